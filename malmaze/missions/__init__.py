@@ -1,0 +1,1 @@
+"""The world: mazes, their rules, the simulator and the exact solver."""

@@ -1,0 +1,29 @@
+"""Random numbers that come out the same in Python and in compiled code.
+
+This is Marsaglia's multiply-with-carry generator. Its state is one integer that never overflows 63 bits,
+so a sweep can start a seed in nanoseconds, where a NumPy generator costs as much as a short training.
+"""
+
+WORLD, LEARNER = 1, 2
+
+
+def seeded(seed: int, stream: int) -> int:
+    """The first state. Chance in the world and a learner's choices have separate streams."""
+    low = scramble((seed & 0xFFFFFFFF) ^ scramble((seed >> 32) + stream * 0x3C6EF372))
+    return (scramble(low ^ scramble(stream + (seed >> 32))) >> 2 | 1) << 32 | low
+
+
+def scramble(word: int) -> int:
+    word &= 0xFFFFFFFF
+    for _ in range(2):
+        word = ((word >> 16) ^ word) * 0x45D9F3B & 0xFFFFFFFF
+    return (word >> 16) ^ word
+
+
+def roll(dice: int) -> int:
+    return 2083801278 * (dice & 0xFFFFFFFF) + (dice >> 32)
+
+
+def uniform(dice: int) -> float:
+    """What the dice show, from 0 up to 1."""
+    return (dice & 0xFFFFFFFF) * 2.0**-32

@@ -1,0 +1,123 @@
+"""The policy with the best expected reward, by backward induction over the steps of a run.
+
+The exact solver applies it to the true maze, and the explorer to what it has learned.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from . import limits
+from .actions import MOTIONS
+from .movement import Position
+from .patrols import Patrols
+from .rules import Rules
+from .transitions import ENDED
+
+NEGLIGIBLE = 1e-13
+_HURRY = 1e-9  # charged for every step, so that free waiting never ties with going on
+
+
+class Model(NamedTuple):
+    """The arrays are indexed by motion, then cell. Runs start in cell 0."""
+
+    rules: Rules
+    positions: Sequence[Position]
+    patrols: Patrols
+    targets: np.ndarray  # a cell, or ENDED
+    payoffs: np.ndarray
+    wins: np.ndarray  # whether the motion ends on a goal
+
+
+class Policy(NamedTuple):
+    value: float
+    goal_bonus: float  # how far the goal reward was raised so that giving up does not pay
+    layers: list[np.ndarray]  # each cell's action, by steps left; earlier steps repeat the last `period`
+    period: int
+    max_steps: int
+
+    def action(self, cell: int, step: int) -> int:
+        left = self.max_steps - 1 - step
+        beyond = left - len(self.layers)
+        return int(self.layers[left if beyond < 0 else beyond % self.period - self.period][cell])
+
+
+def best_policy(model: Model) -> Policy:
+    """The best policy that tries for a goal, whatever the goal pays."""
+    policy = _induce(model, 0.0)
+    bonus = max(100.0, abs(policy.value))
+    while model.wins.any() and bonus < 1e12 and not _can_win(model, policy):
+        policy = _induce(model, bonus)
+        bonus *= 4
+    return policy
+
+
+def motions_made(model: Model, policy: Policy) -> Iterator[tuple[int, int, int, float]]:
+    """Each step, cell and motion that following the policy leads to, with its probability."""
+    chances = {0: 1.0}
+    for step in range(policy.max_steps):
+        following: dict[int, float] = defaultdict(float)
+        for cell, chance in chances.items():
+            for variant in model.rules.actions[policy.action(cell, step)].variants:
+                yield step, cell, variant.motion, chance * variant.chance
+                target = int(model.targets[variant.motion, cell])
+                if target != ENDED and not model.patrols.catches(model.positions[target], step):
+                    following[target] += chance * variant.chance
+        chances = {cell: chance for cell, chance in following.items() if chance > NEGLIGIBLE}
+        if not chances:
+            return
+
+
+def _can_win(model: Model, policy: Policy) -> bool:
+    return any(model.wins[motion, cell] for _, cell, motion, _ in motions_made(model, policy))
+
+
+def _induce(model: Model, goal_bonus: float) -> Policy:
+    rules, period = model.rules, model.patrols.period
+    chances = np.zeros((len(rules.actions), len(MOTIONS)))
+    costs = np.full((len(rules.actions), 1), _HURRY)
+    for row, action in enumerate(rules.actions):
+        for variant in action.variants:
+            chances[row, variant.motion] = variant.chance
+            costs[row] += variant.chance * variant.cost
+    used = chances.any(axis=0)
+    chances, targets = chances[:, used], model.targets[used]
+    rewards = chances @ (model.payoffs + goal_bonus * model.wins)[used] - costs
+    guards = [
+        (cell, length, step)
+        for cell, position in enumerate(model.positions)
+        for length, deadly in model.patrols.guards.get(position, ())
+        for step in deadly
+    ]
+    guarded, lengths, phases = np.array(guards, dtype=np.int64).reshape(-1, 3).T
+    # A cell with no way to any ending loses more with every step left, so it never settles.
+    can_end = _can_end(targets, guarded)
+
+    values = np.append(np.full(len(model.positions), float(rules.cut_off_reward)), 0.0)  # ENDED is last
+    a_period_later = values.copy()
+    layers: list[np.ndarray] = []
+    settled = False
+    for step in range(rules.max_steps - 1, -1, -1):
+        values[guarded[step % lengths == phases]] = rules.zombie_reward
+        worth = rewards + chances @ values[targets]
+        layers.append(worth.argmax(axis=0).astype(np.int8))
+        values[:-1] = worth.max(axis=0)
+        if step % period == 0:
+            change = np.abs(values - a_period_later)[:-1][can_end].max(initial=0)
+            if settled:
+                break
+            settled = len(layers) > period and change < 2 * _HURRY * period + 1e-14 * goal_bonus
+            a_period_later = values.copy()
+        planned = len(layers) * len(model.positions)
+        limits.require_within(planned, limits.PLANNED_STATES, "cells times steps to plan", "lower max_steps")
+    return Policy(float(values[0]), goal_bonus, layers, period, rules.max_steps)
+
+
+def _can_end(targets: np.ndarray, guarded: np.ndarray) -> np.ndarray:
+    able = np.zeros(targets.shape[1] + 1, dtype=bool)
+    able[ENDED] = able[guarded] = True
+    while (more := able[targets].any(axis=0) & ~able[:-1]).any():
+        able[:-1] |= more
+    return able[:-1]

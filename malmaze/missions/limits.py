@@ -1,0 +1,33 @@
+"""Every limit on size. docs/limits.md lists them for users."""
+
+from .errors import MalmazeError
+
+FILE_BYTES = 16_000_000
+LEVEL_TILES = 100_000
+LEVEL_SIDE = 2_000
+GENERATED_SIDE = 300
+ARENA_COLUMNS = 262_144
+DRAWN_BLOCKS = 1_000_000_000
+DRAWN_SHAPES = 500_000
+DECORATOR_CELLS = 10_000
+MARKERS = 1_000
+ZOMBIES = 1_000
+PATROL_STEPS = 10_000
+STATES = 40_000_000
+SEARCHED_STATES = 4_000_000
+PLANNED_STATES = 400_000_000
+STEPS_PER_RUN = 1_000_000
+REWARD = 1_000_000
+SIGHT = 16
+RUNS = 1_000_000
+SEEDS = 1_000_000
+SETTINGS = 10_000
+TRAININGS = 20_000_000
+CURVE_POINTS = 200_000_000
+FRAME_BYTES = 32_000_000
+
+
+def require_within(count: int, limit: int, what: str, mend: str) -> None:
+    if count > limit:
+        amount = f"{count:,}" if count < 10**18 else "over 10^18"
+        raise MalmazeError(f"{amount} {what}, and the limit is {limit:,}; {mend}")

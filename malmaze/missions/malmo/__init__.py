@@ -1,0 +1,1 @@
+"""Malmo mission XML, in and out."""

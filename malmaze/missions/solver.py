@@ -1,0 +1,132 @@
+"""The exact solver. It grades learners, and nothing that it knows reaches one."""
+
+from heapq import heappop, heappush
+from math import floor, inf
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from .expectation import Model, best_policy
+from .maze import Maze
+from .movement import GOAL, HAZARD
+from .routes import FINISH, Link, Route, cheapest_route, weight
+from .simulator import Simulator
+from .transitions import ENDED
+
+_ROUTES: WeakKeyDictionary[Maze, Route | None] = WeakKeyDictionary()
+
+
+class Solution(NamedTuple):
+    optimum: float | None
+    note: str | None = None  # why there is no optimum, or what is odd about it
+
+
+def tidy(reward: float) -> float:
+    """A reward without the noise of floating-point sums."""
+    return round(reward, 7) + 0.0
+
+
+def has_route(maze: Maze) -> bool:
+    return maze.random_start or _best_route(maze) is not None
+
+
+def solve_exactly(maze: Maze) -> Solution:
+    if reason := _why_no_optimum(maze):
+        return Solution(None, f"There is no optimum: {reason}.")
+    if maze.rules.has_chance:
+        policy = best_policy(_model(maze))
+        if policy.goal_bonus:
+            return Solution(None, _dying_pays(maze, policy.goal_bonus) + " So there is no optimum under chance.")
+        return Solution(round(policy.value, 5) + 0.0)
+    route = _best_route(maze)
+    assert route is not None, "a loaded maze has a route"
+    if maze.cut_off_by_quota and maze.rules.cut_off_reward and len(route.legs) == maze.max_steps:
+        return Solution(None, "There is no optimum: the best route also sets off the command quota's reward.")
+    simulator = Simulator(maze)
+    optimum = tidy(sum(simulator.advance(action) for action, _ in route.legs))
+    dying = _best_death(maze, optimum)
+    return Solution(optimum, _dying_pays(maze, floor(dying - optimum) + 1) if dying > optimum else None)
+
+
+def _why_no_optimum(maze: Maze) -> str | None:
+    table = maze.transitions
+    if maze.random_start:
+        return "every run starts somewhere else"
+    if table.depends_on_history:
+        return "some rewards are paid only once, so they depend on what the run has touched"
+    if maze.cut_off_by_quota and maze.rules.cut_off_reward > 0:
+        return "using up the command quota pays"
+    variants = [variant for action in maze.actions for variant in action.variants]
+    most = max((outcome.payoff for outcome in table.distinct_outcomes if not outcome.ending), default=0)
+    for _, motion, cost in variants:
+        if most > cost and any(not row[motion].ending and row[motion].payoff > cost for row in table.outcomes):
+            return "a step that ends nothing can pay a positive reward"
+    return None
+
+
+def _dying_pays(maze: Maze, bonus: float) -> str:
+    return (
+        "Dying pays better than finishing here, so reward-driven learners (q, sarsa) will learn to die. "
+        f"A goal reward of {maze.rules.goal_reward + bonus:.10g} mends that."
+    )
+
+
+def _best_route(maze: Maze) -> Route | None:
+    """The best route if chance could be chosen."""
+    if maze not in _ROUTES:
+        table, patrols, best_goal = maze.transitions, maze.patrols, maze.rules.goal_reward
+        variants = [(index, *variant[1:]) for index, action in enumerate(maze.actions) for variant in action.variants]
+        links: list[list[Link]] = [
+            [
+                (weight(outcome.payoff - cost - (best_goal if outcome.ending else 0)), targets[motion], action)
+                for action, motion, cost in variants
+                if (outcome := outcomes[motion]).ending != HAZARD
+            ]
+            for outcomes, targets in zip(table.outcomes, table.targets, strict=True)
+        ]
+        assert ENDED == FINISH
+        _ROUTES[maze] = cheapest_route(
+            links,
+            maze.max_steps,
+            catches=lambda cell, step: patrols.catches(table.positions[cell], step),
+            phase=lambda step: step % patrols.period,
+        )
+    return _ROUTES[maze]
+
+
+def _best_death(maze: Maze, optimum: float) -> float:
+    """The best reward of a run that ends badly, if that beats the optimum."""
+    table, patrols = maze.transitions, maze.patrols
+    deaths = [outcome.payoff for outcome in table.distinct_outcomes if outcome.ending == HAZARD]
+    mildest = max(deaths + [maze.zombie_reward] * bool(patrols.laps), default=-inf)
+    best, seen = optimum, set()
+    heap = [(0.0, 0, 0)]
+    while heap and mildest - heap[0][0] > best:
+        spent, step, cell = heappop(heap)
+        if (cell, step % patrols.period) in seen or step == maze.max_steps:
+            continue
+        seen.add((cell, step % patrols.period))
+        for action in maze.actions:
+            _, motion, cost = action.variants[0]
+            outcome = table.outcomes[cell][motion]
+            reward = outcome.payoff - cost - spent
+            if outcome.ending:
+                best = max(best, reward if outcome.ending == HAZARD else -inf)
+            elif patrols.catches(outcome.position, step):
+                best = max(best, reward + maze.zombie_reward)
+            else:
+                heappush(heap, (-reward, step + 1, table.targets[cell][motion]))
+    return best
+
+
+def _model(maze: Maze) -> Model:
+    table = maze.transitions
+    return Model(
+        maze.rules,
+        table.positions,
+        maze.patrols,
+        targets=np.array(table.targets).T,
+        payoffs=np.array([[outcome.payoff for outcome in row] for row in table.outcomes], dtype=float).T,
+        wins=np.array([[outcome.ending == GOAL for outcome in row] for row in table.outcomes]).T,
+    )

@@ -1,0 +1,134 @@
+"""The voxels of an arena, drawn from flat layers and boxes."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from .blocks import AIR, BARRIER, Block
+from .column import Column, Stack, effect_of
+from .handlers import Handlers, Marker, Quit, Reward
+from .movement import Place, Position
+
+WORLD_HEIGHT = 256
+
+
+class Area(NamedTuple):
+    """A rectangle of columns, corners included."""
+
+    x1: int
+    z1: int
+    x2: int
+    z2: int
+
+    @property
+    def width(self) -> int:
+        return self.x2 - self.x1 + 1
+
+    @property
+    def depth(self) -> int:
+        return self.z2 - self.z1 + 1
+
+    def holds(self, x: int, z: int) -> bool:
+        return self.x1 <= x <= self.x2 and self.z1 <= z <= self.z2
+
+    def grown(self, margin: int) -> "Area":
+        return Area(self.x1 - margin, self.z1 - margin, self.x2 + margin, self.z2 + margin)
+
+    def places(self) -> Iterator[Place]:
+        return product(range(self.x1, self.x2 + 1), range(self.z1, self.z2 + 1))
+
+    @staticmethod
+    def around(places: Sequence[Place]) -> "Area":
+        xs, zs = zip(*places, strict=True)
+        return Area(min(xs), min(zs), max(xs), max(zs))
+
+
+class Box(NamedTuple):
+    area: Area
+    y1: int
+    y2: int
+    block: Block
+    line: int | None = None
+
+
+def ring(area: Area, y1: int, y2: int, block: Block) -> list[Box]:
+    """Four walls just outside an area."""
+    x1, z1, x2, z2 = area.grown(1)
+    sides = (Area(x1, z1, x2, z1), Area(x1, z2, x2, z2), Area(x1, z1, x1, z2), Area(x2, z1, x2, z2))
+    return [Box(side, y1, y2, block) for side in sides]
+
+
+class Scenery(NamedTuple):
+    """What a mission draws. Later boxes cover earlier ones."""
+
+    generator: str
+    layers: tuple[Block, ...]
+    boxes: tuple[Box, ...]
+    arena: Area
+
+    @property
+    def height(self) -> int:
+        return max([len(self.layers), *(box.y2 + 1 for box in self.boxes)])
+
+    def line_of(self, position: Position) -> int | None:
+        x, y, z = position
+        drawn = (box for box in reversed(self.boxes) if box.y1 <= y <= box.y2 and box.area.holds(x, z))
+        return next((box.line for box in drawn), None)
+
+
+class World(dict[Place, Column]):
+    """The column at each place, made when first asked for."""
+
+    def __init__(self, scenery: Scenery, handlers: Handlers, walled: bool = True):
+        super().__init__()
+        self.scenery, self.handlers = scenery, handlers
+        self.palette = list(dict.fromkeys([AIR, *scenery.layers, *(box.block for box in scenery.boxes)]))
+        self._effects = [effect_of(block, handlers) for block in self.palette]
+        self._solid = [block.is_solid for block in self.palette]
+        self._stacks: dict[bytes, Stack] = {}
+        rules: tuple[Reward | Quit, ...] = (*handlers.rewards, *handlers.quits)
+        self._markers = [(rule.trigger, rule) for rule in rules if isinstance(rule.trigger, Marker)]
+
+        numbers = {block: number for number, block in enumerate(self.palette)}
+        flat = np.zeros(scenery.height, np.uint16)
+        flat[: len(scenery.layers)] = [numbers[block] for block in scenery.layers]
+        self._outside = Stack((BARRIER,) * WORLD_HEIGHT, -1, {}) if walled else self._stack(flat)
+        arena = scenery.arena
+        self.voxels = np.tile(flat, (arena.width, arena.depth, 1))  # by x, z, y
+        for (x1, z1, x2, z2), y1, y2, block, _ in scenery.boxes:
+            xs = slice(max(x1 - arena.x1, 0), max(x2 - arena.x1 + 1, 0))
+            zs = slice(max(z1 - arena.z1, 0), max(z2 - arena.z1 + 1, 0))
+            self.voxels[xs, zs, y1 : y2 + 1] = numbers[block]
+
+    def __missing__(self, place: Place) -> Column:
+        (x, z), arena = place, self.scenery.arena
+        stack = self._stack(self.voxels[x - arena.x1, z - arena.z1]) if arena.holds(x, z) else self._outside
+        near = (rule for marker, rule in self._markers if marker.covers((x, round(marker.y), z)))
+        column = self[place] = Column(place, stack, self.handlers, near)
+        return column
+
+    def _stack(self, numbers: np.ndarray) -> Stack:
+        key = numbers.tobytes()
+        if key not in self._stacks:
+            upward = numbers.tolist()
+            self._stacks[key] = Stack(
+                tuple(self.palette[number] for number in upward),
+                sum(1 << y for y, number in enumerate(upward) if self._solid[number]),
+                {y: effect for y, number in enumerate(upward) if (effect := self._effects[number])},
+            )
+        return self._stacks[key]
+
+    def places_of(self, rule: Quit) -> list[Place]:
+        """The columns that hold a quit rule's block, or that its marker reaches."""
+        arena, trigger = self.scenery.arena, rule.trigger
+        if isinstance(trigger, Marker):
+            return [(x, z) for x, z in arena.places() if trigger.covers((x, round(trigger.y), z))]
+        matches = np.array([trigger.covers(block, lenient=True) for block in self.palette])
+        return [(x + arena.x1, z + arena.z1) for x, z in np.argwhere(matches[self.voxels].any(axis=2)).tolist()]
+
+    @cached_property
+    def goal_places(self) -> frozenset[Place]:
+        return frozenset(place for rule in self.handlers.quits if rule.is_goal for place in self.places_of(rule))
