@@ -1,0 +1,1 @@
+"""Learners, training, saved results, sweeps and the link to Minecraft."""

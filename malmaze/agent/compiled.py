@@ -1,0 +1,71 @@
+"""Running the compiled loop: over many seeds for a sweep, or over one seed for a long training."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..missions.maze import Maze
+from ..missions.solver import tidy
+from .kernel import Learning, Log, Table, kernel_for
+from .loop import Run
+from .settings import Settings
+from .tables import ENDINGS, Tables, tabulate
+from .tabular import QLearner
+
+_BATCH_RUNS, _BATCH_MOVES = 10_000, 4_000_000
+
+
+def train_seeds(tables: Tables, settings: Settings, seeds: range) -> Log:
+    assert settings.runs
+    log = _new_log(len(seeds), settings.runs, moves=0)
+    _run(tables, settings, _new_table(tables, settings), log, seeds.start, fresh=True)
+    return log
+
+
+def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator[Run]:
+    """Play all of a training's runs, and leave the learner with the Q-table that it would have had."""
+    assert settings.runs
+    tables, positions = tabulate(maze), maze.transitions.positions
+    table, done = _new_table(tables, settings), 0
+    while done < settings.runs:
+        log = _new_log(1, min(_BATCH_RUNS, settings.runs - done), _BATCH_MOVES + maze.max_steps)
+        played = _run(tables, settings, table, log, settings.seed, fresh=not done)
+        done += played
+        rewards, endings, steps, starts = (column[0, :played].tolist() for column in log[:4])
+        moves, first = log.moves[: sum(steps)].tobytes().decode("ascii"), 0
+        for reward, ending, length, start in zip(rewards, endings, steps, starts, strict=True):
+            yield Run(tidy(reward), ENDINGS[ending], positions[start], moves[first : first + length])
+            first += length
+    rows = table.counters[0] + 1
+    values = table.values.reshape(-1, len(maze.actions))[1:rows].tolist()
+    for state, row in zip(table.states[1:rows].tolist(), values, strict=True):
+        learner.q_table[positions[state % tables.cells], state // tables.cells] = row
+
+
+def _run(tables: Tables, settings: Settings, table: Table, log: Log, first_seed: int, fresh: bool) -> int:
+    rates = map(float, (settings.epsilon, settings.alpha, settings.gamma, settings.epsilon_decay))
+    learning = Learning._make((*rates, settings.decay_after))
+    is_plain = not tables.period and not tables.mishap_chances.any()
+    train = kernel_for(len(tables.first_values), settings.agent == "sarsa", is_plain)
+    return int(train(tables, learning, table, log, first_seed, fresh))
+
+
+def _new_table(tables: Tables, settings: Settings) -> Table:
+    assert settings.runs
+    states = tables.cells * (int(tables.scenes.max()) + 1)
+    rows = 1 + min(states, settings.runs * (tables.max_steps + 1))
+    return Table(
+        row_of=np.zeros(states, np.int32),
+        states=np.empty(rows, np.int32),
+        values=np.empty(rows * len(tables.first_values)),
+        best=np.empty(rows),
+        ties=np.empty(rows, np.int64),
+        counters=np.zeros(4, np.int64),
+        epsilon=np.zeros(1),
+    )
+
+
+def _new_log(seeds: int, runs: int, moves: int) -> Log:
+    shape = (seeds, runs)
+    endings, steps, starts = np.empty(shape, np.int8), np.empty(shape, np.int32), np.empty(shape, np.int32)
+    return Log(np.empty(shape), endings, steps, starts, np.empty(moves, np.uint8))

@@ -1,0 +1,1 @@
+"""The default learner, which maps the maze and plans on its own map."""

@@ -1,0 +1,277 @@
+"""The explorer: it spends thought to save runs."""
+
+from itertools import islice
+from math import inf, nan
+from random import Random
+
+from ...missions.expectation import Policy
+from ...missions.movement import GOAL, HAZARD
+from ...missions.routes import FINISH, Leg, distances_to_finish, weight
+from ...missions.rules import Observation, Rules
+from ..settings import Settings
+from ..tabular import QTable
+from .agenda import TOLERANCE, Agenda
+from .chart import Probe
+from .memory import Memory
+from .navigation import Trail, dodge, head_for, legs_from, nearest_first
+from .proof import best_known_route, best_possible_route, plan_for_chance, route_to_probe
+
+UNKNOWN = -2  # where the last leg of a plan leads, when it is a probe
+_NEARBY_CELLS = 25
+_SAFE_ENOUGH = 0.3  # a probe's score
+_SMALL_CHART = 100  # cells
+_REVIEWS = 4  # while a large chart doubles
+
+
+class Explorer:
+    def __init__(self, rules: Rules, settings: Settings):
+        self.finished = False
+        self._rules, self._settings = rules, settings
+        self._random = Random(settings.seed)
+        self._started = False
+        self._plan: list[Leg] = []  # next leg last
+        self._expected = 0
+        self._probe: Probe | None = None
+        self._idle_until = 0
+        self._stranded = False
+        self._run_cost, self._best_played, self._last_harvest = 0.0, inf, inf
+        self._reviewed_at = 0
+        self._insisted: list[Probe] = []
+        self._watches = 0
+        self._policy: Policy | None = None
+        self._route: list[Leg] | None = None
+
+    @property
+    def proved(self) -> bool:
+        return self.finished and not self._rules.has_chance and self._best_played < inf
+
+    @property
+    def confidence(self) -> float | None:
+        if self.finished and self._rules.has_chance:
+            return min(0.9999, 1 - self._memory.inference.doubt)
+        return None
+
+    def act(self, observation: Observation) -> int:
+        if not self._started:
+            self._started = True
+            self._memory = Memory(self._rules, observation)
+            self._agenda = Agenda(self._memory.chart, self._memory.risk, self._settings.sight, self._settings.seed)
+        cell, step = self._memory.chart.numbers[observation.position], observation.step
+        if not self._plan_holds(cell, step):
+            self._replan(cell, step)
+        action, self._expected = self._plan.pop()
+        return action
+
+    def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
+        memory = self._memory
+        chart = memory.chart
+        memory.digest(before, action, reward, after)
+        if memory.chart is not chart:
+            chart = memory.chart
+            self._agenda = Agenda(chart, memory.risk, self._settings.sight, self._settings.seed)
+            self._plan, self._insisted = [], []
+        variant = self._rules.actions[action].variants[0]
+        if outcome := chart.outcomes[chart.numbers[before.position]][variant.motion]:
+            self._run_cost += weight(chart.toll(outcome) - variant.cost)
+        if after.ending:
+            if after.ending == GOAL:
+                self._best_played = min(self._best_played, self._run_cost)
+            self._run_cost, self._expected, self._idle_until, self._stranded = 0.0, 0, 0, False
+            self._policy = self._route = self._probe = None
+            self._prepare_run()
+
+    def best_action(self, observation: Observation) -> int:
+        chart, watch = self._memory.chart, self._memory.watch
+        if self._rules.has_chance:
+            self._policy = self._policy or plan_for_chance(chart, watch, None)[0]
+            cell = chart.numbers.get(observation.position)
+            return 0 if cell is None else self._policy.action(cell, observation.step)
+        if self._route is None:
+            route = best_known_route(chart, watch, watched_only=self._best_played < inf)
+            self._route = route.legs if route else []
+        return self._route[observation.step][0] if observation.step < len(self._route) else 0
+
+    @property
+    def q_table(self) -> QTable:
+        """Each action's reward plus that of the best known way on, without zombies; nan where unknown."""
+        chart = self._memory.chart
+        to_go, _ = distances_to_finish(chart.links)
+
+        def worth(cell: int, motion: int) -> float:
+            outcome = chart.outcomes[cell][motion]
+            if outcome is None or outcome.ending:
+                return outcome.payoff if outcome else nan
+            rest = to_go[chart.numbers[outcome.position]]
+            return outcome.payoff + self._rules.goal_reward - rest if rest < inf else nan
+
+        return {
+            (position, 0): [
+                round(sum(v.chance * (worth(chart.numbers[position], v.motion) - v.cost) for v in action.variants), 4)
+                for action in self._rules.actions
+            ]
+            for position in self._memory.visited
+            if position in chart.numbers
+        }
+
+    def _plan_holds(self, cell: int, step: int) -> bool:
+        if not self._plan or cell != self._expected:
+            return False
+        chart, watch = self._memory.chart, self._memory.watch
+        if self._probe and not self._memory.is_untried(self._probe):
+            return False
+        target = self._plan[-1][1]
+        if step >= watch.until and target >= 0 and watch.may_catch(chart.positions[target], step):
+            if not self._probe:  # a route that outran what has been watched: watch as long again
+                self._idle_until = 2 * step + 2
+            return False
+        return True
+
+    def _follow(self, legs: list[Leg] | None, probe: Probe | None = None) -> bool:
+        if legs is None:
+            return False
+        self._plan, self._probe = legs[::-1], probe
+        if probe:
+            self._plan.insert(0, (self._memory.chart.action_for[probe[1]], UNKNOWN))
+        return True
+
+    def _go_probe(self, origin: int, step: int, legs: list[Leg] | None, probe: Probe) -> bool:
+        legs = None if legs is None else dodge(self._memory.chart, self._memory.watch, origin, step, legs)
+        return legs is not None and step + len(legs) < self._rules.max_steps and self._follow(legs, probe)
+
+    def _replan(self, cell: int, step: int) -> None:
+        """In the middle of a run: probe on while that is of use, then finish the run."""
+        if step >= self._idle_until and not self._stranded:
+            self._review()
+            if self._probe_from(cell, step) or self._head_for_goal(cell, step):
+                return
+            self._stranded = True
+        self._follow([self._idle_leg(cell, step)])
+
+    def _probe_from(self, origin: int, step: int) -> bool:
+        chart, agenda = self._memory.chart, self._agenda
+        for probe in self._open_insisted():
+            if self._go_probe(origin, step, head_for(chart, origin, probe[0]), probe):
+                return True
+        top = agenda.top()
+        if top is None:
+            return False
+        trail: Trail = {}
+        best, choice = inf, None
+        for cell, steps in islice(nearest_first(chart, origin, trail), _NEARBY_CELLS):
+            fare = agenda.step_price * steps
+            if top[0] + fare >= best or step + steps >= self._rules.max_steps:
+                break
+            for motion in chart.open[cell]:
+                if (score := agenda.score(cell, motion) + fare) < best:
+                    best, choice = score, (cell, motion)
+        (x, _, z), (far_x, _, far_z) = chart.positions[origin], chart.positions[top[1]]
+        if top[0] + agenda.step_price * (abs(x - far_x) + abs(z - far_z)) < best and self._go_probe(
+            origin, step, head_for(chart, origin, top[1]), top[1:]
+        ):
+            return True
+        return choice is not None and self._go_probe(origin, step, legs_from(trail, choice[0]), choice)
+
+    def _head_for_goal(self, cell: int, step: int) -> bool:
+        chart = self._memory.chart
+        if FINISH not in chart.came_by:
+            return False
+        last, action = chart.came_by[FINISH]
+        legs = head_for(chart, cell, last)
+        return legs is not None and self._follow(dodge(chart, self._memory.watch, cell, step, [*legs, (action, FINISH)]))
+
+    def _idle_leg(self, cell: int, step: int) -> Leg:
+        """Keep clear of zombies. With nothing left to reach, end the run rather than wait out a long one."""
+        chart, watch = self._memory.chart, self._memory.watch
+        if self._stranded and self._rules.max_steps - step > 100:
+            for motion, action in chart.action_for.items():
+                if (outcome := chart.outcomes[cell][motion]) and outcome.ending == HAZARD:
+                    return action, UNKNOWN
+
+        def unease(link: tuple[float, int, int]) -> tuple[bool, bool, bool, bool, float]:
+            position = chart.positions[link[1]]
+            order = self._random.random() if self._stranded else link[0]
+            caught = link[1] != FINISH and watch.may_catch(position, step)
+            return caught, link[1] == FINISH, link[0] >= chart.safe_cost, position in watch.visitors, order
+
+        _, target, action = min(chart.links[cell], key=unease, default=(0, UNKNOWN, 0))
+        return action, target
+
+    def _review(self, force: bool = False) -> None:
+        """Refresh the agenda: after every discovery in a small maze, now and then in a large one."""
+        memory, agenda = self._memory, self._agenda
+        news = memory.discoveries - self._reviewed_at
+        goal_known = FINISH in memory.chart.came_by
+        due = news * _REVIEWS > max(0, len(memory.chart.positions) - _SMALL_CHART) or (goal_known and agenda.optimism is None)
+        if force or due:
+            self._reviewed_at = memory.discoveries
+            agenda.rebuild(memory.optimism() if goal_known else None)
+
+    def _prepare_run(self) -> None:
+        """Between runs: plan the next one, or find that none is needed."""
+        self._plan = []
+        self._review()
+        if self._harvest() or self._probe_from_start():
+            return
+        if self._rules.has_chance:
+            self._audit_policy()
+        else:
+            self._audit_route()
+
+    def _harvest(self) -> bool:
+        """Play a better known route before taking real risks for the sake of the proof."""
+        chart = self._memory.chart
+        known = chart.cost[FINISH]
+        if self._rules.has_chance or known >= min(self._best_played, self._last_harvest) - TOLERANCE:
+            return False
+        top = self._agenda.top()
+        if top and top[0] < _SAFE_ENOUGH:
+            return False
+        self._last_harvest = known
+        route = best_known_route(chart, self._memory.watch)
+        self._agenda.delay = route.cost - known if route else inf
+        if self._agenda.delay > TOLERANCE:
+            self._agenda.rebuild()
+        return route is not None and route.cost < self._best_played - TOLERANCE and self._follow(route.legs)
+
+    def _probe_from_start(self) -> bool:
+        chart = self._memory.chart
+        for probe in self._open_insisted():
+            if self._go_probe(0, 0, chart.legs_to(probe[0]), probe):
+                return True
+        while top := self._agenda.top():
+            if self._go_probe(0, 0, chart.legs_to(top[1]), top[1:]):
+                return True
+            self._agenda.drop_top()
+        return False
+
+    def _open_insisted(self) -> list[Probe]:
+        self._insisted = list(filter(self._memory.is_untried, self._insisted))
+        return self._insisted
+
+    def _audit_route(self) -> None:
+        """Follow the best route that could exist, unless one as good has been played: that is the proof."""
+        memory = self._memory
+        route = best_possible_route(memory.chart, memory.watch, memory.optimism(), below=self._best_played - TOLERANCE)
+        self.finished = not self._follow(route.legs if route else None)
+
+    def _audit_policy(self) -> None:
+        """Finish once the best policy that could exist counts on nothing untried or unwatched."""
+        memory = self._memory
+        chart, watch = memory.chart, memory.watch
+        policy, self._insisted, longest = plan_for_chance(chart, watch, memory.optimism())
+        self._insisted += memory.retries()
+        if self._probe_from_start():
+            return
+        for probe in self._insisted:
+            route = route_to_probe(chart, watch, probe)
+            if route and self._follow(route.legs[:-1], probe):
+                return
+        self._insisted = []
+        # Waiting for a better moment can pay for as many steps as the policy's cost would buy.
+        affordable = (self._rules.goal_reward + policy.goal_bonus - policy.value) / max(chart.least_cost, 0.1)
+        horizon = min(self._rules.max_steps, int(max(longest, affordable)))
+        if watch.visitors and watch.until < horizon and self._watches < 20:
+            self._watches += 1
+            self._idle_until = 2 * horizon
+        else:
+            self.finished = True

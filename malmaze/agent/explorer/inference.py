@@ -1,0 +1,100 @@
+"""What one step reveals. The explorer is not told how chance fell, so it weighs each explanation."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...missions.actions import MOTIONS, Motion, Variant
+from ...missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome, Place, Position
+from ...missions.rules import Observation, Rules
+from .beliefs import Belief, Beliefs
+
+DOUBT = 1e-6  # a repeated result is put down to the maze once luck is this unlikely
+
+
+class Fact(NamedTuple):
+    note: Callable[[Belief, int, Any], None]
+    place: Place
+    y: int
+    detail: Outcome | None = None
+
+
+class Explanation(NamedTuple):
+    motion: int
+    outcome: Outcome
+    facts: list[Fact]
+
+
+class Inference:
+    def __init__(self, rules: Rules, beliefs: Beliefs):
+        self._rules, self._beliefs = rules, beliefs
+        self._repeats: Counter[tuple[Position, int, Position, float]] = Counter()
+        self.ambiguous: dict[Place, tuple[Position, int]] = {}  # with a motion that would settle it
+        self.doubt = 0.0  # a bound on the chance that any conclusion so far is wrong
+
+    def conclude(
+        self, start: Position, action: int, reward: float, after: Observation
+    ) -> tuple[list[Fact], list[Explanation]]:
+        """The facts that are now certain, and the motions whose outcome is."""
+        rules = self._rules
+        reward -= rules.zombie_reward * (after.ending == ZOMBIE) + rules.cut_off_reward * (after.ending == CUT_OFF)
+        ending = after.ending if after.ending in (GOAL, HAZARD) else None
+        fitting: dict[Variant, Explanation] = {}
+        for variant in rules.actions[action].variants:
+            outcome = Outcome(after.position, round(reward + variant.cost, 9), ending)
+            facts = self._facts(start, MOTIONS[variant.motion], outcome)
+            if facts is not None:
+                fitting[variant] = Explanation(variant.motion, outcome, facts)
+        for test in (self._pays_as_told, self._agrees_with_beliefs):
+            fitting = {variant: each for variant, each in fitting.items() if test(each)} or fitting
+        explanations = list(fitting.values())
+        place = (after.position[0], after.position[2])
+        if len(explanations) == 1 or explanations[0].outcome == explanations[1].outcome:
+            if after.position != start:
+                self.ambiguous.pop(place, None)
+        elif after.position != start and rules.one_surface:
+            # A slip can cost just what a walk and a trap do. Take the kinder reading, and try again later.
+            kinder = max(explanations, key=lambda each: each.outcome.payoff)
+            if not self._beliefs[place].surface:
+                self.ambiguous[place] = (start, explanations[0].motion)
+            return ([] if self._beliefs[place].surface else kinder.facts), []
+        if len(explanations) == 1:
+            return explanations[0].facts, explanations
+        key = (start, action, after.position, reward)
+        self._repeats[key] += 1
+        # To tell the two apart, only the one that claims more of the maze has to be doubted.
+        modest = min(fitting, key=lambda variant: (len(fitting[variant].facts), -variant.chance))
+        luck = modest.chance ** self._repeats[key]
+        if luck < DOUBT:
+            self.doubt += luck
+            return [fact for each in explanations for fact in each.facts], explanations
+        return [fact for fact in explanations[0].facts if fact in explanations[1].facts], []
+
+    def _pays_as_told(self, explanation: Explanation) -> bool:
+        outcome = explanation.outcome
+        told = self._rules.ending_rewards if outcome.ending else self._rules.touch_rewards
+        return any(abs(outcome.payoff - amount) < 1e-6 for amount in told)
+
+    def _agrees_with_beliefs(self, explanation: Explanation) -> bool:
+        blocked = (fact for fact in explanation.facts if fact.note is Belief.note_blocked)
+        return not any(self._beliefs[fact.place].knows_free(fact.y) for fact in blocked)
+
+    def _facts(self, start: Position, motion: Motion, outcome: Outcome) -> list[Fact] | None:
+        """What must be true if this motion led to this outcome, or None if it cannot have."""
+        (x, y, z), (to_x, to_y, to_z) = start, outcome.position
+        distance = abs(to_x - x) + abs(to_z - z)
+        top = y + (motion.rise or (self._rules.auto_jump and motion.reach > 0))
+        if distance > motion.reach or to_y > top:
+            return None
+        line = [(x + motion.dx * step, z + motion.dz * step) for step in range(motion.reach + 1)]
+        facts = [Fact(Belief.note_landing, line[distance], max(y, to_y), outcome)] if distance else []
+        if self._rules.one_surface:
+            facts += [Fact(Belief.note_free, place, top) for place in line[1:distance]]
+            if distance < motion.reach:
+                facts += [Fact(Belief.note_blocked, line[distance + 1], level) for level in range(y, top + 1)]
+        elif to_y > y and distance:
+            facts.append(Fact(Belief.note_free, line[0], to_y))
+        elif motion.reach and not distance and top == y:
+            bump = outcome if outcome.ending or outcome.payoff else None
+            facts.append(Fact(Belief.note_blocked, line[1], y, bump))
+        return facts

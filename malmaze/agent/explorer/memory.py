@@ -1,0 +1,104 @@
+"""All that the explorer has learned, and how an observation adds to it."""
+
+from collections.abc import Iterable
+
+from ...missions.actions import MOTIONS
+from ...missions.movement import GOAL, HAZARD, Outcome, Place, Position
+from ...missions.rules import Observation, Rules
+from .beliefs import Belief, Beliefs
+from .chart import Chart, Probe
+from .inference import Fact, Inference
+from .optimism import Optimism
+from .risk import Risk
+from .watch import Watch
+
+
+class Memory:
+    def __init__(self, rules: Rules, first: Observation):
+        x, y, z = first.position
+        self.rules = rules
+        self.beliefs = Beliefs(rules.one_surface)
+        self.inference = Inference(rules, self.beliefs)
+        self.risk = Risk((x, z))
+        self.watch = Watch()
+        self.discoveries = 0
+        self.visited = {first.position: None}
+        self._goals: set[Place] = set()
+        self._maybe_goals: set[Place] = set()
+        self._tried: dict[tuple[Position, int], Outcome] = {}
+        self._note([Fact(Belief.note_landing, (x, z), y, Outcome(first.position))])
+        self.chart = Chart(rules, self.beliefs, self._tried, first.position)
+        self.look(first)
+
+    def optimism(self) -> Optimism:
+        all_found = len(self._goals) >= self.rules.goals
+        return Optimism(self.chart, self._goals | self._maybe_goals, all_found, bool(self.watch.visitors))
+
+    def look(self, observation: Observation) -> None:
+        if observation.step > self.watch.until:
+            self.watch.note(observation.zombies)
+        if observation.view and (fresh := [place for place in observation.view if not self.beliefs[place].seen]):
+            y = observation.position[1]
+            for place in fresh:
+                column = observation.view[place]
+                self.beliefs[place].note_seen(column)
+                self.risk.note(place, column.is_free(y) and column.land(y).ending == HAZARD)
+                if column.holds_goal():
+                    self._goals.add(place)
+            self.discoveries += len(fresh)
+            self.chart.update(fresh)
+
+    def digest(self, before: Observation, action: int, reward: float, after: Observation) -> None:
+        chart = self.chart
+        cell = chart.numbers[before.position]
+        known = [chart.outcomes[cell][variant.motion] for variant in self.rules.actions[action].variants]
+        expected = all(known) and any(outcome and outcome.position == after.position for outcome in known)
+        place = (after.position[0], after.position[2])
+        ambiguous = place in self.inference.ambiguous
+        if ambiguous or not expected:
+            facts, explanations = self.inference.conclude(before.position, action, reward, after)
+            if not self.rules.one_surface:
+                self._tried.update({(before.position, each.motion): each.outcome for each in explanations})
+            if after.ending == GOAL:
+                self._note_goal(before.position, action, after.position)
+            if settled := ambiguous and place not in self.inference.ambiguous:
+                self.beliefs[place].surface = None
+            self._note(facts)
+            self.discoveries += 1
+            chart.update([fact.place for fact in facts], [(cell, each.motion) for each in explanations])
+            lost = after.position not in chart.numbers and after.ending not in (GOAL, HAZARD)
+            if settled or lost or (all(known) and not expected):
+                self._redraw(facts)
+        if not after.ending:
+            self.visited[after.position] = None
+        self.look(after)
+
+    def is_untried(self, probe: Probe) -> bool:
+        cell, motion = probe
+        return not self.chart.outcomes[cell][motion] or (bool(self.inference.ambiguous) and probe in self.retries())
+
+    def retries(self) -> list[Probe]:
+        return [(self.chart.numbers[start], motion) for start, motion in self.inference.ambiguous.values()]
+
+    def _redraw(self, facts: list[Fact]) -> None:
+        """Start the chart afresh, after a slip was misread or a run of luck passed for a wall."""
+        for fact in facts:
+            belief = self.beliefs[fact.place]
+            belief.lowest = min(belief.lowest, belief.highest)
+        self.chart = Chart(self.rules, self.beliefs, self._tried, self.chart.positions[0])
+
+    def _note(self, facts: Iterable[Fact]) -> None:
+        for note, place, y, detail in facts:
+            note(self.beliefs[place], y, detail)
+            if note is not Belief.note_free:
+                self.risk.note(place, detail is not None and detail.ending == HAZARD)
+
+    def _note_goal(self, start: Position, action: int, end: Position) -> None:
+        (x, _, z), motion = start, MOTIONS[self.rules.actions[action].variants[0].motion]
+        ahead = (x + motion.dx, z + motion.dz)
+        if (end[0], end[2]) != (x, z):
+            self._goals.add((end[0], end[2]))
+        elif motion.rise or self.rules.auto_jump or self.rules.has_chance:  # it may have been overhead
+            self._maybe_goals |= {(x, z), ahead}
+        else:
+            self._goals.add(ahead)

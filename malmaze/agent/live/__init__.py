@@ -1,0 +1,1 @@
+"""Playing in a Minecraft client that has the Malmo mod."""

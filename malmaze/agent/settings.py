@@ -1,0 +1,56 @@
+"""What a training is asked to do. One record feeds the flags, the API and the saved folder."""
+
+import msgspec
+
+from ..missions import limits
+from ..missions.errors import MalmazeError
+from ..missions.maze import Maze
+
+TABULAR = ("q", "sarsa")
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    agent: str = "explorer"
+    seed: int = 0
+    runs: int | None = None  # None: until the learner is finished
+    sight: int = 0
+    epsilon: float = 0.01
+    alpha: float = 0.1
+    gamma: float = 1.0
+    epsilon_decay: float = 1.0  # multiplies epsilon after each run from run `decay_after` on
+    decay_after: int = 0
+
+    def __post_init__(self) -> None:
+        for name, low, high in (
+            ("epsilon", 0, 1),
+            ("alpha", 0, 1),
+            ("gamma", 0, 1),
+            ("runs", 1, limits.RUNS),
+            ("sight", 0, limits.SIGHT),
+            ("seed", 0, 2**63 - 1),
+        ):
+            value = getattr(self, name)
+            if value is not None and not low <= value <= high:
+                raise MalmazeError(f"{name} is {value}; give a number from {low} to {high:,}")
+
+
+def settings_for(maze: Maze, agent: str | None = None, **chosen: float | None) -> Settings:
+    """Fill in the defaults, for everything that is left out or None."""
+    given = {name: value for name, value in chosen.items() if value is not None}
+    defaults: dict[str, float] = {}
+    agent = agent or ("q" if maze.random_start else "explorer")
+    if maze.random_start:
+        if agent == "explorer":
+            raise MalmazeError(f"{maze.file}: its start is random, so it has no one route; use --agent q or sarsa")
+        defaults = {"runs": 10_000, "alpha": 0.01, "gamma": 0.95}
+        if "epsilon" not in given:
+            defaults |= {"epsilon": 1.0, "epsilon_decay": 0.1 ** (1 / 10_000), "decay_after": 5_000}
+    elif agent != "explorer":
+        defaults = {"runs": default_runs(maze)}
+    return Settings(agent=agent, **(defaults | given))  # type: ignore[arg-type]
+
+
+def default_runs(maze: Maze) -> int:
+    """The classic 150 for a maze as small as levels 1 to 3, and more as the Q-table grows."""
+    entries = len(maze.transitions.positions) * maze.patrols.period * len(maze.actions)
+    return 150 if entries <= 300 else min(5 * entries, 50_000)

@@ -1,0 +1,1 @@
+"""A stand-in for a Minecraft client with the Malmo mod."""

@@ -1,0 +1,1 @@
+"""Pictures and reports. They read saved results and never train."""
