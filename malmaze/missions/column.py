@@ -41,6 +41,10 @@ class Column:
         self._markers = tuple(markers)
         self._outcomes: dict[tuple[int, bool], Outcome] = {}
 
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return self._stack.blocks
+
     def block(self, y: int) -> str:
         """The name of the block at height y."""
         return self._stack.blocks[y].name if 0 <= y < len(self._stack.blocks) else "air"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from .actions import Action, build_actions, possible_motions
-from .handlers import Quit
+from .handlers import EACH_LANDING, Quit
 from .movement import GOAL, Place, Position
 from .patrols import Patrols
 from .rules import Rules
@@ -60,6 +60,7 @@ class Maze:
         if not self.is_level_file:  # a mission's handlers can pay several at once
             paid_at_end |= {outcome.payoff for outcome in outcomes if outcome.ending}
             paid_on_the_way = {outcome.payoff for outcome in outcomes if not outcome.ending}
+            paid_on_the_way |= {each.amount for each in handlers.rewards if each.behaviour == EACH_LANDING}
         return Rules(
             actions=self.actions,
             max_steps=self.max_steps,

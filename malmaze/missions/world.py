@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,12 @@ class Area(NamedTuple):
 
     def holds(self, x: int, z: int) -> bool:
         return self.x1 <= x <= self.x2 and self.z1 <= z <= self.z2
+
+    def covers(self, other: "Area") -> bool:
+        return self.holds(other.x1, other.z1) and self.holds(other.x2, other.z2)
+
+    def clipped(self, other: "Area") -> "Area":
+        return Area(max(self.x1, other.x1), max(self.z1, other.z1), min(self.x2, other.x2), min(self.z2, other.z2))
 
     def grown(self, margin: int) -> "Area":
         return Area(self.x1 - margin, self.z1 - margin, self.x2 + margin, self.z2 + margin)
@@ -125,7 +132,9 @@ class World(dict[Place, Column]):
         """The columns that hold a quit rule's block, or that its marker reaches."""
         arena, trigger = self.scenery.arena, rule.trigger
         if isinstance(trigger, Marker):
-            return [(x, z) for x, z in arena.places() if trigger.covers((x, round(trigger.y), z))]
+            x, z = floor(trigger.x), floor(trigger.z)
+            near = Area(x, z, x, z).grown(ceil(trigger.tolerance)).clipped(arena)
+            return [(x, z) for x, z in near.places() if trigger.covers((x, round(trigger.y), z))]
         matches = np.array([trigger.covers(block, lenient=True) for block in self.palette])
         return [(x + arena.x1, z + arena.z1) for x, z in np.argwhere(matches[self.voxels].any(axis=2)).tolist()]
 

@@ -1,0 +1,12 @@
+"""How actions are spelt as Malmo commands, and what a mission charges for them."""
+
+from ..actions import DEFAULT_COSTS, DIRECTIONS
+
+MOVEMENT = "DiscreteMovementCommands"
+ACTION_MS = 100  # two ticks, which is what a live action takes
+VERBS = {f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS}
+
+
+def costs_from(walk: float) -> dict[str, float]:
+    """A mission has one price for every command. The dearer actions keep their usual surcharge."""
+    return {kind: walk + (cost - DEFAULT_COSTS["walk"]) for kind, cost in DEFAULT_COSTS.items()}
