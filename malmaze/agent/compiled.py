@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..missions.actions import MOTIONS
 from ..missions.maze import Maze
 from ..missions.solver import tidy
 from .kernel import Learning, Log, Table, kernel_for
@@ -27,15 +28,20 @@ def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator
     assert settings.runs
     tables, positions = tabulate(maze), maze.transitions.positions
     table, done = _new_table(tables, settings), 0
+    chosen = "".join(action.letter * 2 for action in maze.actions)
+    made = "".join(
+        MOTIONS[action.variants[index].motion].letter for action in maze.actions for index in (0, -1)
+    )
     while done < settings.runs:
         log = _new_log(1, min(_BATCH_RUNS, settings.runs - done), _BATCH_MOVES + maze.max_steps)
         played = _run(tables, settings, table, log, settings.seed, fresh=not done)
         done += played
         rewards, endings, steps, starts = (column[0, :played].tolist() for column in log[:4])
-        moves, first = log.moves[: sum(steps)].tobytes().decode("ascii"), 0
+        codes, first = log.moves[: sum(steps)].tobytes().decode("ascii"), 0
+        actions, moves = codes.translate(chosen), codes.translate(made)
         for reward, ending, length, start in zip(rewards, endings, steps, starts, strict=True):
-            yield Run(tidy(reward), ENDINGS[ending], positions[start], moves[first : first + length])
-            first += length
+            span = slice(first, first := first + length)
+            yield Run(tidy(reward), ENDINGS[ending], positions[start], actions[span], moves[span])
     rows = table.counters[0] + 1
     values = table.values.reshape(-1, len(maze.actions))[1:rows].tolist()
     for state, row in zip(table.states[1:rows].tolist(), values, strict=True):

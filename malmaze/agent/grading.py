@@ -45,7 +45,9 @@ def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> 
             for mishap, variant in enumerate(maze.actions[action].variants):
                 simulator.place(cell, step, paid)
                 expected += chance * variant.chance * simulator.apply(variant)
-                branch = _Branch(chance * variant.chance, mishaps + mishap, (trail, action, simulator.outcome.position))
+                branch = _Branch(
+                    chance * variant.chance, mishaps + mishap, (trail, action, simulator.outcome.position)
+                )
                 if simulator.ending == GOAL and (best_finish is None or branch.mishaps < best_finish.mishaps):
                     best_finish = branch
                 elif not simulator.ending:

@@ -53,7 +53,7 @@ class Log(NamedTuple):
     endings: np.ndarray
     steps: np.ndarray
     starts: np.ndarray
-    moves: np.ndarray  # end to end; empty if they are not wanted
+    moves: np.ndarray  # action * 2 + mishap, end to end; empty if they are not wanted
 
 
 @cache
@@ -116,7 +116,7 @@ def kernel_for(actions: int, on_policy: bool, is_plain: bool) -> Any:
                         world_dice = roll(world_dice)
                         mishap = uniform(world_dice) < maze.mishap_chances[uint64(action)]
                     if len(log.moves):
-                        log.moves[written] = maze.letters[action * 2 + mishap]
+                        log.moves[written] = action * 2 + mishap
                         written += 1
                     entry = uint64((cell * actions + action) * 2 + mishap)
                     state = cell = maze.targets[entry]

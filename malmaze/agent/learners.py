@@ -35,10 +35,14 @@ def find_learner(agent: str | LearnerClass) -> LearnerClass:
     try:
         module = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
-        raise MalmazeError(f"agent {agent}: no module named {error.name!r} in {folder} or installed") from None
+        raise MalmazeError(
+            f"agent {agent}: no module named {error.name!r} in {folder} or installed"
+        ) from None
     finally:
         sys.path.remove(str(folder))
     found = getattr(module, class_name, None)
     if not (hasattr(found, "act") and hasattr(found, "learn")):
-        raise MalmazeError(f"agent {agent}: {module_name} has no class {class_name!r} with act and learn methods")
+        raise MalmazeError(
+            f"agent {agent}: {module_name} has no class {class_name!r} with act and learn methods"
+        )
     return found  # type: ignore[return-value]

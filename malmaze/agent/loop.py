@@ -1,16 +1,14 @@
 """The loop that joins a learner to an environment. It cannot tell the simulator from Minecraft."""
 
 from collections.abc import Iterator
-from itertools import count, islice
 from typing import Any, NamedTuple, Protocol
 
 from ..missions.actions import MOTIONS
 from ..missions.errors import MalmazeError
 from ..missions.movement import Position
-from ..missions.rules import Observation
+from ..missions.rules import Observation, Rules
 from ..missions.simulator import Step
 from ..missions.solver import tidy
-from .settings import Settings
 
 
 class Learner(Protocol):
@@ -22,7 +20,7 @@ class Learner(Protocol):
 
 
 class Environment(Protocol):
-    def reset(self, *, seed: int | None = None) -> tuple[Observation, dict[str, Any]]: ...
+    def reset(self) -> tuple[Observation, dict[str, Any]]: ...
 
     def step(self, action: int) -> Step: ...
 
@@ -31,22 +29,24 @@ class Run(NamedTuple):
     reward: float
     ending: str
     start: Position
-    moves: str  # one letter a step, for the motion that came out
+    actions: str  # one letter a step, for what the learner chose
+    moves: str  # the same, for what chance made of it
 
 
-def play_runs(environment: Environment, learner: Learner, settings: Settings, actions: int) -> Iterator[Run]:
-    allowed = range(actions)
-    for number in islice(count(), settings.runs):
-        before, _ = environment.reset(seed=None if number else settings.seed)
-        start, total, moves = before.position, 0.0, []
+def play_runs(environment: Environment, learner: Learner, rules: Rules) -> Iterator[Run]:
+    """Runs until the learner is finished, if it ever is."""
+    letters, allowed = [action.letter for action in rules.actions], range(len(rules.actions))
+    while not getattr(learner, "finished", False):
+        before, _ = environment.reset()
+        start, total, actions, moves = before.position, 0.0, [], []
         while not before.ending:
             action = learner.act(before)
             if action not in allowed:
-                raise MalmazeError(f"{settings.agent} chose the action {action!r}; act must return 0 to {actions - 1}")
+                raise MalmazeError(f"the learner chose {action!r}; act must return 0 to {len(letters) - 1}")
+            action = int(action)
             after, reward, _, _, info = environment.step(action)
             learner.learn(before, action, reward, after)
             before, total = after, total + reward
+            actions.append(letters[action])
             moves.append(MOTIONS[info["motion"]].letter)
-        yield Run(tidy(total), before.ending, start, "".join(moves))
-        if getattr(learner, "finished", False):
-            return
+        yield Run(tidy(total), before.ending, start, "".join(actions), "".join(moves))

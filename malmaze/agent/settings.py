@@ -1,5 +1,7 @@
 """What a training is asked to do. One record feeds the flags, the API and the saved folder."""
 
+from typing import Annotated
+
 import msgspec
 
 from ..missions import limits
@@ -7,6 +9,7 @@ from ..missions.errors import MalmazeError
 from ..missions.maze import Maze
 
 TABULAR = ("q", "sarsa")
+FINAL_RUNS = 10  # whose mean is a training's final reward in a sweep
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -41,7 +44,9 @@ def settings_for(maze: Maze, agent: str | None = None, **chosen: float | None) -
     agent = agent or ("q" if maze.random_start else "explorer")
     if maze.random_start:
         if agent == "explorer":
-            raise MalmazeError(f"{maze.file}: its start is random, so it has no one route; use --agent q or sarsa")
+            raise MalmazeError(
+                f"{maze.file}: its start is random, so it has no one route; use --agent q or sarsa"
+            )
         defaults = {"runs": 10_000, "alpha": 0.01, "gamma": 0.95}
         if "epsilon" not in given:
             defaults |= {"epsilon": 1.0, "epsilon_decay": 0.1 ** (1 / 10_000), "decay_after": 5_000}
@@ -54,3 +59,18 @@ def default_runs(maze: Maze) -> int:
     """The classic 150 for a maze as small as levels 1 to 3, and more as the Q-table grows."""
     entries = len(maze.transitions.positions) * maze.patrols.period * len(maze.actions)
     return 150 if entries <= 300 else min(5 * entries, 50_000)
+
+
+class SweepPlan(msgspec.Struct, frozen=True, kw_only=True):
+    """Every setting is trained once with each seed, from its own seed on."""
+
+    settings: Annotated[list[Settings], msgspec.Meta(min_length=1, max_length=limits.SETTINGS)]
+    seeds: Annotated[int, msgspec.Meta(ge=1, le=limits.SEEDS)]
+    part_sizes: list[Annotated[int, msgspec.Meta(ge=1)]]  # by setting: how many seeds are saved together
+    curve_seeds: Annotated[int, msgspec.Meta(ge=1)]  # only the first seeds keep their reward curves
+    curve_runs: list[Annotated[int, msgspec.Meta(ge=1, le=limits.RUNS)]]  # and those only these runs
+    optimum: float | None
+
+    def __post_init__(self) -> None:
+        if len(self.part_sizes) != len(self.settings) or not self.curve_runs:
+            raise MalmazeError("the sweep's parts do not match its settings")

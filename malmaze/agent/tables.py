@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..missions.actions import MOTIONS
 from ..missions.maze import Maze
 from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .tabular import Scenes, first_values
@@ -18,7 +17,6 @@ class Tables(NamedTuple):
     targets: np.ndarray  # by entry: a cell, or minus the ending's index in ENDINGS
     rewards: np.ndarray  # by entry
     mishap_chances: np.ndarray  # by action
-    letters: np.ndarray  # by action * 2 + mishap
     first_values: np.ndarray  # by action
     guard_rows: np.ndarray  # by cell: where its phases begin in `deadly`
     deadly: np.ndarray
@@ -33,7 +31,9 @@ class Tables(NamedTuple):
 
 def can_compile(maze: Maze) -> bool:
     """Whether a step's reward depends on the cell, the action and the zombies alone."""
-    return not maze.transitions.depends_on_history and not (maze.cut_off_by_quota and maze.rules.cut_off_reward)
+    return not maze.transitions.depends_on_history and not (
+        maze.cut_off_by_quota and maze.rules.cut_off_reward
+    )
 
 
 def tabulate(maze: Maze) -> Tables:
@@ -56,8 +56,9 @@ def tabulate(maze: Maze) -> Tables:
     return Tables(
         targets=np.where(endings, -endings, table.targets)[:, motions].astype(np.int32).ravel(),
         rewards=(payoffs[:, motions] - [variant.cost for variant in variants]).ravel(),
-        mishap_chances=np.array([each.variants[1].chance if len(each.variants) > 1 else 0.0 for each in maze.actions]),
-        letters=np.array([ord(MOTIONS[motion].letter) for motion in motions], np.uint8),
+        mishap_chances=np.array(
+            [each.variants[1].chance if len(each.variants) > 1 else 0.0 for each in maze.actions]
+        ),
         first_values=np.array(first_values(maze.rules)),
         guard_rows=guard_rows,
         deadly=deadly.ravel(),

@@ -61,7 +61,9 @@ class QLearner:
         if after.ending:
             self._promised = None
             self._runs_done += 1
-            self._epsilon = next_epsilon(self._epsilon, self._runs_done, settings.epsilon_decay, settings.decay_after)
+            self._epsilon = next_epsilon(
+                self._epsilon, self._runs_done, settings.epsilon_decay, settings.decay_after
+            )
 
     def best_action(self, observation: Observation) -> int:
         values = self.q_table.get(self._state(observation), self._first_values)

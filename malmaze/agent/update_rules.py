@@ -5,8 +5,10 @@ The step-by-step learners call these functions, and the compiled loop is built f
 
 from collections.abc import Sequence
 
+import numpy as np
 
-def greedy(values: Sequence[float], first: int, actions: int) -> tuple[float, int]:
+
+def greedy(values: Sequence[float] | np.ndarray, first: int, actions: int) -> tuple[float, int]:
     """The highest of a state's values, and a bit for each action that has it."""
     best = values[first]
     for action in range(1, actions):

@@ -44,6 +44,7 @@ MOTIONS = tuple(
         kind.letters, DIRECTIONS.items() if kind.reach else [("", (0, 0))], strict=True
     )
 )
+MOTION_BY_LETTER = {motion.letter: index for index, motion in enumerate(MOTIONS)}
 
 
 class Variant(NamedTuple):
@@ -57,6 +58,7 @@ class Variant(NamedTuple):
 class Action(NamedTuple):
     name: str
     kind: str
+    letter: str
     variants: tuple[Variant, ...]  # the intended one first
 
 
@@ -81,7 +83,9 @@ def build_actions(
         elif motion.reach > 1:
             mishap = Variant(mistime, by_shape[motion.direction, motion.rise, motion.reach - 1], cost)
         variants = (Variant(1 - mishap.chance, by_name[name], cost), mishap)
-        actions.append(Action(name, motion.kind, tuple(each for each in variants if each.chance > 0)))
+        actions.append(
+            Action(name, motion.kind, motion.letter, tuple(each for each in variants if each.chance > 0))
+        )
     return tuple(actions)
 
 

@@ -20,7 +20,15 @@ COLOURS = (
 )
 _WOODS = ("oak", "spruce", "birch", "jungle", "acacia", "dark_oak")
 VARIANTS = {
-    "stone": ("stone", "granite", "smooth_granite", "diorite", "smooth_diorite", "andesite", "smooth_andesite"),
+    "stone": (
+        "stone",
+        "granite",
+        "smooth_granite",
+        "diorite",
+        "smooth_diorite",
+        "andesite",
+        "smooth_andesite",
+    ),
     "dirt": ("dirt", "coarse_dirt", "podzol"),
     "sand": ("sand", "red_sand"),
     "planks": _WOODS,

@@ -29,7 +29,9 @@ def _unsupported(maze: Maze) -> list[str]:
         if outcome.unsupported:
             position, line, what = outcome.unsupported
             cause = f"{what} is on the agent's way at {list(position)} and is not simulated; "
-            mend = "use onceOnly or oncePerBlock" if line else "draw a full block there, or quit on touching it"
+            mend = (
+                "use onceOnly or oncePerBlock" if line else "draw a full block there, or quit on touching it"
+            )
             return [located(maze.file, line or maze.world.scenery.line_of(position), cause + mend)]
     return []
 

@@ -64,6 +64,10 @@ class Column:
         outcome = self._touch([y], arrived=False, markers=())
         return outcome if outcome.ending or outcome.prizes or outcome.unsupported else None
 
+    def touch(self, y: int) -> Outcome:
+        """What a body sets off with its feet at y, whether or not it rests there."""
+        return self._touch([y], arrived=True, markers=self._markers, falling=True)
+
     def holds_goal(self) -> bool:
         rules = (*(effect.quit for effect in self._stack.effects.values()), *self._markers)
         return any(isinstance(rule, Quit) and rule.is_goal for rule in rules)
@@ -112,7 +116,11 @@ class Column:
         return outcome._replace(unsupported=unsupported) if unsupported else outcome
 
     def _pay(
-        self, position: Position, touched: Iterable[tuple[Reward, int | None]], quits: list[Quit], arrived: bool
+        self,
+        position: Position,
+        touched: Iterable[tuple[Reward, int | None]],
+        quits: list[Quit],
+        arrived: bool,
     ) -> Outcome:
         reason = ";".join(rule.description for rule in quits if rule.description)
         payoff = self._handlers.end_reward(reason)
@@ -128,7 +136,11 @@ class Column:
             else:
                 payoff += reward.amount
                 if not quits:
-                    what = f"the reward for {reward.trigger}, which is paid by the clock ({reward.behaviour}),"
+                    what = (
+                        f"the reward for {reward.trigger}, which is paid by the clock ({reward.behaviour}),"
+                    )
                     unsupported = (position, reward.line, what)
         ending = None if not quits else GOAL if all(rule.is_goal for rule in quits) else HAZARD
-        return Outcome(position, payoff + sum(prizes.values()), ending, reason, tuple(prizes.items()), unsupported)
+        return Outcome(
+            position, payoff + sum(prizes.values()), ending, reason, tuple(prizes.items()), unsupported
+        )

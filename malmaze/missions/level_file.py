@@ -103,7 +103,11 @@ def _read_row(line: str, z: int, width: int | None) -> str:
             known = " ".join(each for each in TILES if not each.isdigit())
             raise MalmazeError(f"unknown tile {tile!r} at [{x}, {z}]; the tiles are {known} and 1 to 9")
     if 1 < len(words) < len(typed):
-        raise MalmazeError(f"spaces between some tiles but not all; a space is no tile, so type {FLOOR} for floor")
+        raise MalmazeError(
+            f"spaces between some tiles but not all; a space is no tile, so type {FLOOR} for floor"
+        )
     if width is not None and len(typed) != width:
-        raise MalmazeError(f"this row has {len(typed)} tiles and the first has {width}; make the rows equally long")
+        raise MalmazeError(
+            f"this row has {len(typed)} tiles and the first has {width}; make the rows equally long"
+        )
     return typed.upper()

@@ -97,10 +97,14 @@ class OptionsText:
         path = path.rstrip("`")
         table = path.split("[")[0].split(".")[0]
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
-            owner: type[Table] = {"rewards": Rewards, "zombies": Zombie}.get(table, kind)
-            return self._unknown("key", unknown[1], owner.__struct_fields__, f" under [{table}]" if table else "")
+            owner = Rewards if table == "rewards" else Zombie if table == "zombies" else kind
+            return self._unknown(
+                "key", unknown[1], owner.__struct_fields__, f" under [{table}]" if table else ""
+            )
         if not path:
-            return MalmazeError(located(self.file, None, problem.replace("Object missing required field", "no key")))
+            return MalmazeError(
+                located(self.file, None, problem.replace("Object missing required field", "no key"))
+            )
         entry = re.match(r"zombies\[(\d+)", path)
         key = re.findall(r"[a-z_]+", path)[-1]
         return self.mistake(key, f"{path}: {problem[0].lower()}{problem[1:]}", int(entry[1]) if entry else 0)

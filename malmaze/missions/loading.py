@@ -31,7 +31,11 @@ def read(level: Level, slip: float | None = None, mistime: float | None = None) 
     for name, chance in (("slip", slip), ("mistime", mistime)):
         if not 0 <= chance <= 1:
             raise MalmazeError(f"{name} is {chance:g}, but it is a probability; give a number from 0 to 1")
-    return maze if (slip, mistime) == (maze.slip, maze.mistime) else replace(maze, slip=slip, mistime=mistime)
+    return (
+        maze
+        if (slip, mistime) == (maze.slip, maze.mistime)
+        else replace(maze, slip=slip, mistime=mistime, chance_was_changed=True)
+    )
 
 
 def is_mission(source: bytes, file: str) -> bool:

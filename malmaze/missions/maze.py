@@ -32,6 +32,7 @@ class Maze:
     cut_off_by_quota: bool = False  # a quota also fires on a last step that ends the run anyway
     map_area: Area | None = None  # of a level's map; other people's missions have none
     is_level_file: bool = False
+    chance_was_changed: bool = False  # from what the file says
     random_start: bool = False
     notes: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()

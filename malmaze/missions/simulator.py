@@ -15,7 +15,7 @@ _NOTHING: frozenset[Hashable] = frozenset()
 
 
 class Simulator:
-    def __init__(self, maze: Maze, sight: int = 0):
+    def __init__(self, maze: Maze, sight: int = 0, seed: int = 0):
         self.maze, self.sight = maze, sight
         table = maze.transitions
         self._targets, self._outcomes = table.targets, table.outcomes
@@ -24,7 +24,7 @@ class Simulator:
         self._has_history = table.depends_on_history
         self._max_steps = maze.max_steps
         self._starts = [maze.world[x, z].settle(y) for x, y, z in maze.starts]
-        self._dice = seeded(0, WORLD)
+        self._dice = seeded(seed, WORLD)
         self.variant = self._variants[0][0]
         self.cell, self.steps, self.paid = 0, 0, _NOTHING
         self.outcome: Outcome = self._starts[0]

@@ -28,7 +28,7 @@ def tidy(reward: float) -> float:
 
 
 def has_route(maze: Maze) -> bool:
-    return maze.random_start or _best_route(maze) is not None
+    return maze.random_start or best_route(maze) is not None
 
 
 def solve_exactly(maze: Maze) -> Solution:
@@ -37,9 +37,11 @@ def solve_exactly(maze: Maze) -> Solution:
     if maze.rules.has_chance:
         policy = best_policy(_model(maze))
         if policy.goal_bonus:
-            return Solution(None, _dying_pays(maze, policy.goal_bonus) + " So there is no optimum under chance.")
+            return Solution(
+                None, _dying_pays(maze, policy.goal_bonus) + " So there is no optimum under chance."
+            )
         return Solution(round(policy.value, 5) + 0.0)
-    route = _best_route(maze)
+    route = best_route(maze)
     assert route is not None, "a loaded maze has a route"
     if maze.cut_off_by_quota and maze.rules.cut_off_reward and len(route.legs) == maze.max_steps:
         return Solution(None, "There is no optimum: the best route also sets off the command quota's reward.")
@@ -60,7 +62,9 @@ def _why_no_optimum(maze: Maze) -> str | None:
     variants = [variant for action in maze.actions for variant in action.variants]
     most = max((outcome.payoff for outcome in table.distinct_outcomes if not outcome.ending), default=0)
     for _, motion, cost in variants:
-        if most > cost and any(not row[motion].ending and row[motion].payoff > cost for row in table.outcomes):
+        if most > cost and any(
+            not row[motion].ending and row[motion].payoff > cost for row in table.outcomes
+        ):
             return "a step that ends nothing can pay a positive reward"
     return None
 
@@ -72,14 +76,20 @@ def _dying_pays(maze: Maze, bonus: float) -> str:
     )
 
 
-def _best_route(maze: Maze) -> Route | None:
+def best_route(maze: Maze) -> Route | None:
     """The best route if chance could be chosen."""
     if maze not in _ROUTES:
         table, patrols, best_goal = maze.transitions, maze.patrols, maze.rules.goal_reward
-        variants = [(index, *variant[1:]) for index, action in enumerate(maze.actions) for variant in action.variants]
+        variants = [
+            (index, *variant[1:]) for index, action in enumerate(maze.actions) for variant in action.variants
+        ]
         links: list[list[Link]] = [
             [
-                (weight(outcome.payoff - cost - (best_goal if outcome.ending else 0)), targets[motion], action)
+                (
+                    weight(outcome.payoff - cost - (best_goal if outcome.ending else 0)),
+                    targets[motion],
+                    action,
+                )
                 for action, motion, cost in variants
                 if (outcome := outcomes[motion]).ending != HAZARD
             ]

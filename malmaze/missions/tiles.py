@@ -43,7 +43,11 @@ def build_scenery(rows: Sequence[str], walled: bool) -> Scenery:
     boxes = [
         Box(site, FLOOR_Y + 1, CLEARED_TO_Y, AIR),
         Box(site, FLOOR_Y - 1, FLOOR_Y, Block("cobblestone")),
-        *(ring(area, FLOOR_Y + 1, CLEARED_TO_Y, BARRIER) if walled else [Box(moat, FLOOR_Y, FLOOR_Y, Block("lava"))]),
+        *(
+            ring(area, FLOOR_Y + 1, CLEARED_TO_Y, BARRIER)
+            if walled
+            else [Box(moat, FLOOR_Y, FLOOR_Y, Block("lava"))]
+        ),
     ]
     for z, row in enumerate(rows):
         x = 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from .actions import MOTIONS
+from .actions import MOTION_BY_LETTER, MOTIONS
 from .movement import Outcome, Place, Position, resolve
 from .world import World
 
@@ -22,7 +22,9 @@ class Transitions:
         for cell, position in enumerate(self.positions):
             outcomes, targets = [Outcome(position)] * len(MOTIONS), [cell] * len(MOTIONS)
             for motion in motions:
-                outcome = outcomes[motion] = resolve(world, position, MOTIONS[motion], world.handlers.auto_jump)
+                outcome = outcomes[motion] = resolve(
+                    world, position, MOTIONS[motion], world.handlers.auto_jump
+                )
                 if outcome.ending:
                     targets[motion] = ENDED
                     continue
@@ -37,9 +39,20 @@ class Transitions:
             for motion in self.motions:
                 yield position, motion, outcomes[motion]
 
+    def trace(self, start: Position, moves: str) -> list[Position]:
+        """Where a run's moves lead, from its start on."""
+        cell, path = self.numbers[start], [start]
+        for letter in moves:
+            motion = MOTION_BY_LETTER[letter]
+            path.append(self.outcomes[cell][motion].position)
+            cell = self.targets[cell][motion]
+        return path
+
     @cached_property
     def distinct_outcomes(self) -> list[Outcome]:
-        return list({id(row[motion]): row[motion] for row in self.outcomes for motion in self.motions}.values())
+        return list(
+            {id(row[motion]): row[motion] for row in self.outcomes for motion in self.motions}.values()
+        )
 
     @cached_property
     def depends_on_history(self) -> bool:
@@ -62,7 +75,9 @@ class Transitions:
         start_x, start_y, start_z = self.positions[0]
         if surfaces.setdefault((start_x, start_z), (start_y, 0, None))[0] != start_y:
             return False
-        return all(self._is_open_above_floor(place, ys, surfaces) for place, ys in self._heights_tried().items())
+        return all(
+            self._is_open_above_floor(place, ys, surfaces) for place, ys in self._heights_tried().items()
+        )
 
     def _heights_tried(self) -> dict[Place, set[int]]:
         offsets = {

@@ -38,8 +38,13 @@ class Area(NamedTuple):
     def covers(self, other: "Area") -> bool:
         return self.holds(other.x1, other.z1) and self.holds(other.x2, other.z2)
 
+    def joined(self, other: "Area") -> "Area":
+        return Area.around([self[:2], self[2:], other[:2], other[2:]])
+
     def clipped(self, other: "Area") -> "Area":
-        return Area(max(self.x1, other.x1), max(self.z1, other.z1), min(self.x2, other.x2), min(self.z2, other.z2))
+        return Area(
+            max(self.x1, other.x1), max(self.z1, other.z1), min(self.x2, other.x2), min(self.z2, other.z2)
+        )
 
     def grown(self, margin: int) -> "Area":
         return Area(self.x1 - margin, self.z1 - margin, self.x2 + margin, self.z2 + margin)
@@ -136,8 +141,12 @@ class World(dict[Place, Column]):
             near = Area(x, z, x, z).grown(ceil(trigger.tolerance)).clipped(arena)
             return [(x, z) for x, z in near.places() if trigger.covers((x, round(trigger.y), z))]
         matches = np.array([trigger.covers(block, lenient=True) for block in self.palette])
-        return [(x + arena.x1, z + arena.z1) for x, z in np.argwhere(matches[self.voxels].any(axis=2)).tolist()]
+        return [
+            (x + arena.x1, z + arena.z1) for x, z in np.argwhere(matches[self.voxels].any(axis=2)).tolist()
+        ]
 
     @cached_property
     def goal_places(self) -> frozenset[Place]:
-        return frozenset(place for rule in self.handlers.quits if rule.is_goal for place in self.places_of(rule))
+        return frozenset(
+            place for rule in self.handlers.quits if rule.is_goal for place in self.places_of(rule)
+        )

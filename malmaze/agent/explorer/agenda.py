@@ -40,7 +40,9 @@ class Agenda:
         if optimism:
             self.optimism = optimism
             self._hopes = {probe: optimism.probe_cost(*probe) for probe in probes}
-            self._best_hope = min((chart.cost[cell] + hope for (cell, _), hope in self._hopes.items()), default=0)
+            self._best_hope = min(
+                (chart.cost[cell] + hope for (cell, _), hope in self._hopes.items()), default=0
+            )
         self._heap = [(score, *probe) for probe in probes if (score := self.score(*probe)) < inf]
         heapify(self._heap)
 
@@ -76,7 +78,11 @@ class Agenda:
             to_beat = chart.cost[FINISH] + self.delay
             if hope >= to_beat - 100 * TOLERANCE:
                 return inf
-            dullness = _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
+            dullness = (
+                _LEAST_PROMISING
+                * max(0.0, hope - self._best_hope)
+                / max(to_beat - self._best_hope, TOLERANCE)
+            )
         return self._danger(x, y, z, index) + dullness + self._quirks[cell * 4 + index % 4]
 
     def _danger(self, x: int, y: int, z: int, index: int) -> float:

@@ -16,7 +16,9 @@ RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is not 
 
 
 class Chart:
-    def __init__(self, rules: Rules, beliefs: Beliefs, tried: dict[tuple[Position, int], Outcome], start: Position):
+    def __init__(
+        self, rules: Rules, beliefs: Beliefs, tried: dict[tuple[Position, int], Outcome], start: Position
+    ):
         self.rules, self.beliefs, self.tried = rules, beliefs, tried
         self.positions: list[Position] = []
         self.numbers: dict[Position, int] = {}
@@ -27,15 +29,21 @@ class Chart:
         self.cost: dict[int, float] = defaultdict(lambda: inf, {0: 0.0})
         self.came_by: dict[int, tuple[int, int]] = {}
 
-        by_chance = sorted((v.chance, v.motion, a) for a, each in enumerate(rules.actions) for v in each.variants)
+        by_chance = sorted(
+            (v.chance, v.motion, a) for a, each in enumerate(rules.actions) for v in each.variants
+        )
         self.action_for = {motion: action for chance, motion, action in by_chance if chance >= RAREST_TRIED}
-        self.expected_costs = [sum(each.chance * each.cost for each in action.variants) for action in rules.actions]
+        self.expected_costs = [
+            sum(each.chance * each.cost for each in action.variants) for action in rules.actions
+        ]
         self.least_cost = max(0.0, min(self.expected_costs))
         self._motions = possible_motions(rules.actions)
         self._variants = [action.variants for action in rules.actions]
         self._death_cost = max(rules.goal_reward - min(rules.ending_rewards, default=0), 100)
         # Under chance, a dearer link than this is one that can kill.
-        self.safe_cost = max(self.expected_costs) * 1.5 - min(rules.touch_rewards) if rules.has_chance else inf
+        self.safe_cost = (
+            max(self.expected_costs) * 1.5 - min(rules.touch_rewards) if rules.has_chance else inf
+        )
         self._waiting: dict[Place, list[Probe]] = defaultdict(list)
         self._pending: list[Probe] = []
         self._add(start)
@@ -90,7 +98,7 @@ class Chart:
         self._pending += [(cell, motion) for motion in self._motions]
 
     def _links_of(self, cell: int) -> list[Link]:
-        """The cheapest action to each neighbour. Under chance, cost includes retries and the risk of dying."""
+        """The cheapest action to each neighbour. Under chance, cost includes retries and risk."""
         outcomes = self.outcomes[cell]
         cheapest: dict[int, Link] = {}
         for action, variants in enumerate(self._variants):

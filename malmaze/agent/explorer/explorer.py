@@ -55,7 +55,9 @@ class Explorer:
         if not self._started:
             self._started = True
             self._memory = Memory(self._rules, observation)
-            self._agenda = Agenda(self._memory.chart, self._memory.risk, self._settings.sight, self._settings.seed)
+            self._agenda = Agenda(
+                self._memory.chart, self._memory.risk, self._settings.sight, self._settings.seed
+            )
         cell, step = self._memory.chart.numbers[observation.position], observation.step
         if not self._plan_holds(cell, step):
             self._replan(cell, step)
@@ -106,7 +108,13 @@ class Explorer:
 
         return {
             (position, 0): [
-                round(sum(v.chance * (worth(chart.numbers[position], v.motion) - v.cost) for v in action.variants), 4)
+                round(
+                    sum(
+                        v.chance * (worth(chart.numbers[position], v.motion) - v.cost)
+                        for v in action.variants
+                    ),
+                    4,
+                )
                 for action in self._rules.actions
             ]
             for position in self._memory.visited
@@ -177,7 +185,9 @@ class Explorer:
             return False
         last, action = chart.came_by[FINISH]
         legs = head_for(chart, cell, last)
-        return legs is not None and self._follow(dodge(chart, self._memory.watch, cell, step, [*legs, (action, FINISH)]))
+        return legs is not None and self._follow(
+            dodge(chart, self._memory.watch, cell, step, [*legs, (action, FINISH)])
+        )
 
     def _idle_leg(self, cell: int, step: int) -> Leg:
         """Keep clear of zombies. With nothing left to reach, end the run rather than wait out a long one."""
@@ -201,7 +211,9 @@ class Explorer:
         memory, agenda = self._memory, self._agenda
         news = memory.discoveries - self._reviewed_at
         goal_known = FINISH in memory.chart.came_by
-        due = news * _REVIEWS > max(0, len(memory.chart.positions) - _SMALL_CHART) or (goal_known and agenda.optimism is None)
+        due = news * _REVIEWS > max(0, len(memory.chart.positions) - _SMALL_CHART) or (
+            goal_known and agenda.optimism is None
+        )
         if force or due:
             self._reviewed_at = memory.discoveries
             agenda.rebuild(memory.optimism() if goal_known else None)
@@ -251,7 +263,9 @@ class Explorer:
     def _audit_route(self) -> None:
         """Follow the best route that could exist, unless one as good has been played: that is the proof."""
         memory = self._memory
-        route = best_possible_route(memory.chart, memory.watch, memory.optimism(), below=self._best_played - TOLERANCE)
+        route = best_possible_route(
+            memory.chart, memory.watch, memory.optimism(), below=self._best_played - TOLERANCE
+        )
         self.finished = not self._follow(route.legs if route else None)
 
     def _audit_policy(self) -> None:

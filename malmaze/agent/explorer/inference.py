@@ -37,7 +37,9 @@ class Inference:
     ) -> tuple[list[Fact], list[Explanation]]:
         """The facts that are now certain, and the motions whose outcome is."""
         rules = self._rules
-        reward -= rules.zombie_reward * (after.ending == ZOMBIE) + rules.cut_off_reward * (after.ending == CUT_OFF)
+        reward -= rules.zombie_reward * (after.ending == ZOMBIE) + rules.cut_off_reward * (
+            after.ending == CUT_OFF
+        )
         ending = after.ending if after.ending in (GOAL, HAZARD) else None
         fitting: dict[Variant, Explanation] = {}
         for variant in rules.actions[action].variants:

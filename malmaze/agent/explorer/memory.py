@@ -37,7 +37,9 @@ class Memory:
     def look(self, observation: Observation) -> None:
         if observation.step > self.watch.until:
             self.watch.note(observation.zombies)
-        if observation.view and (fresh := [place for place in observation.view if not self.beliefs[place].seen]):
+        if observation.view and (
+            fresh := [place for place in observation.view if not self.beliefs[place].seen]
+        ):
             y = observation.position[1]
             for place in fresh:
                 column = observation.view[place]
@@ -75,7 +77,9 @@ class Memory:
 
     def is_untried(self, probe: Probe) -> bool:
         cell, motion = probe
-        return not self.chart.outcomes[cell][motion] or (bool(self.inference.ambiguous) and probe in self.retries())
+        return not self.chart.outcomes[cell][motion] or (
+            bool(self.inference.ambiguous) and probe in self.retries()
+        )
 
     def retries(self) -> list[Probe]:
         return [(self.chart.numbers[start], motion) for start, motion in self.inference.ambiguous.values()]

@@ -56,7 +56,11 @@ def dodge(chart: Chart, watch: Watch, origin: int, step: int, legs: list[Leg]) -
     index = 0
     while visitors and index < len(legs):
         target = legs[index][1]
-        if target == FINISH or positions[target] not in visitors or not watch.may_catch(positions[target], step + index):
+        if (
+            target == FINISH
+            or positions[target] not in visitors
+            or not watch.may_catch(positions[target], step + index)
+        ):
             index += 1
             continue
         back = max(0, index - _RUN_UP)

@@ -26,7 +26,8 @@ class Optimism:
             index: [
                 distance
                 for distance in range(MOTIONS[index].reach + 1)
-                if distance == MOTIONS[index].reach or self._may_gain_by_stopping(index, distance, timing_matters)
+                if distance == MOTIONS[index].reach
+                or self._may_gain_by_stopping(index, distance, timing_matters)
             ]
             for index in self._costs
         }
@@ -81,7 +82,10 @@ class Optimism:
             return True
         as_good = (
             (MOTIONS[other].reach == distance and cost <= self._costs[index])
-            and (not distance or (MOTIONS[other].direction == motion.direction and MOTIONS[other].rise >= motion.rise))
+            and (
+                not distance
+                or (MOTIONS[other].direction == motion.direction and MOTIONS[other].rise >= motion.rise)
+            )
             for other, cost in self._costs.items()
         )
         return (bool(distance) or timing_matters) and not any(as_good)
@@ -90,7 +94,9 @@ class Optimism:
         """Any column may hide a tunnel or carry a bridge, so only distance is certain."""
         if not self._all_goals_found:
             return 0.0
-        per_column = min(cost / MOTIONS[index].reach for index, cost in self._costs.items() if MOTIONS[index].reach)
+        per_column = min(
+            cost / MOTIONS[index].reach for index, cost in self._costs.items() if MOTIONS[index].reach
+        )
         return per_column * min(abs(place[0] - x) + abs(place[1] - z) for x, z in self._goals)
 
     def _moves_by_distance(self) -> list[list[tuple[float, int]]]:
@@ -102,7 +108,13 @@ class Optimism:
                 if MOTIONS[index].reach >= distance:
                     rise = MOTIONS[index].rise | self._chart.rules.auto_jump
                     cheapest[rise] = min(cheapest[rise], cost)
-            moves.append([(cost, rise) for rise, cost in enumerate(cheapest) if cost < min(inf, *cheapest[rise + 1 :], inf)])
+            moves.append(
+                [
+                    (cost, rise)
+                    for rise, cost in enumerate(cheapest)
+                    if cost < min(inf, *cheapest[rise + 1 :], inf)
+                ]
+            )
         return moves
 
     def _over_heights(self) -> ToGo:
@@ -138,10 +150,14 @@ class Optimism:
                 if surface.ending == GOAL:
                     heap.append((0.0, lowest[here], here))
         if not self._all_goals_found:
-            heap += [(0.0, lowest[here], here) for here in range(size) if cheapest[here] > 0 and not is_known[here]]
+            heap += [
+                (0.0, lowest[here], here) for here in range(size) if cheapest[here] > 0 and not is_known[here]
+            ]
         for place in self._goals:  # seen, but under a roof
             heap.append((0.0, lowest[index_of(place)], index_of(place)))
-        labels = _search_backward(heap, self._moves_by_distance(), stride, lowest, is_known, is_ring, tolls, cheapest)
+        labels = _search_backward(
+            heap, self._moves_by_distance(), stride, lowest, is_known, is_ring, tolls, cheapest
+        )
 
         def to_go(place: Place, y: int) -> float:
             return next((cost for need, cost in labels.get(index_of(place), ()) if need <= y), inf)

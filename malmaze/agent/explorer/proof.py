@@ -34,7 +34,9 @@ def route_to_probe(chart: Chart, watch: Watch, probe: Probe) -> Route | None:
     return _search(chart, watch, links, chart.rules.max_steps)
 
 
-def _search(chart: Chart, watch: Watch, links: list[list[Link]], max_steps: int, below: float = inf) -> Route | None:
+def _search(
+    chart: Chart, watch: Watch, links: list[list[Link]], max_steps: int, below: float = inf
+) -> Route | None:
     last_watched = watch.until + 1 if watch.visitors else 0
     return cheapest_route(
         links,
@@ -46,7 +48,9 @@ def _search(chart: Chart, watch: Watch, links: list[list[Link]], max_steps: int,
 
 
 def _hopeful_link(chart: Chart, optimism: Optimism, cell: int) -> list[Link]:
-    hope, motion = min(((optimism.probe_cost(cell, motion), motion) for motion in chart.open[cell]), default=(inf, 0))
+    hope, motion = min(
+        ((optimism.probe_cost(cell, motion), motion) for motion in chart.open[cell]), default=(inf, 0)
+    )
     return [(weight(-hope) + TOLERANCE / 2, FINISH, chart.action_for[motion])] if hope < inf else []
 
 
@@ -60,7 +64,9 @@ def plan_for_chance(chart: Chart, watch: Watch, optimism: Optimism | None) -> tu
         for motion, outcome in enumerate(outcomes):
             if outcome:
                 # Rewards that could be farmed would keep the policy from ever finishing.
-                payoffs[motion, cell] = outcome.payoff if outcome.ending else min(outcome.payoff, chart.least_cost)
+                payoffs[motion, cell] = (
+                    outcome.payoff if outcome.ending else min(outcome.payoff, chart.least_cost)
+                )
                 wins[motion, cell] = outcome.ending == GOAL
                 targets[motion, cell] = ENDED if outcome.ending else chart.numbers[outcome.position]
         for motion in chart.open[cell] if optimism else ():

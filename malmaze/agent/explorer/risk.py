@@ -17,7 +17,10 @@ class Risk:
         self._start = start
         self._deadly: dict[Place, bool] = {}
         self._safe_low, self._safe_high = list(start), list(start)
-        self._lines: tuple[dict[int, list[int]], ...] = (defaultdict(lambda: [0, 0]), defaultdict(lambda: [0, 0]))
+        self._lines: tuple[dict[int, list[int]], ...] = (
+            defaultdict(lambda: [0, 0]),
+            defaultdict(lambda: [0, 0]),
+        )
         self._around: dict[Place, list[int]] = defaultdict(lambda: [0, 0])
         self._outside: dict[tuple[int, int], float] = {}
         self._share = _USUAL_SHARE
@@ -60,7 +63,7 @@ class Risk:
             travelled = abs(line - self._start[axis])
             # A start tends to lie at one side, so the side that has not opened up is the likely edge.
             other_way = abs((self._safe_high if inward > 0 else self._safe_low)[axis] - self._start[axis])
-            odds = (0.5 + min(other_way, 2) if travelled == 1 else 1 / (travelled + 3))
+            odds = 0.5 + min(other_way, 2) if travelled == 1 else 1 / (travelled + 3)
             odds /= max(self._share, 0.3) ** min(self._lines[axis][line][0], 20)
             near = self._is_inside(axis, line + inward * LONGEST_REACH) or travelled <= 2 * LONGEST_REACH
             after_edge = 0.8 * self._beyond_edge(axis, line + inward) if near else 0.5

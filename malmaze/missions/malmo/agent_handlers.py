@@ -7,7 +7,12 @@ from .drawing import Canvas
 from .markup import Node
 
 _BEHAVIOURS = (ONCE_ONLY, ONCE_PER_BLOCK, "oncePerTimeSpan", CONSTANT)
-_REWARDS = ("RewardForTouchingBlockType", "RewardForReachingPosition", "RewardForSendingCommand", "RewardForMissionEnd")
+_REWARDS = (
+    "RewardForTouchingBlockType",
+    "RewardForReachingPosition",
+    "RewardForSendingCommand",
+    "RewardForMissionEnd",
+)
 _QUITS = ("TouchingBlockType", "ReachingPosition", "ReachingCommandQuota", "TimeUp")
 # An agent that only walks and jumps never sets these off.
 _IDLE = ("CraftingItem", "SmeltingItem", "DiscardingItem", "DamagingEntity", "SendingMatchingChatMessage")
@@ -22,13 +27,17 @@ def check_simulated(agent: Node, canvas: Canvas) -> None:
         subject = tag.removeprefix("RewardFor").removeprefix("AgentQuitFrom")
         items = {name for each in node.children("Item") for name in each.text("type", "").split()}
         if subject in ("CollectingItem", "PossessingItem"):
-            is_fine = items.isdisjoint(canvas.items | carried if subject == "PossessingItem" else canvas.items)
+            is_fine = items.isdisjoint(
+                canvas.items | carried if subject == "PossessingItem" else canvas.items
+            )
         elif subject == "CatchingMob":
             is_fine = not canvas.entities
         elif subject != tag:
             is_fine = tag in _REWARDS or subject in _QUITS or subject in _IDLE
         else:
-            is_passive = tag.startswith("ObservationFrom") or tag.endswith(("Producer", "Commands", "Command"))
+            is_passive = tag.startswith("ObservationFrom") or tag.endswith(
+                ("Producer", "Commands", "Command")
+            )
             is_fine = is_passive and tag != "TurnBasedCommands"
         if not is_fine:
             raise node.mistake(f"{tag} would change the result and is not simulated; remove it")
@@ -38,7 +47,9 @@ def check_simulated(agent: Node, canvas: Canvas) -> None:
     paying = [node for node in agent.children("AgentHandlers/*") if node.tag in _REWARDS]
     for node in paying:
         if node.whole("dimension", 0) != paying[0].whole("dimension", 0):
-            raise node.mistake(f"{node.tag}: rewards in several dimensions are not simulated; use one dimension")
+            raise node.mistake(
+                f"{node.tag}: rewards in several dimensions are not simulated; use one dimension"
+            )
         for each in (node, *node.children()):
             if each.text("distribution", "").strip() or each.text("rewardForDeathDistribution", "").strip():
                 raise each.mistake(f"{node.tag}: a reward's distribution is not simulated; remove it")
@@ -50,7 +61,12 @@ def read_handlers(agent: Node, more_quits: list[Quit]) -> Handlers:
         Reward(_match(each), each.reward(), each.choice("behaviour", _BEHAVIOURS, ONCE_PER_BLOCK), each.line)
         for each in handlers.children("RewardForTouchingBlockType/Block")
     ] + [
-        Reward(_marker(each, None), each.reward(), ONCE_ONLY if each.flag("oneshot", True) else CONSTANT, each.line)
+        Reward(
+            _marker(each, None),
+            each.reward(),
+            ONCE_ONLY if each.flag("oneshot", True) else CONSTANT,
+            each.line,
+        )
         for each in handlers.children("RewardForReachingPosition/Marker")
     ]
     quits = [
@@ -60,12 +76,19 @@ def read_handlers(agent: Node, more_quits: list[Quit]) -> Handlers:
         Quit(_marker(each, 0.5), each.text("description", ""), line=each.line)
         for each in handlers.children("AgentQuitFromReachingPosition/Marker")
     ]
-    end_rewards = [(each.text("description"), each.reward()) for each in handlers.children("RewardForMissionEnd/Reward")]
-    end_rewards += [(DIED, each.reward("rewardForDeath", 0)) for each in handlers.children("RewardForMissionEnd")]
+    end_rewards = [
+        (each.text("description"), each.reward()) for each in handlers.children("RewardForMissionEnd/Reward")
+    ]
+    end_rewards += [
+        (DIED, each.reward("rewardForDeath", 0)) for each in handlers.children("RewardForMissionEnd")
+    ]
     entries = len(rewards) + len(quits) + len(end_rewards)
     handlers.require_within(entries, limits.HANDLER_ENTRIES, "rewards and quit conditions", "use fewer")
     quits += more_quits
-    if agent.choice("mode", ("Survival", "Creative", "Adventure", "Spectator"), "Survival") in ("Survival", "Adventure"):
+    if agent.choice("mode", ("Survival", "Creative", "Adventure", "Spectator"), "Survival") in (
+        "Survival",
+        "Adventure",
+    ):
         quits.append(Quit(BlockMatch(("lava",)), DIED))
     movement = handlers.child("DiscreteMovementCommands")
     return Handlers(

@@ -4,7 +4,9 @@ from ..actions import DEFAULT_COSTS, DIRECTIONS
 
 MOVEMENT = "DiscreteMovementCommands"
 ACTION_MS = 100  # two ticks, which is what a live action takes
-VERBS = {f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS}
+VERBS = {
+    f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS
+}
 
 
 def costs_from(walk: float) -> dict[str, float]:

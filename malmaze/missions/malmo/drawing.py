@@ -10,9 +10,9 @@ from ..blocks import BLOCK_TYPES, COLOURS, Block
 from ..world import WORLD_HEIGHT, Area, Box
 from .markup import Node
 
-_HARMLESS = frozenset(
-    "Bat Donkey Mule Pig Sheep Cow Chicken Squid Wolf MushroomCow SnowMan Ozelot VillagerGolem Horse Rabbit Llama "
-    "Villager SkeletonHorse ZombieHorse".split()
+_HARMLESS = (
+    *("Bat", "Chicken", "Cow", "Donkey", "Horse", "Llama", "Mule", "MushroomCow", "Ozelot", "Pig", "Rabbit"),
+    *("Sheep", "SkeletonHorse", "SnowMan", "Squid", "Villager", "VillagerGolem", "Wolf", "ZombieHorse"),
 )
 
 
@@ -27,8 +27,7 @@ class Canvas:
         self.maze_cells = self._blocks = self._shapes = 0
 
     def cover(self, node: Node, area: Area) -> Area:
-        both = (area, self.area or area)
-        self.area = Area.around([corner for each in both for corner in (each[:2], each[2:])])
+        self.area = area.joined(self.area or area)
         columns = self.area.width * self.area.depth
         node.require_within(columns, limits.ARENA_COLUMNS, "columns in the arena", "draw a smaller one")
         return self.area
@@ -50,7 +49,9 @@ class Canvas:
             self.items.add(shape.text("type").strip())
         elif shape.tag == "DrawEntity":
             if (kind := shape.text("type").strip()) not in _HARMLESS:
-                raise shape.mistake(f"DrawEntity: a {kind[:40]} acts by itself and is not simulated; remove it")
+                raise shape.mistake(
+                    f"DrawEntity: a {kind[:40]} acts by itself and is not simulated; remove it"
+                )
             self.entities.append(shape)
         elif shape.tag in _SHAPES:
             self.add(shape, _SHAPES[shape.tag](shape))
@@ -60,7 +61,9 @@ class Canvas:
 
 def _block(shape: Node, attribute: str = "type") -> Block:
     colours = shape.choices("colour", COLOURS, "")
-    return Block(shape.choice(attribute, BLOCK_TYPES), (*colours, None)[0], shape.text("variant", "").strip() or None)
+    return Block(
+        shape.choice(attribute, BLOCK_TYPES), (*colours, None)[0], shape.text("variant", "").strip() or None
+    )
 
 
 def _point(shape: Node, suffix: str = "") -> tuple[int, int, int]:
@@ -82,7 +85,9 @@ def _sphere(shape: Node) -> Iterator[Box]:
     shape.require_within(max(2 * radius + 1, 0) ** 2, limits.ARENA_COLUMNS, "columns", "draw a smaller one")
     for dx, dz in Area(0, 0, 0, 0).grown(radius).places():
         if (room := radius**2 - dx**2 - dz**2) >= 0:
-            yield Box(Area(x + dx, z + dz, x + dx, z + dz), y - isqrt(room), y + isqrt(room), block, shape.line)
+            yield Box(
+                Area(x + dx, z + dz, x + dx, z + dz), y - isqrt(room), y + isqrt(room), block, shape.line
+            )
 
 
 def _line(shape: Node) -> Iterator[Box]:

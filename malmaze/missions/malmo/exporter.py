@@ -23,7 +23,7 @@ Element = etree._Element
 
 
 def mission_xml(maze: Maze, live: bool = False) -> bytes:
-    """A live mission has no step limit and no list of moves: malmaze keeps to both, and sends other commands too."""
+    """A live mission has no quota and no list of moves, since malmaze sends other commands too."""
     if maze.random_start:
         raise MalmazeError(f"{maze.file}: a mission cannot start at random, so this level is offline only")
     root = etree.Element(f"{{{NAMESPACE}}}Mission", nsmap={None: NAMESPACE})  # type: ignore[dict-item]
@@ -38,7 +38,11 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
     _add(conditions, "Weather", "clear")
     _add(conditions, "AllowSpawning", "false")
     world = _add(server, "ServerHandlers")
-    _add(world, "FlatWorldGenerator", generatorString=";".join([*maze.world.scenery.generator.split(";")[:3], ""]))
+    _add(
+        world,
+        "FlatWorldGenerator",
+        generatorString=";".join([*maze.world.scenery.generator.split(";")[:3], ""]),
+    )
     drawing = _add(world, "DrawingDecorator")
     for (x1, z1, x2, z2), y1, y2, block, _ in _boxes(maze):
         look = {"type": block.name, "colour": block.colour, "variant": block.variant}
@@ -48,7 +52,12 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
             _add(drawing, "DrawCuboid", x1=x1, y1=y1, z1=z1, x2=x2, y2=y2, z2=z2, **look)
     by_clock = bool(maze.cut_off_reason) and not maze.cut_off_by_quota
     if by_clock and not live:
-        _add(world, "ServerQuitFromTimeUp", timeLimitMs=maze.max_steps * ACTION_MS, description=maze.cut_off_reason)
+        _add(
+            world,
+            "ServerQuitFromTimeUp",
+            timeLimitMs=maze.max_steps * ACTION_MS,
+            description=maze.cut_off_reason,
+        )
     _add(world, "ServerQuitWhenAnyAgentFinishes")
 
     agent = _add(root, "AgentSection", mode="Creative")  # so that falls do no harm
@@ -59,7 +68,12 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
     _add_observations_and_commands(handlers, maze, live)
     _add_rewards_and_quits(handlers, maze)
     if not by_clock and not live:
-        _add(handlers, "AgentQuitFromReachingCommandQuota", total=maze.max_steps, description=maze.cut_off_reason or None)
+        _add(
+            handlers,
+            "AgentQuitFromReachingCommandQuota",
+            total=maze.max_steps,
+            description=maze.cut_off_reason or None,
+        )
     return etree.tostring(root, pretty_print=True)  # ASCII, so it survives any console and shell
 
 
@@ -136,10 +150,18 @@ def _add_rewards_and_quits(handlers: Element, maze: Maze) -> None:
     _add(handlers, "RewardForSendingCommand", reward=-maze.costs["walk"])
     for trigger, amount, behaviour, *_ in rules.rewards:
         if isinstance(trigger, Marker):
-            entry("RewardForReachingPosition", "Marker", **trigger._asdict(), reward=amount, oneshot=behaviour == ONCE_ONLY)
+            entry(
+                "RewardForReachingPosition",
+                "Marker",
+                **trigger._asdict(),
+                reward=amount,
+                oneshot=behaviour == ONCE_ONLY,
+            )
         else:
             behaviour = ONCE_PER_BLOCK if behaviour == EACH_LANDING else behaviour
-            entry("RewardForTouchingBlockType", "Block", **_looks(trigger), reward=amount, behaviour=behaviour)
+            entry(
+                "RewardForTouchingBlockType", "Block", **_looks(trigger), reward=amount, behaviour=behaviour
+            )
     for description, amount in rules.end_rewards:
         entry("RewardForMissionEnd", "Reward", description=description, reward=amount)
     for trigger, description, *_ in rules.quits:
@@ -150,4 +172,7 @@ def _add_rewards_and_quits(handlers: Element, maze: Maze) -> None:
 
 
 def _looks(match: BlockMatch) -> dict[str, str | None]:
-    return {name: " ".join(words) or None for name, words in zip(("type", "colour", "variant"), match, strict=True)}
+    return {
+        name: " ".join(words) or None
+        for name, words in zip(("type", "colour", "variant"), match, strict=True)
+    }

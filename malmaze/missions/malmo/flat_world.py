@@ -21,13 +21,22 @@ def read_layers(generator: Node, notes: list[str]) -> tuple[str, tuple[Block, ..
         match = _LAYER.fullmatch(layer.strip())
         name = _NAMES.get(match[3], match[3]) if match else ""
         times = "*" if version == "3" else "x"
-        if not match or name not in BLOCK_TYPES or version not in list("0123") or match[2] not in (None, times):
-            raise generator.mistake(f"generatorString: Minecraft cannot read {layer[:40]!r}; write it like 3;7,2*3,2;1;")
+        if (
+            not match
+            or name not in BLOCK_TYPES
+            or version not in list("0123")
+            or match[2] not in (None, times)
+        ):
+            raise generator.mistake(
+                f"generatorString: Minecraft cannot read {layer[:40]!r}; write it like 3;7,2*3,2;1;"
+            )
         blocks += [_block(name, int(match[4] or 0))] * min(int(match[1] or 1), WORLD_HEIGHT - len(blocks))
     if "lake" in features:
         raise generator.mistake("generatorString: lakes lie at random and are not simulated; remove them")
     if scattered := [name for name in _SCATTERED if name in features]:
-        notes.append(generator.remark(f"Minecraft scatters {' and '.join(scattered)} at random; the arena has none."))
+        notes.append(
+            generator.remark(f"Minecraft scatters {' and '.join(scattered)} at random; the arena has none.")
+        )
     return text, tuple(blocks)
 
 

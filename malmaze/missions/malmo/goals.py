@@ -25,10 +25,14 @@ def with_goals(world: World, is_level: bool) -> Handlers:
         goals = {
             rule
             for rule, payoff in payoffs.items()
-            if payoff == 0 and (isinstance(rule.trigger, Marker) or not (has_prize or _is_deadly(rule.trigger)))
+            if payoff == 0
+            and (isinstance(rule.trigger, Marker) or not (has_prize or _is_deadly(rule.trigger)))
         }
     # A live client tells its endings apart by their descriptions.
-    quits = (rule._replace(is_goal=rule in goals, description=rule.description or str(rule.trigger)) for rule in payoffs)
+    quits = (
+        rule._replace(is_goal=rule in goals, description=rule.description or str(rule.trigger))
+        for rule in payoffs
+    )
     return world.handlers._replace(quits=tuple(quits))
 
 
@@ -41,8 +45,16 @@ def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:
     handlers, trigger = world.handlers, rule.trigger
     markers = [(each.trigger, each.amount) for each in handlers.rewards if isinstance(each.trigger, Marker)]
     if isinstance(trigger, Marker):
-        near = sum(amount for at, amount in markers if dist(at[:3], trigger[:3]) <= max(at.tolerance, trigger.tolerance))
-        yield rule, near + sum(each.amount for block in _touched(world, trigger) for each in handlers.rewards_for(block))
+        near = sum(
+            amount
+            for at, amount in markers
+            if dist(at[:3], trigger[:3]) <= max(at.tolerance, trigger.tolerance)
+        )
+        yield (
+            rule,
+            near
+            + sum(each.amount for block in _touched(world, trigger) for each in handlers.rewards_for(block)),
+        )
         return
     for name in trigger.names:
         match = trigger._replace(names=(name,))
@@ -55,7 +67,9 @@ def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:
         if len(set(payoffs.values())) == 1:
             yield rule._replace(trigger=match), payoffs.popitem()[1]
         for block, payoff in payoffs.items() if len(set(payoffs.values())) > 1 else ():
-            colours, variants = ((each,) if each else () for each in (block.actual_colour, block.actual_variant))
+            colours, variants = (
+                (each,) if each else () for each in (block.actual_colour, block.actual_variant)
+            )
             yield rule._replace(trigger=BlockMatch((name,), colours, variants)), payoff
 
 

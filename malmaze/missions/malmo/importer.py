@@ -71,15 +71,21 @@ def _allowed_actions(mission: Mission, has_others: bool) -> list[str]:
     movement = mission.handler(MOVEMENT)
     if movement is None:
         node = mission.handler("ContinuousMovementCommands") or mission.agent.needs("AgentHandlers")
-        raise node.mistake(f"{node.tag} without {MOVEMENT}: only discrete movement is simulated; add <{MOVEMENT}/>")
+        raise node.mistake(
+            f"{node.tag} without {MOVEMENT}: only discrete movement is simulated; add <{MOVEMENT}/>"
+        )
     if mission.agent.text("mode", "") == "Spectator":
         raise mission.agent.mistake("a Spectator passes through blocks, which is not simulated; use Survival")
     names = [name for name, verb in VERBS.items() if mission.allows(MOVEMENT, verb)]
     # Without turning, move and strafe reach the same four neighbours as the compass commands.
     relative = {"walk": ("move", "strafe"), "jump": ("jumpmove", "jumpstrafe")}
-    names = names or [kind for kind, verbs in relative.items() if all(mission.allows(MOVEMENT, each) for each in verbs)]
+    names = names or [
+        kind for kind, verbs in relative.items() if all(mission.allows(MOVEMENT, each) for each in verbs)
+    ]
     if not names and not has_others:
-        raise movement.mistake(f"{MOVEMENT}: turning is not simulated; allow movenorth, movesouth, moveeast and movewest")
+        raise movement.mistake(
+            f"{MOVEMENT}: turning is not simulated; allow movenorth, movesouth, moveeast and movewest"
+        )
     return names
 
 
@@ -87,15 +93,25 @@ def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
     x, y, z = map(floor, mission.start)
     y, column, problems = min(max(y, 0), WORLD_HEIGHT), world[x, z], []
     if not mission.is_centred:
-        mend = "use an odd scale" if mission.placed_by.tag == "MazeDecorator" else f'use x="{x + 0.5}" z="{z + 0.5}"'
+        mend = (
+            "use an odd scale"
+            if mission.placed_by.tag == "MazeDecorator"
+            else f'use x="{x + 0.5}" z="{z + 0.5}"'
+        )
         where = f"x = {mission.start[0]:g}, z = {mission.start[2]:g}"
-        problems.append(f"the start at {where} is off-centre, so Minecraft undoes every discrete move; {mend}")
+        problems.append(
+            f"the start at {where} is off-centre, so Minecraft undoes every discrete move; {mend}"
+        )
     landing = column.settle(y)
-    if not column.is_free(y):
+    if any(block.shape == "cube" for block in column.blocks[y : y + 2]):
         problems.append(f"the start at {[x, y, z]} is inside a solid block; draw air there, or move it")
     elif landing.ending:
-        cause = "there is no safe floor under it" if landing.reason == DIED else f"it sets off '{landing.reason}'"
-        problems.append(f"the start at {[x, y, z]} ends the run at once, since {cause}; move it, or draw a floor")
+        cause = (
+            "there is no safe floor under it" if landing.reason == DIED else f"it sets off '{landing.reason}'"
+        )
+        problems.append(
+            f"the start at {[x, y, z]} ends the run at once, since {cause}; move it, or draw a floor"
+        )
     return landing.position, [mission.placed_by.remark(problem) for problem in problems]
 
 
@@ -108,7 +124,10 @@ def _step_limit(mission: Mission, names: tuple[str, ...]) -> tuple[int, str, boo
     for quota in mission.quotas:
         if quota.verbs is None or used.issubset(quota.verbs):
             ends.append((quota.commands, quota.description, True))
-        elif any(verb.startswith(("move", "jump", "strafe")) and mission.allows(MOVEMENT, verb) for verb in quota.verbs):
+        elif any(
+            verb.startswith(("move", "jump", "strafe")) and mission.allows(MOVEMENT, verb)
+            for verb in quota.verbs
+        ):
             raise quota.node.mistake("a Quota on some of the moves is not simulated; use the total instead")
     arena = mission.scenery.arena
     steps, reason, by_quota = min(ends, default=(default_max_steps(arena.width * arena.depth), "", False))
@@ -121,7 +140,8 @@ def _no_goal(mission: Mission, world: World) -> list[str]:
     prize = max(world.handlers.rewards, key=lambda each: each.amount, default=None)
     if prize and prize.amount > 0:
         handler = "TouchingBlockType" if isinstance(prize.trigger, BlockMatch) else "ReachingPosition"
-        cause = f"the goal, {prize.trigger}, pays {prize.amount:g} but ends nothing; add it to an AgentQuitFrom{handler}"
+        mend = f"add it to an AgentQuitFrom{handler}"
+        cause = f"the goal, {prize.trigger}, pays {prize.amount:g} but ends nothing; {mend}"
         return [located(mission.root.file, prize.line, cause)]
     cause = "the mission has no goal; add a block or a position that pays a reward and quits"
     return [mission.agent.needs("AgentHandlers").remark(cause)]
@@ -138,13 +158,17 @@ def _restless_blocks(world: World, file: str) -> list[str]:
     is_fluid = np.array([block.shape == "fluid" for block in world.palette])
     is_open = np.array([block.shape == "open" for block in world.palette])
     arena = world.scenery.arena
-    levels = {y for box in world.scenery.boxes if box.block.shape == "fluid" for y in range(box.y1, box.y2 + 1)}
+    levels = {
+        y for box in world.scenery.boxes if box.block.shape == "fluid" for y in range(box.y1, box.y2 + 1)
+    }
     for y in sorted(levels - {0}):
         room = np.pad(is_open[world.voxels[:, :, y]], 1)
         beside = room[:-2, 1:-1] | room[2:, 1:-1] | room[1:-1, :-2] | room[1:-1, 2:]
         leaks = is_fluid[world.voxels[:, :, y]] & (beside | is_open[world.voxels[:, :, y - 1]])
         for x, z in np.argwhere(leaks)[:1].tolist():
             position = (x + arena.x1, y, z + arena.z1)
-            what = f"the liquid at {list(position)} will spread in Minecraft; here it stays where it is drawn."
+            what = (
+                f"the liquid at {list(position)} will spread in Minecraft; here it stays where it is drawn."
+            )
             return [located(file, world.scenery.line_of(position), what)]
     return []

@@ -26,7 +26,7 @@ class Node(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.element.sourceline + self.lines_above  # type: ignore[operator,no-any-return]
+        return self.element.sourceline + self.lines_above  # type: ignore[operator]
 
     def mistake(self, message: str) -> MalmazeError:
         return MalmazeError(self.remark(message))
@@ -53,13 +53,17 @@ class Node(NamedTuple):
             raise self.mistake(f"{self.tag} has no {attribute}; add it")
         return value
 
-    def number(self, attribute: str | None = None, default: float | None = None, most: float = _LARGEST) -> float:
+    def number(
+        self, attribute: str | None = None, default: float | None = None, most: float = _LARGEST
+    ) -> float:
         text = self.text(attribute, None if default is None else str(default))
         try:
             if abs(number := float(text)) <= most:
                 return number
         except ValueError:
-            raise self._bad(attribute, text, "is not a number; if a script fills it in, type its value") from None
+            raise self._bad(
+                attribute, text, "is not a number; if a script fills it in, type its value"
+            ) from None
         raise self._bad(attribute, text, f"is past the limit of {most:,}")
 
     def reward(self, attribute: str = "reward", default: float | None = None) -> float:
@@ -110,6 +114,6 @@ def parse_xml(source: bytes, file: str) -> Node:
         mend = "mend it there, or see whether the file was cut off"
         line = (error.lineno or 1) + lines_above
         raise MalmazeError(located(file, line, f"not well-formed XML ({cause}); {mend}")) from None
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         raise MalmazeError(located(file, None, "has a DOCTYPE, and entities are never expanded; remove it"))
     return Node(root, file, lines_above)

@@ -31,10 +31,19 @@ class _Site(NamedTuple):
 
     def area(self, first: Place, last: Place) -> Area:
         x, _, z, scale = self
-        return Area(x + first[0] * scale, z + first[1] * scale, x + (last[0] + 1) * scale - 1, z + (last[1] + 1) * scale - 1)
+        return Area(
+            x + first[0] * scale,
+            z + first[1] * scale,
+            x + (last[0] + 1) * scale - 1,
+            z + (last[1] + 1) * scale - 1,
+        )
 
     def above(self, cell: Place, height: int) -> Point:
-        return self.x + self.scale * (cell[0] + 0.5), self.y + height + 1, self.z + self.scale * (cell[1] + 0.5)
+        return (
+            self.x + self.scale * (cell[0] + 0.5),
+            self.y + height + 1,
+            self.z + self.scale * (cell[1] + 0.5),
+        )
 
 
 def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point, list[Quit]]:
@@ -55,16 +64,22 @@ def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point,
 
     size = decorator.needs("SizeAndPosition")
     width, length = size.whole("width", 10), size.whole("length", 10)
-    site = _Site(size.whole("xOrigin", 0), size.whole("yOrigin", 55), size.whole("zOrigin", 0), size.whole("scale", 1))
+    site = _Site(
+        size.whole("xOrigin", 0), size.whole("yOrigin", 55), size.whole("zOrigin", 0), size.whole("scale", 1)
+    )
     if min(width, length, site.scale) < 1:
         raise size.mistake("SizeAndPosition: width, length and scale must be 1 or more")
     canvas.maze_cells += width * length
     size.require_within(canvas.maze_cells, limits.DECORATOR_CELLS, "maze cells", "make the maze smaller")
     layout = _lay_out(decorator, width, length, shapes)
     roles = dict.fromkeys(layout.cells, "Path") | dict.fromkeys(layout.path, "OptimalPath")
-    roles |= dict.fromkeys(layout.subgoals(heights["Gap"] > heights["OptimalPath"] and blocks["Gap"].name != "air"), "Subgoal")
+    roles |= dict.fromkeys(
+        layout.subgoals(heights["Gap"] > heights["OptimalPath"] and blocks["Gap"].name != "air"), "Subgoal"
+    )
     roles |= {layout.start: "Start", layout.end: "End"}
-    waypoints = layout.waypoints(wanted.whole("quantity")) if (wanted := decorator.child("Waypoints")) else set()
+    waypoints = (
+        layout.waypoints(wanted.whole("quantity")) if (wanted := decorator.child("Waypoints")) else set()
+    )
     if spec := decorator.child("Waypoints/WaypointBlock"):
         blocks["Waypoint"] = _pick_block(spec, materials)
     elif spec := decorator.child("Waypoints/WaypointItem"):
@@ -79,19 +94,31 @@ def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point,
             piles = [(area, heights[role], blocks[role])]
             if cell in waypoints and "Waypoint" in blocks and role != "Start":
                 x, z = area.x1 + site.scale // 2, area.z1 + site.scale // 2
-                piles += [(Area(x, z, x, z), heights[role], AIR), (Area(x, z, x, z), heights["Path"], blocks["Waypoint"])]
-            yield from (Box(part, y + 1, y + height, block, line) for part, height, block in piles if height > 0)
+                piles += [
+                    (Area(x, z, x, z), heights[role], AIR),
+                    (Area(x, z, x, z), heights["Path"], blocks["Waypoint"]),
+                ]
+            yield from (
+                Box(part, y + 1, y + height, block, line) for part, height, block in piles if height > 0
+            )
 
     canvas.add(decorator, boxes())
     end = Marker(*site.above(layout.end, heights["OptimalPath"]), tolerance=0.5 + site.scale / 2)
-    quits = [Quit(end, each.text("description", ""), line=each.line) for each in decorator.children("AddQuitProducer")]
+    quits = [
+        Quit(end, each.text("description", ""), line=each.line)
+        for each in decorator.children("AddQuitProducer")
+    ]
     return site.above(layout.start, heights["Start"]), quits
 
 
 def _lay_out(decorator: Node, width: int, length: int, random: JavaRandom) -> Layout:
     chance = decorator.needs("GapProbability")
-    share, variance = (float(np.float32(number)) for number in (chance.number(), chance.number("variance", 0)))
-    gaps = np.float32(width * length) * np.float32(share + (random.fraction() - 0.5) * 2 * variance).clip(0, 1)
+    share, variance = (
+        float(np.float32(number)) for number in (chance.number(), chance.number("variance", 0))
+    )
+    gaps = np.float32(width * length) * np.float32(share + (random.fraction() - 0.5) * 2 * variance).clip(
+        0, 1
+    )
     diagonal = decorator.child("AllowDiagonalMovement")
     on_edge = [decorator.needs(name).flag("fixedToEdge") for name in ("StartBlock", "EndBlock")]
     layout = Layout(width, length, int(gaps), bool(diagonal and diagonal.flag()), random)
@@ -106,7 +133,9 @@ def _lay_out(decorator: Node, width: int, length: int, random: JavaRandom) -> La
 def _seed(node: Node, notes: list[str]) -> int:
     text = node.text().strip()
     if text == "random":
-        notes.append(node.remark("a random Seed gives Malmo a new maze every run; this is the maze of seed 0."))
+        notes.append(
+            node.remark("a random Seed gives Malmo a new maze every run; this is the maze of seed 0.")
+        )
         return 0
     if not re.fullmatch(r"[0-9]{1,19}", text):
         raise node.mistake(f"{node.tag} {text[:40]!r} is neither a number nor 'random'; type a number")
@@ -115,7 +144,9 @@ def _seed(node: Node, notes: list[str]) -> int:
 
 def _pick_block(spec: Node, random: JavaRandom) -> Block:
     name = random.pick(spec.choices("type", BLOCK_TYPES, "")) or "air"
-    return Block(name, random.pick(spec.choices("colour", COLOURS, "")), random.pick(spec.text("variant", "").split()))
+    return Block(
+        name, random.pick(spec.choices("colour", COLOURS, "")), random.pick(spec.text("variant", "").split())
+    )
 
 
 def _pick_height(spec: Node, random: JavaRandom) -> int:

@@ -31,7 +31,9 @@ class Layout:
         self.start = (x, z)
         is_roomy = self._longest > width + length
         reach = max(width, length) if is_roomy else self._longest - 1
-        xs, zs = (range(max(0, at - reach), min(size, at + reach + 1)) for at, size in ((x, width), (z, length)))
+        xs, zs = (
+            range(max(0, at - reach), min(size, at + reach + 1)) for at, size in ((x, width), (z, length))
+        )
         for _ in range(100_000):
             end_x, end_z = xs[below(len(xs))], zs[below(len(zs))]
             self.end = (end_x, length - 1 if end_on_edge else end_z)
@@ -100,6 +102,10 @@ class Layout:
     def _is_clear(self, first: Place, last: Place, elbows: tuple[float, ...]) -> bool:
         dx, dz = last[0] - first[0], last[1] - first[1]
         samples = ceil(sqrt(dx * dx + dz * dz) * 5)
-        points = ((first[0] + 0.5 + dx * (n / samples), first[1] + 0.5 + dz * (n / samples)) for n in range(samples))
+        points = (
+            (first[0] + 0.5 + dx * (n / samples), first[1] + 0.5 + dz * (n / samples)) for n in range(samples)
+        )
         around = [(0.0, 0.0), *product(elbows, elbows)]
-        return all((floor(x + east), floor(z + south)) in self.cells for x, z in points for east, south in around)
+        return all(
+            (floor(x + east), floor(z + south)) in self.cells for x, z in points for east, south in around
+        )

@@ -33,7 +33,9 @@ class Mission(NamedTuple):
         if modifier is None:
             return node is not None
         is_listed = any(command.text().strip() == verb for command in modifier.children("command"))
-        return is_listed == (modifier.choice("type", ("deny-list", "allow-list"), "deny-list") == "allow-list")
+        return is_listed == (
+            modifier.choice("type", ("deny-list", "allow-list"), "deny-list") == "allow-list"
+        )
 
     @property
     def is_centred(self) -> bool:
@@ -50,7 +52,10 @@ class Mission(NamedTuple):
         """In milliseconds of game time, with its description."""
         nodes = [*self.root.children("ServerSection/ServerHandlers/ServerQuitFromTimeUp")]
         nodes += self.agent.children("AgentHandlers/AgentQuitFromTimeUp")
-        return min(((node.number("timeLimitMs", most=1e18), node.text("description", "")) for node in nodes), default=None)
+        return min(
+            ((node.number("timeLimitMs", most=1e18), node.text("description", "")) for node in nodes),
+            default=None,
+        )
 
     @property
     def quotas(self) -> list["Quota"]:
@@ -59,7 +64,9 @@ class Mission(NamedTuple):
             return []
         quotas = [Quota(node.whole("total", 0), node.text("description", ""), None, node)]
         for each in node.children("Quota"):
-            quotas.append(Quota(each.whole("quota"), each.text("description", ""), each.text("commands").split(), each))
+            quotas.append(
+                Quota(each.whole("quota"), each.text("description", ""), each.text("commands").split(), each)
+            )
         return [quota for quota in quotas if quota.commands > 0]
 
 
@@ -76,7 +83,9 @@ def read_mission(root: Node) -> Mission:
     server = root.needs("ServerSection/ServerHandlers")
     agent, *others = root.needs("AgentSection"), *list(root.children("AgentSection"))[1:]
     if others:
-        raise others[0].mistake("a second AgentSection: missions with several agents are not simulated; keep one")
+        raise others[0].mistake(
+            "a second AgentSection: missions with several agents are not simulated; keep one"
+        )
     notes: list[str] = []
     canvas, quits = Canvas(), list[Quit]()
     placed_by, start = agent.child("AgentStart/Placement"), None
@@ -99,7 +108,9 @@ def read_mission(root: Node) -> Mission:
     check_simulated(agent, canvas)
     handlers = read_handlers(agent, quits)
     if canvas.entities:
-        notes.append(canvas.entities[0].remark("harmless mobs are left out; in Minecraft they can push the agent."))
+        notes.append(
+            canvas.entities[0].remark("harmless mobs are left out; in Minecraft they can push the agent.")
+        )
     if (spawning := root.child("ServerSection/ServerInitialConditions/AllowSpawning")) and spawning.flag():
         notes.append(spawning.remark("mobs that spawn by themselves are left out."))
     rules: tuple[Reward | Quit, ...] = (*handlers.rewards, *handlers.quits)

@@ -1,0 +1,185 @@
+"""Folders of saved work: what was asked for, a copy of the level, and safe ways to write there."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+
+from ..missions.errors import MalmazeError, located
+from ..missions.loading import is_mission, load, read
+from ..missions.maze import Maze
+from .settings import Settings, SweepPlan
+
+FORMAT = 1
+MANIFEST, _LOCK = "malmaze.json", ".lock"
+T = TypeVar("T")
+
+
+class Damaged(MalmazeError):
+    """A saved file is not as it was written."""
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class Manifest(_Versioned, kw_only=True, omit_defaults=True):
+    name: str
+    level: str  # as it was typed
+    level_copy: Literal["level.toml", "level.xml"]
+    slip: float
+    mistime: float
+    settings: Settings | None = None
+    sweep: SweepPlan | None = None
+    live: str | None = None
+    binding: str | None = None
+
+
+def manifest_for(maze: Maze) -> Manifest:
+    name, level = (text.encode(errors="replace").decode() for text in (maze.name, maze.file))
+    copy: Literal["level.toml", "level.xml"] = (
+        "level.xml" if is_mission(maze.source, maze.file) else "level.toml"
+    )
+    return Manifest(FORMAT, name=name, level=level, level_copy=copy, slip=maze.slip, mistime=maze.mistime)
+
+
+@contextmanager
+def explaining(folder: Path) -> Iterator[None]:
+    """Turn a refusal by the file system into a message."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise MalmazeError(
+            f"{error.filename or folder}: {cause}; check the folder, its rights and the disk"
+        ) from None
+
+
+def new_folder(stem: str) -> Path:
+    """An empty folder under runs/ that no other process has been given."""
+    stem = re.sub(r"[^\w.-]+", "-", stem)[:60].strip("-.") or "maze"
+    with explaining(Path("runs")):
+        Path("runs").mkdir(exist_ok=True)
+        for number in count(1):
+            with suppress(FileExistsError):
+                (folder := Path("runs", f"{stem}-{number}")).mkdir()
+                break
+    return folder
+
+
+@contextmanager
+def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
+    """Fill a new or empty folder, and hold it against other processes. A string is a stem for its name."""
+
+    def require_empty() -> None:
+        if folder.exists() and (folder.is_file() or any(entry.name != _LOCK for entry in folder.iterdir())):
+            mend = f", or go on with: malmaze resume {folder}" if (folder / MANIFEST).exists() else ""
+            raise MalmazeError(
+                f"{folder} already exists and is never overwritten; choose another --out{mend}"
+            )
+
+    folder = new_folder(out) if isinstance(out, str) else out
+    with explaining(folder):
+        require_empty()
+        is_ours = isinstance(out, str) or not folder.exists()
+        folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with locked(folder):
+            require_empty()
+            with discarded_unless(lambda: False, folder, manifest):
+                write_whole(folder / manifest.level_copy, maze.source)
+                write_json(folder / MANIFEST, manifest)
+            yield folder
+    finally:
+        with suppress(OSError):
+            if is_ours and all(entry.name == _LOCK for entry in folder.iterdir()):
+                (folder / _LOCK).unlink(missing_ok=True)
+                folder.rmdir()
+
+
+@contextmanager
+def discarded_unless(
+    has_work: Callable[[], object], folder: Path, manifest: Manifest, *others: str
+) -> Iterator[None]:
+    """After a failure with nothing to show, leave the folder's name free for the next try."""
+    try:
+        yield
+    except MalmazeError:
+        if not has_work():
+            for name in (MANIFEST, manifest.level_copy, *others):
+                (folder / name).unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / _LOCK, timeout=0)
+    with explaining(folder):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise MalmazeError(
+                f"{folder} is in use by another malmaze process; wait for it, or stop it"
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file appears complete or not at all."""
+    draft = path.with_name(path.name + ".part")
+    with explaining(path):
+        try:
+            draft.write_bytes(content)
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, record: object) -> None:
+    write_whole(path, msgspec.json.format(msgspec.json.encode(record), indent=0) + b"\n")
+
+
+def damaged(path: Path, cause: object, line: int | None = None) -> Damaged:
+    return Damaged(located(str(path), line, f"damaged ({cause}); restore it from a copy, or train again"))
+
+
+def read_text(path: Path) -> str:
+    with explaining(path):
+        return path.read_bytes().decode("utf-8-sig", errors="replace")
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    text = read_text(path)
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, MalmazeError, RecursionError) as error:
+        raise damaged(path, error) from None
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not os.path.isfile(path):
+        cause = f"it has no {MANIFEST}" if os.path.isdir(folder) else "there is no such folder"
+        raise MalmazeError(f"{folder}: {cause}; give a folder that solve or sweep has made")
+    if (found := read_json(path, _Versioned).format) > FORMAT:
+        raise MalmazeError(f"{folder} is in format {found}, from a newer malmaze; upgrade to open it")
+    manifest = read_json(path, Manifest)
+    if found < 1 or (manifest.settings is None) == (manifest.sweep is None):
+        raise damaged(path, "it describes neither a training nor a sweep")
+    return manifest
+
+
+def read_maze(folder: Path, manifest: Manifest) -> Maze:
+    maze = read(folder / manifest.level_copy, manifest.slip, manifest.mistime)
+    return load(replace(maze, name=manifest.name, file=manifest.level))

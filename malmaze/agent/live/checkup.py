@@ -1,0 +1,78 @@
+"""A short script for each rule, played in a client beside the simulator."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...missions.blocks import Block
+from ...missions.level_file import read_level
+from ...missions.maze import Maze
+from ...missions.simulator import Simulator
+from ...missions.tiles import FLOOR_Y
+from ...missions.world import Area, Box, World
+from .classic_host import ClassicHost
+from .environment import LiveEnvironment
+from .puppet import Disagreement
+from .wire import Address
+
+
+class Script(NamedTuple):
+    row: str
+    actions: str
+    extra: str = ""
+    has_ceiling: bool = False
+
+
+SCRIPTS = {
+    "walk": Script("S..G", "walk-east walk-east walk-west"),
+    "bump": Script("S#.G", "walk-east jump-east"),
+    "jump up": Script("S12G", "walk-east jump-east jump-east"),
+    "ceiling": Script("S1.G", "jump-east", has_ceiling=True),
+    "fall": Script("S123..G", "jump-east jump-east jump-east walk-east"),
+    "lava": Script("S~.G", "jump-east"),
+    "goal": Script("S.G", "walk-east walk-east"),
+    "trap": Script("S^.G", "walk-east walk-east"),
+    "leap": Script("S~.~~.G", "leap2-east leap3-east"),
+    "zombie": Script("S....G", "wait walk-east walk-east", "[[zombies]]\nroute = [[4, 0], [1, 0]]"),
+}
+
+
+class Verdict(NamedTuple):
+    rule: str
+    agrees: bool
+    detail: str
+
+
+def check_client(address: Address) -> Iterator[Verdict]:
+    with closing(ClassicHost(address)) as host:
+        for rule, script in SCRIPTS.items():
+            try:
+                yield Verdict(rule, True, _play(host, address, script))
+            except Disagreement as error:
+                yield Verdict(rule, False, str(error).removeprefix("the game disagrees with the rules "))
+
+
+def _play(host: ClassicHost, address: Address, script: Script) -> str:
+    simulator = Simulator(maze := _maze(script))
+    environment = LiveEnvironment(host, address, simulator)
+    environment.reset()
+    payoffs = 0.0
+    for name in script.actions.split():
+        after, *_ = environment.step(maze.action_names.index(name))
+        payoffs += simulator.outcome.payoff
+    assert environment.puppet
+    expected, paid = payoffs - maze.costs["walk"] * environment.puppet.commands_sent, host.total_reward()
+    if abs(paid - expected) > 1e-3:
+        raise Disagreement(f"the mission should pay {expected:g}, but the game paid {paid:g}")
+    ending = f" ({after.ending})" if after.ending != "cut-off" else ""
+    return f"{script.actions} ends at {list(after.position)}{ending}"
+
+
+def _maze(script: Script) -> Maze:
+    keys = f'actions = ["walk", "jump", "leap2", "leap3", "wait"]\nmax_steps = {len(script.actions.split())}'
+    maze = read_level(f'{keys}\nmap = "{script.row}"\n{script.extra}'.encode(), "check")
+    if not script.has_ceiling:
+        return maze
+    scenery, ceiling = maze.world.scenery, Box(Area(0, 0, 0, 0), FLOOR_Y + 3, FLOOR_Y + 3, Block("glass"))
+    return replace(maze, world=World(scenery._replace(boxes=(*scenery.boxes, ceiling)), maze.world.handlers))

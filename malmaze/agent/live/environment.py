@@ -1,0 +1,96 @@
+"""A Minecraft client as an environment. The simulator runs beside it, draws chance and works out rewards."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from time import monotonic, sleep
+from typing import Any
+
+from ...missions.actions import MOTIONS
+from ...missions.errors import MalmazeError
+from ...missions.malmo.exporter import mission_xml
+from ...missions.movement import ZOMBIE, Position
+from ...missions.rules import Observation
+from ...missions.simulator import Simulator, Step
+from .classic_host import ClassicHost
+from .control import Absent, HungUp
+from .malmo_host import MalmoHost
+from .messages import Host
+from .puppet import Disagreement, Move, Puppet
+from .wire import Address, Dropped
+
+HOSTS: dict[str, Callable[[Address], Host]] = {"python": ClassicHost, "malmo": MalmoHost}
+RETRY_SECONDS = 30
+_FIRST_HANG_UPS = 3
+
+
+@contextmanager
+def connected(address: str, binding: str | None = None) -> Iterator[Callable[[Simulator], "LiveEnvironment"]]:
+    if (binding or "python") not in HOSTS:
+        raise MalmazeError(f"unknown binding {binding!r}; use {' or '.join(HOSTS)}")
+    parsed = Address.parse(address)
+    with closing(HOSTS[binding or "python"](parsed)) as host:
+        yield partial(LiveEnvironment, host, parsed)
+
+
+class LiveEnvironment:
+    def __init__(self, host: Host, address: Address, simulator: Simulator):
+        self._host, self._address, self._simulator = host, address, simulator
+        self._mission = mission_xml(simulator.maze, live=True)
+        self._moves: list[Move] = []
+        self._has_answered = False
+        self.puppet: Puppet | None = None
+
+    def reset(self) -> tuple[Observation, dict[str, Any]]:
+        self._moves, self.puppet = [], None
+        observation, info = self._simulator.reset()
+        return observation._replace(position=self._catch_up()), info
+
+    def step(self, action: int) -> Step:
+        simulator = self._simulator
+        start = simulator.outcome.position
+        observation, reward, ended, cut_off, info = simulator.step(action)
+        motion = MOTIONS[simulator.variant.motion]
+        self._moves.append(
+            Move(motion, start, simulator.outcome, observation.zombies, observation.ending == ZOMBIE)
+        )
+        return observation._replace(position=self._catch_up()), reward, ended, cut_off, info
+
+    def _catch_up(self) -> Position:
+        """Bring the game to where the rules are. A run that broke is played again, unseen by the learner."""
+        deadline, pause, failures = None, 0.005, 0
+        while True:
+            try:
+                return self._play()
+            except Dropped as error:
+                self._host.close()
+                self.puppet, failures = None, failures + 1
+                # What has never answered is not a client that dropped out.
+                is_hopeless = isinstance(error, Absent) or (
+                    isinstance(error, HungUp) and failures >= _FIRST_HANG_UPS
+                )
+                if is_hopeless and not self._has_answered:
+                    raise MalmazeError(str(error)) from None
+                self._has_answered |= not isinstance(error, Absent | HungUp)
+                deadline = deadline or monotonic() + RETRY_SECONDS
+                if monotonic() > deadline:
+                    raise MalmazeError(
+                        f"gave up on the client at {self._address} after {RETRY_SECONDS} s: {error}"
+                    ) from None
+                sleep(pause := min(1.5 * pause, 0.25))
+
+    def _play(self) -> Position:
+        maze, done = self._simulator.maze, max(0, len(self._moves) - 1)
+        position, doing = maze.starts[0], "at the start"
+        try:
+            if self.puppet is None:
+                self.puppet, done = Puppet(self._host, self._mission, position, maze.patrols.at(0)), 0
+                self._has_answered = True
+            for step, move in enumerate(self._moves[done:], done + 1):
+                doing = f"at step {step}, {move.motion.name} from {list(move.start)}"
+                position = self.puppet.make(move)
+            if self._simulator.ending:
+                self.puppet.quit()
+        except Disagreement as error:
+            raise Disagreement(f"the game disagrees with the rules {doing}: {error}") from None
+        return position

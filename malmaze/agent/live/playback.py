@@ -1,0 +1,40 @@
+"""Playing what was learned in a client, for people to watch."""
+
+from collections.abc import Iterator
+from itertools import islice
+from time import sleep
+
+from ...missions.errors import MalmazeError
+from ...missions.rules import Observation
+from ...missions.simulator import Simulator
+from ..grading import PolicyTable
+from ..loop import Run, play_runs
+from ..results import Training
+from .environment import connected
+
+
+class _Follower:
+    def __init__(self, choices: PolicyTable, pause: float):
+        self._choices, self._pause = choices, pause
+
+    def act(self, observation: Observation) -> int:
+        sleep(self._pause)
+        return self._choices.get(
+            (observation.step, observation.position), 0
+        )  # only chance below 1e-13 is missing
+
+    def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
+        pass
+
+
+def play_back(
+    training: Training, address: str, binding: str | None, runs: int, seed: int, pause: float
+) -> Iterator[Run]:
+    if not training.choices:
+        mend = "train for more runs" if training.finished else f"go on with: malmaze resume {training.folder}"
+        raise MalmazeError(f"{training.folder or training.level}: there is no route to play; {mend}")
+    with connected(address, binding) as live:
+        environment = live(Simulator(training.maze, seed=seed))
+        yield from islice(
+            play_runs(environment, _Follower(training.choices, pause), training.maze.rules), runs
+        )

@@ -1,0 +1,198 @@
+"""One mission in the stand-in, tick by tick. It acts only on the mission's XML and on commands."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from math import copysign, isfinite
+
+from ...missions import limits
+from ...missions.actions import MOTIONS
+from ...missions.malmo.commands import MOVEMENT, VERBS
+from ...missions.malmo.maze_decorator import Point
+from ...missions.malmo.mission import Mission
+from ...missions.movement import Outcome, claim
+from ...missions.world import World
+from .body import Body
+
+TICK_MS = 50
+_BY_VERB = {VERBS[motion.name]: motion for motion in MOTIONS if motion.name in VERBS}
+_BY_VERB["jump"] = MOTIONS[0]._replace(dx=0, dz=0, rise=1, reach=0)
+_BY_YAW = ("south", "west", "north", "east")
+_NUMBER = r"(-?\d{1,8}(?:\.\d+)?)"
+_SUMMON = re.compile(
+    rf'/summon (?:minecraft:)?(\w+) {_NUMBER} {_NUMBER} {_NUMBER}(?:.*CustomName:"?([^",}}]+))?'
+)
+_MOVE_MOB = re.compile(rf"/tp @e\[name=([^\]]+)\] {_NUMBER} {_NUMBER} {_NUMBER}")
+_KILL = re.compile(r"/kill @e\[(type|name)=(?:minecraft:)?([^\]]+)\]")
+Mobs = dict[int, tuple[str, str, Point]]  # kind, name and position, by a number of its own
+
+
+class Game:
+    def __init__(self, mission: Mission, world: World, mobs: Mobs):
+        self.mission, self.world, self.mobs = mission, world, mobs
+        self.ticks = 0
+        self.reason: str | None = None  # why it has ended
+        self.reward: float | None = None  # what has been earned and not yet sent
+        self.echoes: list[str] = []
+        self._paid: frozenset[Hashable] = frozenset()
+        self._for_the_server: deque[tuple[int, Callable[[], None]]] = deque()
+        self._quotas = mission.quotas
+        self._counts = [0] * len(self._quotas)
+        self._time_limit = mission.time_limit
+        self._command_reward = mission.command_reward if mission.handler("RewardForSendingCommand") else None
+        self._handlers: dict[str, Callable[[str, str], None]] = {
+            verb: run
+            for handler, verbs, run in (
+                (
+                    MOVEMENT,
+                    [*_BY_VERB, "move", "strafe", "jumpmove", "jumpstrafe", "turn", "look"],
+                    self._move,
+                ),
+                (
+                    "AbsoluteMovementCommands",
+                    ["tp", "tpx", "tpy", "tpz", "setYaw", "setPitch"],
+                    self._teleport,
+                ),
+                ("ChatCommands", ["chat"], self._chat),
+                ("MissionQuitCommands", ["quit"], self._quit),
+            )
+            for verb in map(str.lower, verbs)
+            if mission.allows(handler, verb)
+        }
+        self.body = Body(world, mission.start, self._touched)
+        placement = mission.agent.child("AgentStart/Placement")
+        if placement:
+            self.body.yaw, self.body.pitch = placement.number("yaw", 0), placement.number("pitch", 0)
+
+    @property
+    def is_in_motion(self) -> bool:
+        return bool(self.reason is not None or self.echoes or self._for_the_server or self.body.is_falling)
+
+    def tick(self) -> None:
+        self.ticks += 1
+        if self.reason is None:
+            self.body.fall()
+        while self.reason is None and self._for_the_server and self._for_the_server[0][0] <= self.ticks:
+            self._for_the_server.popleft()[1]()
+        if self.reason is None and self._time_limit and self.ticks * TICK_MS >= self._time_limit[0]:
+            self._end(self._time_limit[1])
+
+    def obey(self, commands: list[str]) -> None:
+        for command in commands:
+            verb, _, argument = command.partition(" ")
+            if self.reason is not None:
+                # Malmo checks for an ending between commands, drops this one, and counts the ending twice.
+                if (
+                    len(
+                        [
+                            each
+                            for each in self.mission.agent.children("AgentHandlers/*")
+                            if "Quit" in each.tag
+                        ]
+                    )
+                    > 1
+                ):
+                    self._end(self.reason)
+                return
+            with suppress(ValueError):
+                if run := self._handlers.get(verb := verb.lower()):
+                    run(verb, argument)
+                    self._count(verb, argument)
+
+    def _count(self, verb: str, argument: str) -> None:
+        self.echoes.append(f"{verb} {argument}".rstrip())
+        if self._command_reward is not None:
+            self._earn(self._command_reward)
+        for number, quota in enumerate(self._quotas):
+            self._counts[number] += quota.verbs is None or verb in quota.verbs
+            if self._counts[number] == quota.commands:
+                self._end(quota.description)
+                return
+
+    def _earn(self, amount: float) -> None:
+        self.reward = (self.reward or 0.0) + amount
+
+    def _end(self, description: str) -> None:
+        self.reason = ";".join(filter(None, (self.reason, description)))
+        if amount := self.world.handlers.end_reward(description):
+            self._earn(amount)
+
+    def _touched(self, outcome: Outcome) -> bool:
+        payoff, self._paid = claim(outcome, self._paid)
+        if payoff:
+            self._earn(payoff)
+        if outcome.ending:
+            self.reason = outcome.reason
+        return not outcome.ending
+
+    def _move(self, verb: str, argument: str) -> None:
+        body = self.body
+        if verb in _BY_VERB:
+            body.move(_BY_VERB[verb])
+            return
+        sign, facing = int(copysign(1, amount)) if (amount := _number(argument)) else 0, round(body.yaw / 90)
+        if verb == "turn":
+            body.yaw = (facing + sign) % 4 * 90
+        elif verb == "look":
+            body.pitch = min(max(body.pitch + 45 * sign, -90), 90)
+        elif sign:
+            way = _BY_YAW[(facing + verb.endswith("strafe") + 1 - sign) % 4]
+            body.move(_BY_VERB[("jump" if verb.startswith("jump") else "move") + way])
+        else:
+            raise ValueError
+
+    def _teleport(self, verb: str, argument: str) -> None:
+        body = self.body
+        if verb.startswith("set"):
+            setattr(body, verb.removeprefix("set"), _number(argument))
+            return
+        given = dict(zip(verb[2:] or "xyz", map(_number, argument.split()), strict=True))
+        self._later(
+            lambda: body.teleport((given.get("x", body.x), given.get("y", body.y), given.get("z", body.z)))
+        )
+
+    def _chat(self, _: str, text: str) -> None:
+        def run() -> None:
+            mobs = self.mobs
+            if (match := _SUMMON.match(text)) and len(mobs) < 2 * limits.ZOMBIES:
+                mobs[max(mobs, default=0) + 1] = (
+                    match[1].lower(),
+                    match[5] or match[1].title(),
+                    _point(match),
+                )
+            elif match := _MOVE_MOB.fullmatch(text):
+                mobs.update(
+                    {
+                        key: (kind, name, _point(match))
+                        for key, (kind, name, _) in mobs.items()
+                        if name == match[1]
+                    }
+                )
+            elif match := _KILL.fullmatch(text):
+                doomed, by_name = match[2].lower(), match[1] == "name"
+                for key in [
+                    key
+                    for key, (kind, name, _) in mobs.items()
+                    if (name.lower() if by_name else kind) == doomed
+                ]:
+                    del mobs[key]
+
+        self._later(run)
+
+    def _quit(self, _: str, __: str) -> None:
+        self._end(self.mission.agent.needs("AgentHandlers/MissionQuitCommands").text("quitDescription", ""))
+
+    def _later(self, work: Callable[[], None]) -> None:
+        """What goes through Minecraft's server takes effect after its echo."""
+        self._for_the_server.append((self.ticks + 2, work))
+
+
+def _number(text: str) -> float:
+    if not (isfinite(number := float(text)) and abs(number) < 3e7):
+        raise ValueError
+    return number
+
+
+def _point(match: re.Match[str]) -> Point:
+    return float(match[2]), float(match[3]), float(match[4])

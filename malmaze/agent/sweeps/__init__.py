@@ -1,0 +1,1 @@
+"""Many trainings, over settings and seeds."""

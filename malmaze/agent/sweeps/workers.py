@@ -1,0 +1,81 @@
+"""Where a sweep's parts are trained: on threads, on processes or on a Dask cluster."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ...missions.errors import MalmazeError
+
+_CLUSTER_SECONDS = 20
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    size: int
+    share_memory: bool = False
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def threads(jobs: int) -> Iterator[Workers]:
+    """Enough for compiled loops, which let go of Python's lock."""
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        yield Workers(executor, jobs, share_memory=True)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def processes(jobs: int) -> Iterator[Workers]:
+    """loky needs no main guard in the user's script, and can send a class that a notebook defines."""
+    from loky import ProcessPoolExecutor
+    from loky.process_executor import BrokenProcessPool
+
+    executor = ProcessPoolExecutor(jobs, timeout=10, initializer=_leave_interrupts_to_the_parent)
+    try:
+        yield Workers(executor, jobs)
+    except BrokenProcessPool:
+        raise MalmazeError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    from concurrent.futures import CancelledError
+
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise MalmazeError(
+            '--scheduler needs Dask; in the malmaze checkout, run: pip install ".[cluster]"'
+        ) from None
+    try:
+        client = Client(address, timeout=_CLUSTER_SECONDS / 4, set_as_default=False)
+    except (OSError, ValueError):
+        raise MalmazeError(
+            f"no Dask scheduler answers at {address}; start one with: dask scheduler"
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+        except TimeoutError:
+            raise MalmazeError(f"the cluster has no workers; start one with: dask worker {address}") from None
+        try:
+            yield Workers(client.get_executor(pure=False), max(8, sum(client.nthreads().values())))
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise MalmazeError(
+                f"the cluster at {address} failed ({type(error).__name__}); see its log"
+            ) from None

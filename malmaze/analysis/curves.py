@@ -1,0 +1,176 @@
+"""Reward curves: of one training, and of several sources together."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from ..agent.results import Training
+from ..agent.settings import Settings, settings_for
+from ..missions.maze import Maze
+from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
+from .figures import SERIES, new_figure, short
+from .ranking import Band, Sweep
+from .sources import RewardFile, Source
+from .summaries import RATES, counted, number
+
+ENDINGS = {
+    GOAL: ("reached a goal", "#2b8a3e", "o"),
+    HAZARD: ("died", "#d9480f", "X"),
+    ZOMBIE: ("caught", "#9c36b5", "s"),
+    CUT_OFF: ("cut off", "#868e96", "^"),
+}
+_SYMBOLS = dict(zip(RATES, "εαγ", strict=True))
+_SWEEP_CURVES, _MANY_RUNS, _MOST_POINTS = 5, 400, 20_000
+
+
+class Curve(NamedTuple):
+    label: str
+    band: Band
+    seeds: int
+    last_run: int  # after which it is flat
+
+
+def reward_figure(training: Training) -> Figure:
+    figure = new_figure(8, 4.4)
+    axes, rewards = figure.add_subplot(), np.array(training.rewards)
+    runs, endings = np.arange(1, len(rewards) + 1), np.array([run.ending for run in training.history])
+    is_long, stride = len(rewards) > _MANY_RUNS, 1 + len(rewards) // _MOST_POINTS
+    if not is_long:
+        axes.plot(runs, rewards, color="#adb5bd", linewidth=0.9)
+    for ending, (label, colour, marker) in ENDINGS.items():
+        if (chosen := np.flatnonzero(endings[::stride] == ending) * stride).size:
+            size, alpha = (6, 0.4) if is_long else (18 if len(rewards) > 40 else 45, 1)
+            axes.scatter(
+                runs[chosen],
+                rewards[chosen],
+                size,
+                colour,
+                marker=marker,
+                label=label,
+                lw=0,
+                alpha=alpha,
+                zorder=3,
+            )
+    if is_long:
+        window, sums = len(rewards) // 50, np.cumsum(np.append(0, rewards))
+        means = (sums[window:] - sums[:-window]) / window
+        axes.plot(
+            runs[window - 1 :: stride],
+            means[::stride],
+            color="#111827",
+            label=f"mean of {window:,} runs",
+            zorder=4,
+        )
+    _finish(
+        axes, f"{short(training.level)}: {short(training.agent)}, seed {training.seed}", {training.optimum}
+    )
+    figure.legend(loc="outside lower center", ncols=6)
+    return figure
+
+
+def comparison_figure(sources: Sequence[Source]) -> Figure:
+    mazes = [each.maze for each in sources if not isinstance(each, RewardFile)]
+    names = list(dict.fromkeys(map(_level_label, mazes)))
+    curves = list(_curves(sources, name_levels=len(names) > 1))
+    logs = [each for each in sources if isinstance(each, RewardFile)]
+    figure = new_figure(8, 4.4 + 0.2 * ((len(curves) + len(logs)) // 2))
+    axes = figure.add_subplot()
+    last_run = max([each.last_run for each in curves] + [len(each.rewards) for each in logs])
+    for index, (label, band, seeds, _) in enumerate(curves):
+        colour, dashes = SERIES[index % len(SERIES)], ("-", ":", "-.")[index // len(SERIES) % 3]
+        axes.plot(
+            band.runs,
+            band.median,
+            color=colour,
+            linestyle=dashes,
+            linewidth=1.5 if seeds > 1 else 1,
+            label=label,
+        )
+        if seeds > 1:
+            axes.fill_between(band.runs, band.lower, band.upper, color=colour, alpha=0.18, linewidth=0)
+            if len(curves) == 1:
+                axes.fill_between(band.runs, band.lowest, band.highest, color=colour, alpha=0.1, linewidth=0)
+    for index, (name, rewards) in enumerate(logs):
+        colour = SERIES[(len(curves) + index) % len(SERIES)]
+        axes.plot(range(1, len(rewards) + 1), rewards, color=colour, linewidth=1, label=f" {short(name)}")
+    bands = "the central 50% and 95%" if len(curves) == 1 else "the central 50%"
+    title = ", ".join(names[:3]) + " and more" * (len(names) > 3) or "Logged rewards"
+    title += f": median over seeds, with {bands}" * any(each.seeds > 1 for each in curves)
+    optima = {
+        each.optimum if isinstance(each, Training) else each.plan.optimum
+        for each in sources
+        if not isinstance(each, RewardFile)
+    }
+    _finish(axes, title, optima)
+    if last_run > 1_000:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.set_xlim(1, max(last_run, 2))
+    figure.legend(loc="outside lower center", ncols=2)
+    return figure
+
+
+def _finish(axes: Axes, title: str, optima: set[float | None]) -> None:
+    known = sorted(optimum for optimum in optima if optimum is not None)
+    for optimum in known:
+        label = f"optimum ({', '.join(map(number, known[:6]))})" if optimum == known[0] else None
+        axes.axhline(optimum, color="#111827", linestyle="--", linewidth=1, label=label)
+    axes.set(title=title, xlabel="Run", ylabel="Cumulative reward of the run")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.grid(axis="y", alpha=0.25)
+
+
+def _curves(sources: Sequence[Source], name_levels: bool) -> Iterator[Curve]:
+    def label(maze: Maze, settings: Settings) -> str:
+        usual = settings_for(maze, settings.agent)
+        rates = [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
+        is_usual = settings.agent == "explorer" or all(
+            getattr(settings, rate) == getattr(usual, rate) for rate in RATES
+        )
+        words = [_level_label(maze)] * name_levels + [short(settings.agent)] + rates * (not is_usual)
+        # A legend leaves out labels that begin with an underscore.
+        return " " + ", ".join(words + [f"sight {settings.sight}"] * bool(settings.sight))
+
+    groups: dict[tuple[bytes, str], list[Training]] = defaultdict(list)
+    for source in sources:
+        if isinstance(source, Training) and source.rewards:
+            groups[
+                source.maze.source, label(source.maze, source.settings) + _level_label(source.maze)
+            ].append(source)
+        elif isinstance(source, Sweep):
+            best_of_agents = list({row.agent: row for row in reversed(source.results)}.values())
+            others = [row for row in source.results if row not in best_of_agents]
+            for row in sorted(
+                [*best_of_agents, *others][: max(_SWEEP_CURVES, len(best_of_agents))],
+                key=lambda row: row.rank,
+            ):
+                seeds = counted(source.plan.curve_seeds, "seed")
+                text = f"{label(source.maze, source.plan.settings[row.setting])} ({seeds})"
+                yield Curve(text, source.bands[row.setting], source.plan.curve_seeds, row.most_runs)
+    longest = max((each.runs for group in groups.values() for each in group), default=0)
+    for group in groups.values():
+        first = group[0]
+        # A learner that stopped by itself would play its route from then on.
+        padded = [
+            each.rewards + [each.reward or 0.0] * (longest - each.runs) * bool(each.proved or each.confidence)
+            for each in group
+        ]
+        runs = np.arange(1, min(map(len, padded)) + 1)[:: 1 + longest // _MOST_POINTS]
+        band = Band.of(runs, [np.array(rewards)[runs - 1] for rewards in padded])
+        seeds = counted(len(group), "training") if len(group) > 1 else f"seed {first.seed}"
+        yield Curve(
+            f"{label(first.maze, first.settings)} ({seeds})",
+            band,
+            len(group),
+            max(each.runs for each in group),
+        )
+
+
+def _level_label(maze: Maze) -> str:
+    chances = "".join(f" {name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p)
+    return short(maze.name) + chances

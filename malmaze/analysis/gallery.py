@@ -1,0 +1,77 @@
+"""Which pictures are made of which sources, and where they go."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..agent.folders import explaining, new_folder, write_whole
+from ..agent.results import Training
+from ..missions.errors import MalmazeError
+from ..missions.top_view import top_view
+from .animations import discovery_gif, route_gif
+from .curves import comparison_figure, reward_figure
+from .figures import house_style, png
+from .heat_maps import heat_maps
+from .maps import q_figure, route_figure, value_figure
+from .ranking import Sweep
+from .sources import RewardFile, Source
+
+
+class Picture(NamedTuple):
+    name: str
+    description: str
+    content: bytes
+
+
+def save_pictures(sources: Sequence[Source], out: Path | None) -> list[Path]:
+    with house_style():
+        pictures = [*overview(sources)]
+        if len(sources) == 1:
+            pictures += [*details(sources[0]), *_animations(sources[0])]
+        for number, source in enumerate(sources, 1):
+            if len(sources) > 1 and isinstance(source, Sweep):
+                pictures += [each._replace(name=f"{number}-{each.name}") for each in details(source)]
+    folder = destination(sources, out, "plots")
+    for picture in pictures:
+        write_whole(folder / picture.name, picture.content)
+    return [folder / picture.name for picture in pictures]
+
+
+def destination(sources: Sequence[Source], out: Path | None, stem: str) -> Path:
+    """A lone source's own folder, unless another is asked for."""
+    own = sources[0].folder if len(sources) == 1 and not isinstance(sources[0], RewardFile) else None
+    folder = out or own or new_folder(stem)
+    with explaining(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def overview(sources: Sequence[Source]) -> Iterator[Picture]:
+    for source in sources:
+        if isinstance(source, Training) and not source.history:
+            raise MalmazeError(
+                f"{source.folder}: no run is finished yet; go on with: malmaze resume {source.folder}"
+            )
+    if len(sources) > 1 or not isinstance(sources[0], Training):
+        yield Picture("curves.png", "Reward curves", png(comparison_figure(sources)))
+
+
+def details(source: Source) -> Iterator[Picture]:
+    if isinstance(source, Sweep):
+        for measure, figure in heat_maps(source):
+            yield Picture(f"{measure}.png", f"Heat maps of {measure.replace('_', ' ')}", png(figure))
+    elif isinstance(source, Training):
+        view = top_view(source.maze)
+        yield Picture("route.png", "The maze and the learned route", png(route_figure(source, view)))
+        yield Picture("rewards.png", "The reward of each run", png(reward_figure(source)))
+        if source.q_table:
+            yield Picture("values.png", "State values", png(value_figure(source, view)))
+            yield Picture("q_table.png", "The Q-table", png(q_figure(source, view)))
+
+
+def _animations(source: Source) -> Iterator[Picture]:
+    if isinstance(source, Training):
+        view = top_view(source.maze)
+        if source.actions:
+            yield Picture("route.gif", "The learned route", route_gif(source, view))
+        yield Picture("discovery.gif", "The map being discovered", discovery_gif(source, view))

@@ -1,0 +1,134 @@
+"""A saved sweep, summed up and ranked."""
+
+import csv
+import io
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from ..agent.folders import Manifest, read_maze, write_whole
+from ..agent.settings import Settings, SweepPlan
+from ..agent.sweeps.parts import Part, joined, part_ids, read_part
+from ..agent.sweeps.running import missing_parts
+from ..missions.errors import MalmazeError
+from ..missions.maze import Maze
+from .intervals import mean_interval, median_interval, share_interval
+
+RANKING = "ranking.csv"
+
+
+class Row(msgspec.Struct, kw_only=True):
+    rank: int = 0
+    setting: int  # its place in the plan, which names its parts
+    agent: str
+    epsilon: float | None
+    alpha: float | None
+    gamma: float | None
+    mean_reward: float
+    runs_to_optimum: float | None  # the median; None if that seed never got there
+    runs_to_optimum_interval: tuple[float | None, float | None]
+    share: float
+    share_interval: tuple[float, float]
+    never: int
+    final_reward: float
+    final_reward_interval: tuple[float, float]
+    most_runs: int
+    steps: int
+
+
+class Band(NamedTuple):
+    """How the reward of each run is spread over the seeds."""
+
+    runs: np.ndarray
+    lowest: np.ndarray  # of the central 95%
+    lower: np.ndarray  # of the central half
+    median: np.ndarray
+    upper: np.ndarray
+    highest: np.ndarray
+
+    @staticmethod
+    def of(runs: Any, curves: Any) -> "Band":
+        return Band(np.asarray(runs), *np.quantile(curves, (0.025, 0.25, 0.5, 0.75, 0.975), axis=0))
+
+
+@dataclass(repr=False)
+class Sweep:
+    maze: Maze
+    plan: SweepPlan
+    results: list[Row]  # the best first
+    bands: list[Band]  # by setting
+    folder: Path | None
+
+    @property
+    def steps(self) -> int:
+        return sum(row.steps for row in self.results)
+
+    @property
+    def target(self) -> str:
+        """What a run must reach to count."""
+        return "goal" if self.plan.optimum is None else "optimum"
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {len(self.results)} settings and {self.plan.seeds} seeds on {self.maze.name}>"
+
+
+def read_sweep(folder: Path, manifest: Manifest, maze: Maze | None = None) -> Sweep:
+    plan, rows, bands = manifest.sweep, [], []
+    assert plan
+    if missing_parts(folder, plan):
+        raise MalmazeError(f"{folder}: this sweep is not finished; go on with: malmaze resume {folder}")
+    for index, settings in enumerate(plan.settings):
+        whole = joined([read_part(folder, plan, which) for which in part_ids(plan, index)])
+        rows.append(_row(index, settings, whole))
+        bands.append(Band.of(plan.curve_runs, whole.curves))
+    rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, -row.final_reward))
+    for rank, row in enumerate(rows, 1):
+        row.rank = rank
+    return Sweep(maze or read_maze(folder, manifest), plan, rows, bands, folder)
+
+
+def _row(index: int, settings: Settings, part: Part) -> Row:
+    needed = np.array([runs or inf for runs in part.runs_to_target], dtype=float)
+    finals, hits = np.array(part.final_rewards), int(np.isfinite(needed).sum())
+    median, low, high = (
+        None if runs == inf else runs for runs in (float(np.median(needed)), *median_interval(needed))
+    )
+    has_rates = settings.agent != "explorer"
+    return Row(
+        setting=index,
+        agent=settings.agent,
+        epsilon=settings.epsilon if has_rates else None,
+        alpha=settings.alpha if has_rates else None,
+        gamma=settings.gamma if has_rates else None,
+        mean_reward=round(part.total_reward / part.runs, 9),
+        runs_to_optimum=median,
+        runs_to_optimum_interval=(low, high),
+        share=hits / len(needed),
+        share_interval=share_interval(hits, len(needed)),
+        never=len(needed) - hits,
+        final_reward=round(float(finals.mean()), 9),
+        final_reward_interval=mean_interval(finals),
+        most_runs=part.most_runs,
+        steps=part.steps,
+    )
+
+
+def save_ranking(folder: Path, sweep: Sweep) -> None:
+    records = []
+    for row in sweep.results:
+        record = {}
+        for name, value in msgspec.structs.asdict(row).items():
+            if isinstance(value, tuple):
+                record[name.replace("interval", "low")], record[name.replace("interval", "high")] = value
+            else:
+                # A spreadsheet would take such a name for a formula.
+                record[name] = f"'{value}" if isinstance(value, str) and value[:1] in "=+-@\t\r" else value
+        records.append(record)
+    writer = csv.DictWriter(text := io.StringIO(), records[0], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+    write_whole(folder / RANKING, text.getvalue().encode())

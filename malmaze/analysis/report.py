@@ -1,0 +1,85 @@
+"""One HTML page that needs nothing else."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from io import BytesIO
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image
+
+from ..agent.folders import write_whole
+from ..agent.results import Training
+from ..missions.top_view import COLOURS, TopView, top_view
+from . import summaries
+from .figures import house_style
+from .gallery import destination, details, overview
+from .ranking import Sweep
+from .sources import RewardFile, Source
+
+_MOST_RUNS, _MOST_STEPS = 5_000, 1_000_000  # on one slider
+
+
+def save_report(sources: Sequence[Source], out: Path | None) -> Path:
+    """`out` is the page's name if it ends in .html, and otherwise a folder for report.html."""
+    templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+    templates.filters["embedded"] = lambda content: "data:image/png;base64," + b64encode(content).decode()
+    with house_style():
+        curves = list(overview(sources))
+        sections = [_section(each) for each in sources if not isinstance(each, RewardFile)]
+    title = ", ".join(
+        dict.fromkeys(each.name if isinstance(each, RewardFile) else each.maze.name for each in sources)
+    )
+    page = templates.get_template("report.html").render(title=title, curves=curves, sections=sections)
+    is_page = out is not None and out.suffix.lower() in (".html", ".htm")
+    path = destination(sources, out.parent if out and is_page else out, "report") / (
+        out.name if out and is_page else "report.html"
+    )
+    write_whole(path, page.encode(errors="replace"))
+    return path
+
+
+def _section(source: Training | Sweep) -> dict[str, Any]:
+    maze, view = source.maze, top_view(source.maze)
+    Image.fromarray(view.pixels(max(1, 600 // max(view.area.width, view.area.depth)))).save(
+        ground := BytesIO(), "PNG"
+    )
+    section: dict[str, Any] = {
+        "ground": ground.getvalue(),
+        "area": view.area,
+        "legend": {meaning: COLOURS[tile] for tile, meaning in view.meanings.items()},
+        "pictures": list(details(source)),
+        "ranking": None,
+        "runs": None,
+    }
+    if isinstance(source, Training):
+        return section | {
+            "heading": f"{source.agent} on {maze.name}, seed {source.seed}",
+            "facts": summaries.training_facts(source) | summaries.maze_facts(maze),
+            "notes": source.notes,
+            "command": summaries.command_for(maze, [source.settings]),
+            "runs": _runs(source, view),
+        }
+    return section | {
+        "heading": f"Sweep on {maze.name}",
+        "facts": {"Size": summaries.sweep_size(source)} | summaries.maze_facts(maze),
+        "notes": maze.notes,
+        "command": summaries.command_for(maze, source.plan.settings, source.plan.seeds),
+        "ranking": [summaries.ranking_header(source), *map(summaries.ranking_cells, source.results)],
+        "key": summaries.ranking_key(source),
+    }
+
+
+def _runs(training: Training, view: TopView) -> dict[str, Any]:
+    stride = ceil(max(training.runs / _MOST_RUNS, training.steps / _MOST_STEPS))
+    numbers = sorted({*range(1, training.runs, stride), training.runs, training.first_optimal_run or 1})
+    shown = []
+    for number in numbers:
+        run = training.history[number - 1]
+        path = training.maze.transitions.trace(run.start, run.moves)
+        points = " ".join(f"{x},{z}" for x, _, z in path)
+        zombies = [[x, z] for x, _, z in training.maze.patrols.at(len(run.moves))[:50]]
+        shown.append([number, summaries.number(run.reward), run.ending, len(run.moves), points, zombies])
+    return {"total": training.runs, "shown": shown}

@@ -1,0 +1,223 @@
+"""The functions that notebooks and the command line call. Each imports only what it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from msgspec.structs import replace
+
+from .agent.folders import Manifest, created, discarded_unless, locked, manifest_for, read_manifest, read_maze
+from .agent.learners import LearnerClass, find_learner, learner_name
+from .agent.progress import resumable
+from .agent.results import Training
+from .agent.run_files import read_training
+from .agent.settings import settings_for
+from .agent.solving import resume_training, start_training
+from .missions.generator import generate
+from .missions.loading import Level, load
+from .missions.maze import Maze
+
+if TYPE_CHECKING:
+    from .analysis.ranking import Sweep
+    from .analysis.sources import Source
+
+__all__ = [
+    "describe",
+    "export",
+    "generate",
+    "load",
+    "plot",
+    "read_folder",
+    "report",
+    "resume",
+    "solve",
+    "sweep",
+]
+
+Location: TypeAlias = str | PathLike[str]
+Values: TypeAlias = float | Iterable[float] | None
+Agent: TypeAlias = str | LearnerClass
+
+
+def solve(
+    level: Level,
+    agent: Agent | None = None,
+    *,
+    runs: int | None = None,
+    seed: int = 0,
+    sight: int = 0,
+    slip: float | None = None,
+    mistime: float | None = None,
+    epsilon: float | None = None,
+    alpha: float | None = None,
+    gamma: float | None = None,
+    live: str | None = None,
+    binding: str | None = None,
+    out: Location | bool = False,
+    progress: bool = False,
+) -> Training:
+    """Learn a level. It is saved in the folder `out`, or in a new one under runs/ if `out` is True."""
+    maze = load(level, slip, mistime)
+    rates = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
+    settings = settings_for(maze, learner_name(agent), runs=runs, seed=seed, sight=sight, **rates)
+    manifest = replace(manifest_for(maze), settings=settings, live=live, binding=binding)
+    destination = _destination(out, f"{maze.name}-{settings.agent.rpartition(':')[2]}")
+    return start_training(maze, manifest, find_learner(agent or settings.agent), destination, progress)
+
+
+def sweep(
+    level: Level,
+    agent: Agent | Iterable[Agent] = "q",
+    *,
+    epsilon: Values = None,
+    alpha: Values = None,
+    gamma: Values = None,
+    seeds: int = 100,
+    runs: int | None = None,
+    seed: int = 0,
+    sight: int = 0,
+    slip: float | None = None,
+    mistime: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Location | bool = False,
+    progress: bool = False,
+) -> Sweep:
+    """Train every combination of agents and values, with `seeds` seeds from `seed` on."""
+    from tempfile import TemporaryDirectory
+
+    from .agent.sweeps.parts import PARTS
+    from .agent.sweeps.plan import plan_sweep
+    from .agent.sweeps.running import require_jobs
+
+    require_jobs(jobs)
+    maze = load(level, slip, mistime)
+    agents = {str(learner_name(each)): each for each in _listed(agent)}
+    for each in agents.values():
+        find_learner(each)
+    rates = {"epsilon": _listed(epsilon), "alpha": _listed(alpha), "gamma": _listed(gamma)}
+    plan = plan_sweep(maze, list(agents), rates, seeds, runs=runs, seed=seed, sight=sight)
+    manifest = replace(manifest_for(maze), sweep=plan)
+    destination = _destination(out, f"{maze.name}-sweep")
+    if destination is None:
+        with TemporaryDirectory() as scratch:
+            result = _finish_sweep(Path(scratch), manifest, maze, agents, jobs, scheduler, progress)
+        result.folder = None
+        return result
+    with (
+        created(destination, manifest, maze) as folder,
+        resumable(folder),
+        discarded_unless(lambda: (folder / PARTS).exists(), folder, manifest),
+    ):
+        return _finish_sweep(folder, manifest, maze, agents, jobs, scheduler, progress)
+
+
+def resume(
+    folder: Location,
+    agent: LearnerClass | None = None,
+    *,
+    live: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Training | Sweep:
+    """Go on with an interrupted training or sweep. `agent` is needed for a class that cannot be imported."""
+    path = Path(folder)
+    manifest = read_manifest(path)
+    if manifest.sweep is None:
+        return resume_training(path, replace(manifest, live=live or manifest.live), agent, progress)
+    from .agent.sweeps.running import missing_parts, require_jobs
+    from .analysis.ranking import RANKING
+
+    require_jobs(jobs)
+    if (path / RANKING).exists() and not missing_parts(path, manifest.sweep):
+        return read_folder(path)
+    agents: dict[str, Agent] = {str(learner_name(agent)): agent} if agent else {}
+    with locked(path), resumable(path):
+        return _finish_sweep(path, manifest, read_maze(path, manifest), agents, jobs, scheduler, progress)
+
+
+def read_folder(folder: Location) -> Training | Sweep:
+    """What a folder holds, without training."""
+    manifest = read_manifest(Path(folder))
+    if manifest.sweep is None:
+        return read_training(Path(folder), manifest)
+    from .analysis.ranking import read_sweep
+
+    return read_sweep(Path(folder), manifest)
+
+
+def describe(subject: Maze | Training | Sweep) -> str:
+    """The text that the command line prints for it."""
+    from .analysis import summaries
+
+    if isinstance(subject, Maze):
+        return summaries.maze_text(subject)
+    return (
+        summaries.training_text(subject) if isinstance(subject, Training) else summaries.sweep_text(subject)
+    )
+
+
+def export(level: Level, slip: float | None = None, mistime: float | None = None) -> str:
+    """A level as Malmo mission XML."""
+    from .missions.malmo.exporter import mission_xml
+
+    return mission_xml(load(level, slip, mistime)).decode()
+
+
+def plot(*sources: Location | Source, out: Location | None = None) -> list[Path]:
+    """Write pictures of trainings, sweeps, their folders or plain reward files, and return their paths."""
+    from .analysis.gallery import save_pictures
+
+    return save_pictures(_opened(sources), None if out is None else Path(out))
+
+
+def report(*sources: Location | Source, out: Location | None = None) -> Path:
+    """Write one self-contained HTML page about the same kinds of source, and return its path."""
+    from .analysis.report import save_report
+
+    return save_report(_opened(sources), None if out is None else Path(out))
+
+
+def _finish_sweep(
+    folder: Path,
+    manifest: Manifest,
+    maze: Maze,
+    agents: dict[str, Agent],
+    jobs: int | None,
+    scheduler: str | None,
+    progress: bool,
+) -> Sweep:
+    from .agent.sweeps.running import complete_sweep
+    from .analysis.ranking import read_sweep, save_ranking
+
+    assert manifest.sweep
+    complete_sweep(folder, maze, manifest.sweep, agents, jobs, scheduler, progress)
+    save_ranking(folder, result := read_sweep(folder, manifest, maze))
+    return result
+
+
+def _destination(out: Location | bool, stem: str) -> Path | str | None:
+    return stem if out is True else None if out is False or out is None else Path(out)
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+
+
+def _opened(sources: Iterable[Location | Source]) -> list[Source]:
+    from .analysis.sources import read_reward_file
+    from .missions.errors import MalmazeError
+
+    opened = [
+        (read_reward_file(Path(each)) if Path(each).is_file() else read_folder(each))
+        if isinstance(each, str | PathLike)
+        else each
+        for each in sources
+    ]
+    if not opened:
+        raise MalmazeError("there is nothing to draw; give a run folder, a sweep folder or a file of rewards")
+    return opened

@@ -1,0 +1,55 @@
+"""The malmaze command."""
+
+import io
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import typer
+
+from ..missions.errors import MalmazeError
+from .learning import resume, solve, sweep
+from .mazes import export, generate, show
+from .minecraft import check_live, serve, watch
+from .play import play
+from .review import plot, report
+
+app = typer.Typer(
+    help="Learn the best route through a Minecraft maze. Start with: malmaze solve level3",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _explained(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except MalmazeError as error:
+            sys.exit(f"malmaze: {error}")
+        except KeyboardInterrupt as interrupt:
+            print(f"malmaze: stopped. {interrupt}".rstrip(), file=sys.stderr)
+            sys.exit(130)
+
+    return run
+
+
+for _command in (solve, resume, show, export, generate, play, sweep, plot, report, serve, check_live, watch):
+    app.command()(_explained(_command))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may not fit the console
+    try:
+        sys.exit(app(prog_name="malmaze", standalone_mode=False))
+    except typer.TyperException as error:
+        print(
+            f"malmaze: {error.format_message()}" if sys.argv[1:] else error.format_message(), file=sys.stderr
+        )
+        sys.exit(2)

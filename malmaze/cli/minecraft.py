@@ -1,0 +1,63 @@
+"""serve, check-live and watch."""
+
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from .. import api
+from ..agent.live.wire import DEFAULT_PORT, Address
+from ..agent.results import Training
+from ..analysis.summaries import counted, number
+from ..missions.errors import MalmazeError
+from . import options as option
+
+
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = DEFAULT_PORT,
+    real_time: Annotated[bool, typer.Option("--real-time", help="Tick at Minecraft's pace.")] = False,
+) -> None:
+    """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
+    from ..agent.standin.server import StandIn
+
+    with StandIn(port, real_time) as server, suppress(KeyboardInterrupt):
+        print(f"A stand-in Minecraft client is listening on 127.0.0.1:{server.server_address[1]}", flush=True)
+        server.serve_forever()
+
+
+def check_live(
+    address: Annotated[str, typer.Argument(metavar="HOST:PORT", help="Such as 127.0.0.1:10000.")],
+) -> None:
+    """Compare a Minecraft client with the simulator, rule by rule."""
+    from ..agent.live.checkup import SCRIPTS, check_client
+
+    failed = []
+    for rule, agrees, detail in check_client(Address.parse(address)):
+        print(f"{rule:9}{'agrees' if agrees else 'DIFFERS':9}{detail}", flush=True)
+        failed += [rule] * (not agrees)
+    if failed:
+        raise MalmazeError(f"{address} differs from the simulator in: {', '.join(failed)}")
+    print(f"All {len(SCRIPTS)} rules agree.")
+
+
+def watch(
+    folder: option.Folder,
+    live: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="The client to play in.")
+    ] = f"127.0.0.1:{DEFAULT_PORT}",
+    binding: option.Binding = None,
+    runs: Annotated[int, typer.Option(metavar="N", min=1, help="How often to play it.")] = 1,
+    seed: option.Seed = 0,
+    pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, max=5, help="Before each action.")] = 0.3,
+) -> None:
+    """Play a saved route or policy in a Minecraft client."""
+    from ..agent.live.playback import play_back
+
+    training = api.read_folder(folder)
+    if not isinstance(training, Training):
+        raise MalmazeError(f"{folder} is a sweep, which keeps no route; give a folder that solve has made")
+    for count, run in enumerate(play_back(training, live, binding, runs, seed, pause), 1):
+        print(
+            f"Run {count}: {run.ending} after {counted(len(run.moves), 'step')}, reward {number(run.reward)}",
+            flush=True,
+        )

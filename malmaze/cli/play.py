@@ -1,0 +1,95 @@
+"""play: a level by keyboard."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+import typer
+
+from ..analysis.summaries import number
+from ..missions.actions import MOTIONS
+from ..missions.loading import load
+from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
+from ..missions.simulator import Simulator
+from ..missions.solver import solve_exactly
+from ..missions.top_view import TopView, actor_marks, top_view
+from ..missions.world import Area
+from . import options as option
+
+_WAYS = {"w": "north", "a": "west", "s": "south", "d": "east"}
+_ARROWS = {
+    lead + code: key
+    for lead, codes in (
+        ("\x1b[", "ADBC"),
+        ("\x1bO", "ADBC"),
+        ("\xe0", "HKPM"),
+        ("\x00", "HKPM"),
+    )  # Unix, then Windows
+    for code, key in zip(codes, _WAYS, strict=True)
+}
+_PREFIXES = {"j": "jump", "2": "leap2", "3": "leap3"}
+_HELP = {
+    "walk": "arrows or w a s d: walk",
+    "jump": "W A S D: jump",
+    "leap2": "2 then a way: leap 2",
+    "leap3": "3 then a way: leap 3",
+    "wait": "space: wait",
+}
+_ENDINGS = {
+    GOAL: "You reached the goal",
+    HAZARD: "You died",
+    ZOMBIE: "A zombie caught you",
+    CUT_OFF: "Out of steps",
+}
+_WINDOW = (19, 10)  # columns and rows on each side of the player
+
+
+def play(
+    level: option.Level, slip: option.Slip = None, mistime: option.Mistime = None, seed: option.Seed = 0
+) -> None:
+    """Try a maze yourself, by keyboard."""
+    maze = load(level, slip, mistime)
+    simulator, view, optimum = Simulator(maze, seed=seed), top_view(maze), solve_exactly(maze).optimum
+    keys_help = "; ".join(
+        [*dict.fromkeys(_HELP[action.kind] for action in maze.actions), "r: restart", "q: quit"]
+    )
+    keys, kind, total, news = _keys(), "walk", 0.0, "You are @."
+    simulator.restart()
+    while True:
+        position, zombies, step, ending, _ = simulator.observe()
+        if ending:
+            news = f"{_ENDINGS[ending]}." + ("" if optimum is None else f" The optimum is {number(optimum)}.")
+        typer.echo("\x1b[2J\x1b[H", nl=False)  # clears a terminal, and is left out of a pipe
+        picture = _window(view, position[0], position[2]).text(actor_marks(position, zombies))
+        print(f"{picture}\n\nStep {step}, reward {number(total)}. {news}\n{keys_help}", flush=True)
+        key = next(keys, "q")
+        if key.lower() == "q":
+            return
+        if key.lower() == "r":
+            simulator.restart()
+            kind, total, news = "walk", 0.0, "You are @."
+        elif key in _PREFIXES:
+            kind, news = _PREFIXES[key], f"{_PREFIXES[key]}: which way?"
+        elif not ending and (key in " ." or key.lower() in _WAYS):
+            name = "wait" if key in " ." else f"{'jump' if key.isupper() else kind}-{_WAYS[key.lower()]}"
+            kind, news = "walk", f"This level has no {name}."
+            if name in maze.action_names:
+                total += (reward := simulator.advance(maze.action_names.index(name)))
+                news = f"{MOTIONS[simulator.variant.motion].name} paid {number(reward)}."
+
+
+def _keys() -> Iterator[str]:
+    with suppress(EOFError):
+        while typed := typer.getchar() if sys.stdin.isatty() else sys.stdin.readline():
+            for sequence, key in _ARROWS.items():
+                typed = typed.replace(sequence, key)
+            yield from typed.strip("\r\n")
+
+
+def _window(view: TopView, x: int, z: int) -> TopView:
+    """The part of a large maze that is around the player."""
+    (x1, z1, x2, z2), (across, down) = view.area, _WINDOW
+    x, z = max(min(x, x2 - across), x1 + across), max(min(z, z2 - down), z1 + down)
+    area = Area(x - across, z - down, x + across, z + down).clipped(view.area)
+    rows = [row[area.x1 - x1 : area.x2 - x1 + 1] for row in view.rows[area.z1 - z1 : area.z2 - z1 + 1]]
+    return view._replace(area=area, rows=rows)
