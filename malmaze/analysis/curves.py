@@ -121,7 +121,7 @@ def _finish(axes: Axes, title: str, optima: set[float | None]) -> None:
         label = f"optimum ({', '.join(map(number, known[:6]))})" if optimum == known[0] else None
         axes.axhline(optimum, color="#111827", linestyle="--", linewidth=1, label=label)
     axes.set(title=title, xlabel="Run", ylabel="Cumulative reward of the run")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.grid(axis="y", alpha=0.25)
 
 

@@ -196,7 +196,7 @@ def _label(
             axes.text(
                 x + offset[0],
                 z + offset[1],
-                f"{value:.{digits}f}",
+                f"{round(value, digits) + 0.0:.{digits}f}",
                 ha="center",
                 va="center",
                 color=ink,
@@ -212,7 +212,7 @@ def _show(axes: Axes, view: TopView, image: np.ndarray, letters: bool) -> None:
     axes.autoscale(False)
     axes.spines[:].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     side = max(view.area.width, view.area.depth)
     tiles = [(x, z, tile) for z, row in enumerate(view.rows, z1) for x, tile in enumerate(row, x1)]
     ends = [each for each in tiles if each[2] == GOAL_TILE or (each[2] == START and letters)][:50]
@@ -243,7 +243,7 @@ def _show(axes: Axes, view: TopView, image: np.ndarray, letters: bool) -> None:
             tile,
             ha="left",
             va="top",
-            color="white",
+            color=AGENT_COLOUR if tile < "5" else "white",
             size=min(9, 170 / side),
             in_layout=False,
         )

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 RATES = ("epsilon", "alpha", "gamma")
 _ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L"}
-_ARROWS = dict(zip(DIRECTIONS, "<>Av", strict=True))
+_ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))
 _MARKS = {"*": "walked to", "J": "jumped to", "L": "leapt to", "Z": "zombie", "z": "its patrol"}
 
 
@@ -109,7 +109,7 @@ def training_text(training: Training) -> str:
             " ".join("       ." if each is None else f"{each:8.3f}" for each in row)
             for row in training.values
         )
-        parts += ["The arrows are the greedy policy (A is north). State values:", "\n".join(rows)]
+        parts += ["The arrows are the greedy policy. State values:", "\n".join(rows)]
     facts = training_facts(training)
     if folder := training.folder:
         facts |= {

@@ -40,7 +40,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _command in (solve, resume, show, export, generate, play, sweep, plot, report, serve, check_live, watch):
-    app.command()(_explained(_command))
+    app.command(short_help=_command.__doc__)(_explained(_command))
 
 
 def main() -> None:

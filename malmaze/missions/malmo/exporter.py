@@ -122,11 +122,11 @@ def _boxes(maze: Maze) -> Iterator[Box]:
 
 
 def _add_observations_and_commands(handlers: Element, maze: Maze, live: bool) -> None:
-    arena, rules = maze.world.scenery.arena, maze.world.handlers
+    arena, rules = maze.map_area or maze.world.scenery.arena, maze.world.handlers
     _add(handlers, "ObservationFromFullStats")
     _add(handlers, "ObservationFromRecentCommands")
     nearby = _add(handlers, "ObservationFromNearbyEntities")
-    _add(nearby, "Range", name=ENTITIES, xrange=arena.width, yrange=WORLD_HEIGHT, zrange=arena.depth)
+    _add(nearby, "Range", name=ENTITIES, xrange=arena.width + 1, yrange=WORLD_HEIGHT, zrange=arena.depth + 1)
     movement = _add(handlers, MOVEMENT, autoFall=rules.auto_fall, autoJump=rules.auto_jump)
     verbs = [VERBS[name] for name in maze.action_names if name in VERBS]
     if len(verbs) < len(VERBS) and not live:

@@ -1,0 +1,48 @@
+"""Clients on loopback to test against: the stand-in, and servers that misbehave."""
+
+import socket
+import socketserver
+from contextlib import contextmanager, suppress
+from threading import Thread
+
+from commands import MALMAZE, started
+from malmaze.agent.standin.server import StandIn
+
+
+@contextmanager
+def serving(server):
+    with server:
+        thread = Thread(target=server.serve_forever, args=(0.02,), daemon=True)
+        thread.start()
+        try:
+            yield f"127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+
+
+def stand_in(**options):
+    return serving(StandIn(0, **options))
+
+
+@contextmanager
+def stand_in_process(port=0):
+    with started(*MALMAZE, "serve", "--port", port) as process:
+        yield process, process.stdout.readline().split()[-1]
+
+
+def answering(answer):
+    """A server that calls `answer` with each connection."""
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                answer(self.request)
+
+    server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
+    server.daemon_threads = True
+    return serving(server)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

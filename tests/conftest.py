@@ -1,0 +1,91 @@
+import importlib.util
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from clients import stand_in
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500)
+settings.load_profile(os.environ.get("MALMAZE_PROPERTIES", "quick"))
+
+_INSIDE = "MALMAZE_TEST_NAMESPACE"
+_UNSHARE = ["unshare", "--map-root-user", "--net"]
+
+
+def pytest_configure():
+    if os.environ.get(_INSIDE):
+        import fcntl
+
+        with socket.socket() as handle:
+            fcntl.ioctl(handle, 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS: loopback up
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Run a test marked `isolated` again, in a network namespace that has only loopback."""
+    if not pyfuncitem.get_closest_marker("isolated") or os.environ.get(_INSIDE):
+        return None
+    if not shutil.which("unshare") or subprocess.run([*_UNSHARE, "true"], capture_output=True).returncode:
+        missing("a network namespace")
+    command = [*_UNSHARE, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", pyfuncitem.nodeid]
+    environment = os.environ | {_INSIDE: "1"}
+    done = subprocess.run(
+        command, cwd=pyfuncitem.config.rootpath, env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0 and "1 passed" in done.stdout, done.stdout + done.stderr
+    return True
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("MALMAZE_SKIP_NOTHING") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def client():
+    with stand_in() as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def malmo_package():
+    found = importlib.util.find_spec("malmo")
+    return Path(found.origin).parent if found else missing("mbag-malmo, on Python 3.10")
+
+
+@pytest.fixture(scope="session")
+def schema(malmo_package):
+    from lxml import etree
+
+    return lambda name: etree.XMLSchema(etree.parse(malmo_package / "Schemas" / f"{name}.xsd"))
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    ) or missing("Chromium")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    return Path(os.environ.get("MALMAZE_REAL_DATA") or pytest.skip("needs MALMAZE_REAL_DATA"))

@@ -1,0 +1,49 @@
+"""Malmo's compiled AgentHost. It listens on every interface, so these tests run in a network namespace."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import malmaze
+from clients import stand_in, stand_in_process
+from commands import MALMAZE, result, saved_runs, started, wait_until
+
+pytestmark = [pytest.mark.isolated, pytest.mark.usefixtures("malmo_package")]
+
+
+def test_a_plain_malmo_script_completes_missions():
+    Path("mission.xml").write_text(malmaze.export("level3"))
+    commands = [name.replace("walk", "move").replace("-", "") for name in malmaze.solve("level3").actions]
+    with stand_in_process() as (_, address):
+        script = [
+            sys.executable,
+            Path(__file__).with_name("malmo_script.py"),
+            address.split(":")[1],
+            "mission.xml",
+        ]
+        done = subprocess.run([*script, *commands], capture_output=True, text=True, timeout=100)
+    runs = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
+    assert runs == [{"reward": 90, "video": True, "stats": True, "running": False}] * 5, done.stderr
+
+
+@pytest.mark.parametrize(
+    "level", [["level3"], ["level5", "--slip", 0.2, "--runs", 30]], ids=lambda each: each[0]
+)
+def test_solving_through_the_binding(level):
+    with stand_in() as address:
+        assert result("solve", *level, "--live", address, "--binding", "malmo") == result("solve", *level)
+
+
+def test_the_binding_outlives_a_killed_client():
+    with stand_in_process(10000) as (first, address):
+        command = ["solve", "level3", "--agent", "q", "--runs", 60]
+        with started(*MALMAZE, *command, "--live", address, "--binding", "malmo", "--out", "run") as solving:
+            wait_until(lambda: saved_runs(Path("run")) >= 10)
+            first.kill()
+            first.wait()
+            with stand_in_process(10000):
+                assert solving.wait(150) == 0, solving.stderr.read()
+    assert result("resume", "run") == result(*command)

@@ -1,0 +1,155 @@
+import socket
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+import malmaze
+from clients import answering, free_port, stand_in
+from commands import output, refusal, run
+from malmaze.agent.live import classic_host, control, environment, puppet
+from malmaze.agent.live.wire import frame
+from malmaze.agent.standin import server
+from missions import caves
+
+
+@pytest.fixture(autouse=True)
+def little_patience(monkeypatch):
+    monkeypatch.setattr(puppet, "_SETTLED_TICKS", 8)
+
+
+@pytest.mark.parametrize("chance", [{}, {"slip": 0.2, "mistime": 0.1}], ids=["plain", "chance"])
+@pytest.mark.parametrize(
+    ("level", "agent"), [(1, "q"), (2, "sarsa"), (3, "explorer"), (4, "explorer"), (5, "explorer"), (5, "q")]
+)
+def test_live_and_offline_give_identical_runs(client, level, agent, chance):
+    live, offline = (
+        malmaze.solve(f"level{level}", agent, runs=60, seed=2, live=where, **chance)
+        for where in (client, None)
+    )
+    assert live.history == offline.history and live.result == offline.result
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 10**6))
+def test_other_peoples_missions_in_one_world_after_another(client, seed):
+    maze = caves(seed)
+    assert malmaze.solve(maze, runs=5, live=client).history == malmaze.solve(maze, runs=5).history
+
+
+def test_a_name_full_of_markup_reaches_no_command(client):
+    maze = replace(malmaze.load("level5"), name='"}\nchat /kill @a\n</Summary>&')
+    assert malmaze.solve(maze, runs=3, live=client).history == malmaze.solve("level5", runs=3).history
+
+
+def test_it_finds_the_mods_version():
+    with stand_in(version="0.36.0") as address:
+        assert malmaze.solve("level1", live=address).reward == 90
+
+
+def test_mission_init_is_valid_and_offers_loopback_ports(schema):
+    lines = []
+
+    def refuse(connection):
+        lines.append(connection.makefile("rb").readline())
+        connection.sendall(frame(b"MALMOERROR no"))
+
+    with answering(refuse) as address, pytest.raises(malmaze.MalmazeError):
+        malmaze.solve("level5", live=address)
+    init, validator = etree.fromstring(lines[-1]), schema("MissionInit")
+    assert validator.validate(init), validator.error_log
+    assert init.findtext(".//{*}AgentIPAddress") == "127.0.0.1"
+
+
+def test_it_listens_on_loopback_only(client, monkeypatch):
+    hosts, create_server = set(), socket.create_server
+    monkeypatch.setattr(
+        socket,
+        "create_server",
+        lambda address, **more: hosts.add(address[0]) or create_server(address, **more),
+    )
+    malmaze.solve("level1", live=client)
+    assert hosts == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            b'type="lava"/>',
+            b'type="cobblestone"/>',
+            r"step \d+, \w+-\w+ from \[.*the rules end the run at .* with 'lava', but the game has it going on at",
+        ),
+        (b'description="lava"', b'description="melted"', "but the game ended it with 'melted'"),
+        (
+            b'x="1.5" y="46"',
+            b'x="2.5" y="46"',
+            r"at the start: .* \[1, 46, 1\], but the game has it going on at \(2.5, 46, 1.5\)",
+        ),
+    ],
+)
+def test_a_game_that_disagrees_stops_the_training(client, monkeypatch, old, new, message):
+    parse = server.parse_xml
+    monkeypatch.setattr(server, "parse_xml", lambda line, name: parse(line.replace(old, new), name))
+    with pytest.raises(malmaze.MalmazeError, match=message):
+        malmaze.solve("level3", live=client)
+
+
+def test_check_live_agrees_with_the_stand_in(client):
+    lines = output("check-live", client).splitlines()
+    assert [line[:9].strip() for line in lines if line[9:15] == "agrees"] == [
+        *("walk", "bump", "jump up", "ceiling", "fall", "lava", "goal", "trap", "leap", "zombie")
+    ]
+
+
+def test_check_live_names_the_rule_that_differs(client, monkeypatch):
+    parse = server.parse_xml
+    monkeypatch.setattr(server, "parse_xml", lambda line, name: parse(line.replace(b'"-20"', b'"-30"'), name))
+    done = run("check-live", client)
+    assert done.returncode and done.stdout.count("DIFFERS") == 1 and done.stderr.endswith("in: trap\n")
+
+
+def test_a_saved_route_is_played_live(client):
+    malmaze.solve("level5", out="run")
+    assert output("watch", "run", "--live", client, "--pause", 0).endswith("reward 187\n")
+
+
+def test_each_way_of_not_being_a_client_has_its_own_message():
+    def like_env_mode(connection):
+        connection.recv(4)  # too long for its greeting, so it hangs up
+
+    def refuse(connection):
+        is_reservation = connection.makefile("rb").readline().startswith(b"MALMO_")
+        connection.sendall(frame(b"MALMOOK" if is_reservation else b"MALMOERRORcvc-complex-type.2.4.a"))
+
+    assert "no Minecraft client at" in refusal("solve", "level1", "--live", f"127.0.0.1:{free_port()}")
+    for answer, message in (
+        (lambda connection: connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n"), "wrong port"),
+        (like_env_mode, "-env mode"),
+        (refuse, "refused the mission (cvc-complex-type.2.4.a)"),
+    ):
+        with answering(answer) as address:
+            assert message in refusal("solve", "level1", "--live", address, "--out", "run")
+    assert not Path("run").exists()
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"), [(None, "gave no answer"), (b"MALMOBUSY", "busy"), (b"MALMOOK", "sent nothing")]
+)
+def test_every_wait_has_a_deadline(monkeypatch, reply, message):
+    for module, name in (
+        (control, "REPLY_SECONDS"),
+        (environment, "RETRY_SECONDS"),
+        (classic_host, "START_SECONDS"),
+    ):
+        monkeypatch.setattr(module, name, 0.3)
+
+    def answer(connection):
+        connection.makefile("rb").readline()
+        connection.sendall(frame(reply)) if reply else connection.recv(1)
+
+    with answering(answer) as address, pytest.raises(malmaze.MalmazeError, match=message):
+        malmaze.solve("level1", live=address)
