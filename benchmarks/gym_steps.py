@@ -32,4 +32,6 @@ if __name__ == "__main__":
     lake, crossing, *_ = speeds = np.median(rounds, axis=0)
     print("| Environment | Steps a second | × FrozenLake | × LavaCrossing |\n|---|--:|--:|--:|")
     for (name, (_, options)), each in zip(cases.items(), speeds, strict=True):
-        print(f"| {name}{' with chance' * bool(options)} | {round(each, -2):,.0f} | {each / lake:.1f} | {each / crossing:.0f} |")
+        print(
+            f"| {name}{' with chance' * bool(options)} | {round(each, -2):,.0f} | {each / lake:.1f} | {each / crossing:.0f} |"
+        )

@@ -14,7 +14,9 @@ from malmaze.agent.tables import tabulate
 
 def learner(maze, steps, epsilon=0.01, alpha=0.1):
     tables, actions = tabulate(maze), len(maze.actions)
-    targets, rewards = (jnp.asarray(each[::2].reshape(-1, actions)) for each in (tables.targets, tables.rewards))
+    targets, rewards = (
+        jnp.asarray(each[::2].reshape(-1, actions)) for each in (tables.targets, tables.rewards)
+    )
 
     def step(carry, _):
         q, cell, clock, bits, total = carry
@@ -29,7 +31,13 @@ def learner(maze, steps, epsilon=0.01, alpha=0.1):
         future = jnp.where(target < 0, 0.0, q[jnp.maximum(target, 0)].max())
         q = q.at[cell, action].add(alpha * (reward + future - row[action]), mode="promise_in_bounds")
         is_over = (target < 0) | (clock + 1 == maze.max_steps)
-        return (q, jnp.where(is_over, 0, target), jnp.where(is_over, 0, clock + 1), bits, total + reward), None
+        return (
+            q,
+            jnp.where(is_over, 0, target),
+            jnp.where(is_over, 0, clock + 1),
+            bits,
+            total + reward,
+        ), None
 
     def train(bits):
         q = jnp.tile(jnp.asarray(tables.first_values, jnp.float32), (tables.cells, 1))

@@ -19,7 +19,9 @@ from malmaze.missions.simulator import Simulator
 
 @contextmanager
 def stand_in(*options):
-    with subprocess.Popen([*MALMAZE, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*MALMAZE, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             with connected(server.stdout.readline().split()[-1]) as live:
                 yield psutil.Process(server.pid), live
@@ -38,7 +40,10 @@ if __name__ == "__main__":
         _, runs = train(malmaze.load("level3"), Settings(agent="q", runs=2000), QLearner, live)
         for number, _ in enumerate(runs, 1):
             if number in (100, 1000, 2000):
-                print(f"| {number:,} | {perf_counter() - start:.0f} | {load_of(psutil.Process())} | {load_of(server)} |", flush=True)
+                print(
+                    f"| {number:,} | {perf_counter() - start:.0f} | {load_of(psutil.Process())} | {load_of(server)} |",
+                    flush=True,
+                )
 
     print("\n| Level | Action | Mean ms at real-time ticks |\n|---|---|--:|")
     with stand_in("--real-time") as (_, live):

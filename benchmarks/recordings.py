@@ -40,7 +40,9 @@ def agreement_with_curves(data, seeds=100):
     recorded, simulated = [np.mean(row[3:]) for row in rows], []
     for epsilon, alpha, gamma, *_ in rows:
         with TemporaryDirectory() as folder:
-            sweep = malmaze.sweep("level1", epsilon=epsilon, alpha=alpha, gamma=gamma, seeds=seeds, out=folder)
+            sweep = malmaze.sweep(
+                "level1", epsilon=epsilon, alpha=alpha, gamma=gamma, seeds=seeds, out=folder
+            )
             whole = joined([read_part(sweep.folder, sweep.plan, which) for which in part_ids(sweep.plan, 0)])
         simulated.append(np.mean(whole.curves, axis=1))
     low, high = np.quantile(simulated, (0.025, 0.975), axis=1)

@@ -20,14 +20,22 @@ def compare(name, mazes, seeds, most_runs):
 
     blind = train()
     assert all(each.proved and each.reward == each.optimum for each in blind)
-    q, explorer, sighted = ([each.first_optimal_run for each in group] for group in (train(agent="q", runs=most_runs), blind, train(sight=1)))
+    q, explorer, sighted = (
+        [each.first_optimal_run for each in group]
+        for group in (train(agent="q", runs=most_runs), blind, train(sight=1))
+    )
     ratio = np.median([count or inf for count in q]) / np.median(explorer)
     proofs = summary([each.runs for each in blind])
-    print(f"| {name} | {summary(q)} | {summary(explorer)} | {ratio:.1f} | {summary(sighted)} | {proofs} |", flush=True)
+    print(
+        f"| {name} | {summary(q)} | {summary(explorer)} | {ratio:.1f} | {summary(sighted)} | {proofs} |",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":
-    print("| Maze | `q` | `explorer` | Times fewer | With `--sight 1` | `explorer`, until proved |\n|---|--:|--:|--:|--:|--:|")
+    print(
+        "| Maze | `q` | `explorer` | Times fewer | With `--sight 1` | `explorer`, until proved |\n|---|--:|--:|--:|--:|--:|"
+    )
     for level in ("level1", "level2", "level3"):
         compare(level, list(orientations(level)), seeds=25, most_runs=400)
     compare("random 10 × 10", [scattered(1000 + seed, 10) for seed in range(200)], seeds=1, most_runs=5_000)

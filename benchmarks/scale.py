@@ -12,15 +12,26 @@ from mazes import EVERY_ACTION, scattered
 from timing import timed
 
 if __name__ == "__main__":
-    print("| Maze | Learner | Runs | Actions | Reward | Optimum | Seconds | MB |\n|---|---|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| Maze | Learner | Runs | Actions | Reward | Optimum | Seconds | MB |\n|---|---|--:|--:|--:|--:|--:|--:|"
+    )
     for size in map(int, sys.argv[1:] or (64, 200)):
         for seed in range(100, 103 if size < 100 else 101):
             with TemporaryDirectory() as folder:
                 maze = scattered(seed, size, zombies=12, actions=EVERY_ACTION, rewards={"goal": 20 * size})
                 Path(folder, "maze.toml").write_bytes(maze.source)
                 for agent in ("explorer", "q"):
-                    seconds, megabytes, output = timed("solve", "maze.toml", "--agent", agent, "--json", folder=folder)
+                    seconds, megabytes, output = timed(
+                        "solve", "maze.toml", "--agent", agent, "--json", folder=folder
+                    )
                     found = json.loads(output)
-                    reward = "no route" if found["reward"] is None else f"{found['reward']:,g}" + ", proved" * found["proved"]
+                    reward = (
+                        "no route"
+                        if found["reward"] is None
+                        else f"{found['reward']:,g}" + ", proved" * found["proved"]
+                    )
                     counts = f"{found['runs']:,} | {found['steps']:,} | {reward} | {found['optimum']:,g}"
-                    print(f"| {size} × {size}, seed {seed} | `{agent}` | {counts} | {seconds:.1f} | {megabytes:.0f} |", flush=True)
+                    print(
+                        f"| {size} × {size}, seed {seed} | `{agent}` | {counts} | {seconds:.1f} | {megabytes:.0f} |",
+                        flush=True,
+                    )

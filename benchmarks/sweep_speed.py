@@ -19,7 +19,12 @@ SEEDS = 100_000
 def over_gymnasium(seeds):
     import gymnasium
 
-    environment, steps, total, start = gymnasium.make("malmaze.envs:malmaze/Level3-v0"), 0, 0.0, perf_counter()
+    environment, steps, total, start = (
+        gymnasium.make("malmaze.envs:malmaze/Level3-v0"),
+        0,
+        0.0,
+        perf_counter(),
+    )
     for seed in range(seeds):
         rng, q = random.Random(seed), defaultdict(lambda: [0.0] * 4 + [-2.0] * 4)
         for _ in range(150):
@@ -27,7 +32,9 @@ def over_gymnasium(seeds):
             while not (ended or cut_off):
                 row = q[state]
                 best = max(row)
-                action = rng.choice([each for each in range(8) if row[each] == best] if rng.random() > 0.01 else range(8))
+                action = rng.choice(
+                    [each for each in range(8) if row[each] == best] if rng.random() > 0.01 else range(8)
+                )
                 state, reward, ended, cut_off, _ = environment.step(action)
                 row[action] += 0.1 * (reward + (0 if ended else max(q[state])) - row[action])
                 steps, total = steps + 1, total + reward
@@ -56,14 +63,22 @@ if __name__ == "__main__":
         ):
             found, seconds, megabytes = sweep(folder, *arguments.split())
             measured.append((found, found["steps"] / seconds))
-            print(f"| `{arguments}` | {found['steps'] / 1e6:.0f}M | {seconds:.1f} | {measured[-1][1] / 1e6:.0f}M | {megabytes:.0f} |", flush=True)
+            print(
+                f"| `{arguments}` | {found['steps'] / 1e6:.0f}M | {seconds:.1f} | {measured[-1][1] / 1e6:.0f}M | {megabytes:.0f} |",
+                flush=True,
+            )
 
     from jax_learner import best_speed
 
     found, ours = measured[0]
-    print("\n| Level 3, `q`, 150 runs | Steps a second | Reward a step | `sweep` is faster by |\n|---|--:|--:|--:|")
+    print(
+        "\n| Level 3, `q`, 150 runs | Steps a second | Reward a step | `sweep` is faster by |\n|---|--:|--:|--:|"
+    )
     for name, (speed, reward) in {
-        "`malmaze sweep`, whole command": (ours, found["results"][0]["mean_reward"] * 150 * SEEDS / found["steps"]),
+        "`malmaze sweep`, whole command": (
+            ours,
+            found["results"][0]["mean_reward"] * 150 * SEEDS / found["steps"],
+        ),
         "JAX": best_speed(malmaze.load("level3"), round(found["steps"] / SEEDS)),
         "A loop over Gymnasium": over_gymnasium(200),
     }.items():

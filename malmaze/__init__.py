@@ -1,7 +1,12 @@
 """Learn the best route through a Minecraft maze. docs/api.md describes these names."""
 
-from .api import describe, export, generate, load, plot, read_folder, report, resume, solve, sweep
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .missions.errors import MalmazeError
+
+if TYPE_CHECKING:
+    from .api import describe, export, generate, load, plot, read_folder, report, resume, solve, sweep
 
 __all__ = [
     "MalmazeError",
@@ -16,3 +21,14 @@ __all__ = [
     "solve",
     "sweep",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # Imported late, so that the command can set the process up before NumPy is loaded.
+    if name in __all__:
+        return getattr(import_module(".api", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

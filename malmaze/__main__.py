@@ -1,4 +1,25 @@
-from .cli.main import main
+"""Where the malmaze command starts."""
+
+import gc
+import io
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # starting its threads takes longer than a small training
+    gc.set_threshold(200_000)  # tables of tuples grow quickly and hold no cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may not fit the console
+    from .cli.main import run
+
+    try:
+        run()
+    finally:
+        gc.freeze()  # spares the search for cycles at exit
+
 
 if __name__ == "__main__":
     main()

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from threading import Thread
 
 from commands import MALMAZE, started
+
 from malmaze.agent.standin.server import StandIn
 
 

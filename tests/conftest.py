@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
-
 from clients import stand_in
+from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "quick",

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from commands import output, refusal, result, run
 from missions import mission
 
@@ -135,7 +134,8 @@ def test_a_mistake_gets_a_short_message_and_leaves_nothing_behind(arguments, mes
 
 
 def test_solve_imports_no_heavy_library():
-    script = "import sys, atexit; atexit.register(lambda: print(*sys.modules)); from malmaze.cli.main import main; main()"
+    at_exit = "import sys, atexit; atexit.register(lambda: print(*sys.modules))"
+    script = f"{at_exit}; from malmaze.__main__ import main; main()"
     printed = subprocess.run(
         [sys.executable, "-c", script, "solve", "level3"], capture_output=True, text=True
     ).stdout.split()

@@ -3,10 +3,10 @@ from pathlib import Path
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from missions import mission
 
 import malmaze
 import malmaze.envs
-from missions import mission
 
 
 @pytest.mark.filterwarnings("error")

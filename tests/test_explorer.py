@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mazes import EVERY_ACTION, maze_of, orientations, scattered
+from missions import caves
 
 import malmaze
 from malmaze.missions.top_view import top_view
-from missions import caves
 
 seeds = st.integers(0, 10**6)
 

@@ -5,11 +5,11 @@ import signal
 from pathlib import Path
 
 import pytest
+from commands import MALMAZE, refusal, result, saved_runs, started, wait_until
 from hypothesis import given
 from hypothesis import strategies as st
 
 import malmaze
-from commands import MALMAZE, refusal, result, saved_runs, started, wait_until
 from malmaze.agent.folders import locked
 
 FIXTURES = Path(__file__).with_name("fixtures")

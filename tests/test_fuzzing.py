@@ -4,12 +4,12 @@ import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from missions import GOAL_AND_LAVA, block, mission
 
 import malmaze
 from malmaze.agent.live.messages import read_control, read_tick
 from malmaze.agent.live.wire import Frames, frame
 from malmaze.missions.loading import BUILT_INS, parse
-from missions import GOAL_AND_LAVA, block, mission
 
 ODD = [
     "",

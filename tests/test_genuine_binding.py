@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-
-import malmaze
 from clients import stand_in, stand_in_process
 from commands import MALMAZE, result, saved_runs, started, wait_until
+
+import malmaze
 
 pytestmark = [pytest.mark.isolated, pytest.mark.usefixtures("malmo_package")]
 

@@ -3,17 +3,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from clients import answering, free_port, stand_in
+from commands import output, refusal, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
+from missions import caves
 
 import malmaze
-from clients import answering, free_port, stand_in
-from commands import output, refusal, run
 from malmaze.agent.live import classic_host, control, environment, puppet
 from malmaze.agent.live.wire import frame
 from malmaze.agent.standin import server
-from missions import caves
 
 
 @pytest.fixture(autouse=True)

@@ -7,10 +7,10 @@ from threading import Thread
 
 import psutil
 import pytest
-
-import malmaze
 from clients import free_port, stand_in_process
 from commands import MALMAZE, result, saved_runs, started, wait_until
+
+import malmaze
 from malmaze.agent.live import classic_host, environment
 from malmaze.agent.standin import session
 

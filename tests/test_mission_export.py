@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 from mazes import EVERY_ACTION, maze_of, scattered
+from missions import block, caves
 
 import malmaze
 from malmaze.missions.loading import parse
 from malmaze.missions.malmo.exporter import mission_xml
 from malmaze.missions.solver import solve_exactly
-from missions import block, caves
 
 LEVELS = [f"level{number}" for number in range(1, 6)]
 

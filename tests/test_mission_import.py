@@ -2,12 +2,12 @@ import re
 from pathlib import Path
 
 import pytest
+from missions import GOAL_AND_LAVA, block, cuboid, imported, mission
 
 import malmaze
 from malmaze.missions.loading import parse
 from malmaze.missions.simulator import Simulator
 from malmaze.missions.solver import solve_exactly
-from missions import GOAL_AND_LAVA, block, cuboid, imported, mission
 
 GOAL = block(3, 3, 0, "gold_block")
 

@@ -4,10 +4,10 @@ import shlex
 from dataclasses import replace
 
 import pytest
+from commands import result
 from playwright.sync_api import sync_playwright
 
 import malmaze
-from commands import result
 
 NAME = "<img src=x onerror=alert(1)></script>{{7*7}}"
 

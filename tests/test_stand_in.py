@@ -4,14 +4,14 @@ import json
 from contextlib import closing
 
 import pytest
-
 from commands import wait_until
+from missions import GOAL_AND_LAVA, block, cuboid, mission
+
 from malmaze.agent.live import classic_host
 from malmaze.agent.live.control import ask, connect
 from malmaze.agent.live.messages import Ended
 from malmaze.agent.live.wire import Address, Dropped
 from malmaze.missions.errors import MalmazeError
-from missions import GOAL_AND_LAVA, block, cuboid, mission
 
 SENSES = """<ObservationFromFullStats/><ObservationFromRecentCommands/><MissionQuitCommands quitDescription="bye"/>
 <ObservationFromNearbyEntities><Range name="near" xrange="9" yrange="9" zrange="9"/></ObservationFromNearbyEntities>

@@ -1,4 +1,5 @@
 import csv
+import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -6,14 +7,14 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from clients import free_port
+from commands import MALMAZE, output, refusal, result, started, wait_until
+from missions import GOAL_AND_LAVA, block, imported
 from scipy.stats import bootstrap
 
 import malmaze
-from clients import free_port
-from commands import MALMAZE, output, refusal, result, started, wait_until
 from malmaze.agent.sweeps.parts import joined, part_ids, read_part
 from malmaze.analysis.intervals import mean_interval, median_interval, share_interval
-from missions import GOAL_AND_LAVA, block, imported
 
 
 def saved_parts():
@@ -26,13 +27,13 @@ def test_every_seed_gives_exactly_the_runs_that_solve_gives(level):
     maze = (
         imported(block(2, 3, 0, "gold_block"), prize) if level == "prizes" else malmaze.load(level, slip=0.1)
     )
-    sweep = malmaze.sweep(maze, ["q", "sarsa"], alpha=[0.1, 0.5], seeds=4, seed=10, runs=80, out="sweep")
+    sweep = malmaze.sweep(maze, ["q", "sarsa"], alpha=[0.1, 0.5], seeds=11, seed=10, runs=80, out="sweep")
     for row in sweep.results:
         part = joined(
             [read_part(sweep.folder, sweep.plan, which) for which in part_ids(sweep.plan, row.setting)]
         )
         trainings = [
-            malmaze.solve(maze, row.agent, alpha=row.alpha, seed=seed, runs=80) for seed in range(10, 14)
+            malmaze.solve(maze, row.agent, alpha=row.alpha, seed=seed, runs=80) for seed in range(10, 21)
         ]
         assert part.curves == [each.rewards for each in trainings]
         assert row.steps == sum(each.steps for each in trainings)
@@ -84,6 +85,12 @@ def test_the_result_does_not_depend_on_the_number_of_workers():
     )
 
 
+def test_a_processor_without_special_instructions_gives_the_same_result():
+    command = ["sweep", "level5", "--seeds", 20, "--runs", 50, "--json", "--out"]
+    generic = output(*command, "b", env=os.environ | {"NUMBA_CPU_NAME": "generic"})
+    assert output(*command, "a").replace('"a"', '"b"') == generic
+
+
 def test_a_class_from_a_notebook_runs_on_several_processes():
     class South:
         def __init__(self, rules, settings):
@@ -99,7 +106,7 @@ def test_a_class_from_a_notebook_runs_on_several_processes():
 
 
 def test_a_killed_sweep_resumes_without_redoing_finished_parts():
-    command = ["sweep", "level3", "--seeds", 30_000, "--jobs", 1]
+    command = ["sweep", "level3", "--seeds", 60_000, "--jobs", 1]
     with started(*MALMAZE, *command, "--out", "sweep"):
         wait_until(lambda: len(saved_parts()) >= 2)
     finished = {path: path.stat().st_mtime_ns for path in saved_parts()}

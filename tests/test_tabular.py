@@ -1,3 +1,4 @@
+from itertools import accumulate
 from statistics import median
 
 import pytest
@@ -8,8 +9,10 @@ from mazes import EVERY_ACTION, scattered
 import malmaze
 from malmaze.agent.compiled import play_compiled
 from malmaze.agent.learners import LEARNERS
+from malmaze.agent.primitives import greedy
 from malmaze.agent.settings import Settings
-from malmaze.agent.update_rules import choose, greedy, updated
+from malmaze.agent.update_rules import choose, threshold_for, updated
+from malmaze.missions.dice import LEARNER, roll, seeded
 
 
 def test_an_update_worked_by_hand():
@@ -18,8 +21,10 @@ def test_an_update_worked_by_hand():
 
 def test_ties_and_exploration_share_the_draws_evenly():
     best, ties = greedy([1.0, 5.0, 3.0, 5.0], 0, 4)
-    choices = [choose(ties, 4, 0.2, (draw + 0.5) / 1000) for draw in range(1000)]
-    assert best == 5 and [choices.count(action) for action in range(4)] == [50, 450, 50, 450]
+    throws = accumulate(range(100_000), lambda dice, _: roll(dice), initial=seeded(0, LEARNER))
+    choices = [choose(ties, 4, threshold_for(0.2), dice) for dice in throws]
+    shares = [choices.count(action) / len(choices) for action in range(4)]
+    assert best == 5 and shares == pytest.approx([0.05, 0.45, 0.05, 0.45], abs=0.004)
 
 
 def test_the_table_gains_states_as_they_are_met_and_jumps_start_lower():

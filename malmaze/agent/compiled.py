@@ -7,19 +7,20 @@ import numpy as np
 from ..missions.actions import MOTIONS
 from ..missions.maze import Maze
 from ..missions.solver import tidy
-from .kernel import Learning, Log, Table, kernel_for
+from .kernel import LANE, Learning, Log, Table, kernel_for
 from .loop import Run
 from .settings import Settings
 from .tables import ENDINGS, Tables, tabulate
 from .tabular import QLearner
 
 _BATCH_RUNS, _BATCH_MOVES = 10_000, 4_000_000
+_LANES, _LANE_VALUES = 8, 30_000_000
 
 
 def train_seeds(tables: Tables, settings: Settings, seeds: range) -> Log:
     assert settings.runs
     log = _new_log(len(seeds), settings.runs, moves=0)
-    _run(tables, settings, _new_table(tables, settings), log, seeds.start, fresh=True)
+    _run(tables, settings, _new_table(tables, settings, len(seeds)), log, seeds.start, fresh=True)
     return log
 
 
@@ -27,14 +28,15 @@ def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator
     """Play all of a training's runs, and leave the learner with the Q-table that it would have had."""
     assert settings.runs
     tables, positions = tabulate(maze), maze.transitions.positions
-    table, done = _new_table(tables, settings), 0
+    table, done = _new_table(tables, settings, 1), 0
     chosen = "".join(action.letter * 2 for action in maze.actions)
     made = "".join(
         MOTIONS[action.variants[index].motion].letter for action in maze.actions for index in (0, -1)
     )
     while done < settings.runs:
         log = _new_log(1, min(_BATCH_RUNS, settings.runs - done), _BATCH_MOVES + maze.max_steps)
-        played = _run(tables, settings, table, log, settings.seed, fresh=not done)
+        _run(tables, settings, table, log, settings.seed, fresh=not done)
+        played = int(table.lanes["run"][0])
         done += played
         rewards, endings, steps, starts = (column[0, :played].tolist() for column in log[:4])
         codes, first = log.moves[: sum(steps)].tobytes().decode("ascii"), 0
@@ -42,33 +44,31 @@ def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator
         for reward, ending, length, start in zip(rewards, endings, steps, starts, strict=True):
             span = slice(first, first := first + length)
             yield Run(tidy(reward), ENDINGS[ending], positions[start], actions[span], moves[span])
-    rows = table.counters[0] + 1
+    rows = table.lanes["last_row"][0] + 1
     values = table.values.reshape(-1, len(maze.actions))[1:rows].tolist()
     for state, row in zip(table.states[1:rows].tolist(), values, strict=True):
         learner.q_table[positions[state % tables.cells], state // tables.cells] = row
 
 
-def _run(tables: Tables, settings: Settings, table: Table, log: Log, first_seed: int, fresh: bool) -> int:
+def _run(tables: Tables, settings: Settings, table: Table, log: Log, first_seed: int, fresh: bool) -> None:
     rates = map(float, (settings.epsilon, settings.alpha, settings.gamma, settings.epsilon_decay))
     learning = Learning._make((*rates, settings.decay_after))
-    is_plain = not tables.period and not tables.mishap_chances.any()
-    train = kernel_for(len(tables.first_values), settings.agent == "sarsa", is_plain)
-    return int(train(tables, learning, table, log, first_seed, fresh))
+    rules = bool(tables.mishap_chances.any()), bool(tables.period)
+    train = kernel_for(len(tables.first_values), settings.agent == "sarsa", *rules, len(log.moves) > 0)
+    train(tables, learning, table, log, first_seed, fresh)
 
 
-def _new_table(tables: Tables, settings: Settings) -> Table:
+def _new_table(tables: Tables, settings: Settings, seeds: int) -> Table:
     assert settings.runs
-    states = tables.cells * (int(tables.scenes.max()) + 1)
-    rows = 1 + min(states, settings.runs * (tables.max_steps + 1))
-    return Table(
-        row_of=np.zeros(states, np.int32),
-        states=np.empty(rows, np.int32),
-        values=np.empty(rows * len(tables.first_values)),
-        best=np.empty(rows),
-        ties=np.empty(rows, np.int64),
-        counters=np.zeros(4, np.int64),
-        epsilon=np.zeros(1),
-    )
+    states, actions = tables.cells * (int(tables.scenes.max()) + 1), len(tables.first_values)
+    rows = min(states, settings.runs * (tables.max_steps + 1))
+    count = max(1, min(seeds, _LANES, _LANE_VALUES // (rows * actions + states)))
+    lanes = np.zeros(count, LANE)
+    lanes["first_state"] = states * np.arange(count)
+    lanes["first_row"] = lanes["last_row"] = rows * np.arange(count)
+    room = np.empty((count * rows + 1) * actions + 8)
+    values = room[-room.ctypes.data % 64 // 8 :][: len(room) - 8]  # so that eight values share a cache line
+    return Table(lanes, np.zeros(count * states, np.int32), np.empty(count * rows + 1, np.int32), values)
 
 
 def _new_log(seeds: int, runs: int, moves: int) -> Log:

@@ -1,29 +1,48 @@
-"""q and sarsa as a numba loop over a maze's tables. It plays exactly the runs that `play_runs` would."""
+"""q and sarsa as a numba loop over a maze's tables. It plays exactly the runs that `play_runs` would.
+
+Each step of a training waits for the one before it. So several seeds are trained side by side, a step each in
+turn, and the processor overlaps them. The place of one seed is called a lane.
+"""
 
 from functools import cache
+from inspect import getfile
+from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numba import njit, uint64
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import register_jitable
 
-from ..missions.dice import LEARNER, WORLD, roll, scramble, seeded, uniform
+from ..missions.dice import LEARNER, WORLD, face, roll, scramble, seeded, uniform
 from ..missions.movement import ZOMBIE
+from . import compiled_primitives
+from .primitives import greedy
 from .tables import ENDINGS, Tables
-from .update_rules import choose, count_bits, greedy, next_epsilon, updated
+from .update_rules import choose, next_epsilon, threshold_for, updated
 
 _CAUGHT = ENDINGS.index(ZOMBIE)
+_inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
+for _function in (face, roll, scramble, seeded, uniform, choose, next_epsilon, threshold_for, updated):
+    _inlined(_function)
 
-for _function in (roll, scramble, seeded, uniform, choose, greedy, next_epsilon, updated):
-    register_jitable(forceinline=True, error_model="numpy", _nrt=False)(_function)
-
-
-@intrinsic
-def _popcount(_: Any, bits: Any) -> Any:
-    return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
-overload(count_bits)(lambda bits: lambda bits: _popcount(bits))
+_COUNTERS = (
+    "trial",
+    "run",
+    "runs_done",
+    "step",
+    "phase",
+    "cell",
+    "row",
+    "action",
+    "dice",
+    "world_dice",
+    "threshold",
+)
+_TABLE_PLACES = ("first_state", "first_row", "last_row")
+LANE = np.dtype(
+    [*((name, np.int64) for name in _COUNTERS + _TABLE_PLACES), ("total", float), ("epsilon", float)]
+)
 
 
 class Learning(NamedTuple):
@@ -35,15 +54,12 @@ class Learning(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A Q-table whose rows are handed out as states are met. Row 0 stands for a state not yet met."""
+    """The Q-tables of all lanes. Rows are handed out as states are met, and row 0 stands for none."""
 
-    row_of: np.ndarray  # by scene * cells + cell
+    lanes: np.ndarray
+    row_of: np.ndarray  # by the lane's first state + scene * cells + cell
     states: np.ndarray  # by row
     values: np.ndarray  # by row * actions + action
-    best: np.ndarray  # by row
-    ties: np.ndarray  # by row
-    counters: np.ndarray  # rows in use, runs done, the world's dice, the learner's dice
-    epsilon: np.ndarray
 
 
 class Log(NamedTuple):
@@ -53,91 +69,116 @@ class Log(NamedTuple):
     endings: np.ndarray
     steps: np.ndarray
     starts: np.ndarray
-    moves: np.ndarray  # action * 2 + mishap, end to end; empty if they are not wanted
+    moves: np.ndarray  # of a single lane: action * 2 + mishap, end to end
+
+
+@_inlined
+def _row_for(maze: Tables, table: Table, lane: Any, state: int, actions: int) -> int:
+    state += lane.first_state
+    row: int = table.row_of[uint64(state)]
+    if not row:
+        row = table.row_of[uint64(state)] = lane.last_row = lane.last_row + 1
+        table.states[uint64(row)] = state
+        for action in range(actions):
+            table.values[uint64(row * actions + action)] = maze.first_values[action]
+    return row
+
+
+@_inlined
+def _choice(lane: Any, ties: int, actions: int) -> int:
+    lane.dice = dice = roll(lane.dice)
+    return choose(ties, actions, lane.threshold, dice)
+
+
+@_inlined
+def _begin_seed(table: Table, lane: Any, trial: int, seed: int, epsilon: float) -> None:
+    for row in range(lane.first_row + 1, lane.last_row + 1):
+        table.row_of[table.states[row]] = 0
+    lane.trial, lane.run, lane.runs_done, lane.last_row, lane.epsilon = trial, 0, 0, lane.first_row, epsilon
+    lane.world_dice, lane.dice = seeded(seed, WORLD), seeded(seed, LEARNER)
+
+
+@_inlined
+def _begin_run(maze: Tables, table: Table, log: Log, lane: Any, actions: int) -> None:
+    lane.cell, lane.step, lane.phase, lane.total = 0, 0, 0, 0.0
+    if maze.starts > 1:
+        lane.world_dice = roll(lane.world_dice)
+        lane.cell = int(uniform(lane.world_dice) * maze.starts)
+    log.starts[uint64(lane.trial), uint64(lane.run)] = lane.cell
+    lane.row, lane.threshold = _row_for(maze, table, lane, lane.cell, actions), threshold_for(lane.epsilon)
 
 
 @cache
-def kernel_for(actions: int, on_policy: bool, is_plain: bool) -> Any:
-    """The loop for one shape of work. Constants let the compiler unroll rows and drop unused rules.
-
-    A plain maze has no zombies and no chance.
-    """
+def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: bool, keeps_moves: bool) -> Any:
+    """The loop for one shape of work. Constants let the compiler drop the rules that are not in play."""
+    # numba keys its cache on this file and on the closure, and would miss a change to what is inlined.
+    sources = [
+        Path(getfile(each)).read_bytes() for each in (roll, choose, greedy, compiled_primitives, Tables)
+    ]
+    edition = crc32(b"".join(sources))
 
     @njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-    def train(maze: Tables, learning: Learning, table: Table, log: Log, first_seed: int, fresh: bool) -> int:
-        """Fill the log and return its number of runs, which is fewer if its room for moves runs out."""
-        row_of, values, best, ties = table.row_of, table.values, table.best, table.ties
-        first_best, first_ties = greedy(maze.first_values, 0, actions)
-        seeds, runs = log.rewards.shape
-        rows, runs_done, world_dice, dice = table.counters
-        epsilon, written, run = table.epsilon[0], 0, 0
-        for trial in range(seeds):
+    def train(maze: Tables, learning: Learning, table: Table, log: Log, first_seed: int, fresh: bool) -> None:
+        """Fill the log, or as much of it as its room for moves allows. Unless fresh, the lanes go on learning."""
+        assert edition >= 0
+        values, lanes, (seeds, runs) = table.values, table.lanes, log.rewards.shape
+        busy = next_trial = len(lanes)
+        for trial in range(busy):
             if fresh:
-                for row in range(1, rows + 1):
-                    row_of[table.states[row]] = 0
-                rows, runs_done, epsilon = 0, 0, learning.epsilon
-                world_dice, dice = seeded(first_seed + trial, WORLD), seeded(first_seed + trial, LEARNER)
-            run = 0
-            while run < runs and not 0 < len(log.moves) < written + maze.max_steps:
-                cell = 0
-                if maze.starts > 1:
-                    world_dice = roll(world_dice)
-                    cell = int(uniform(world_dice) * maze.starts)
-                log.starts[trial, run] = cell
-                state, step, phase, total, reward, ending = cell, 0, 0, 0.0, 0.0, 0
-                row, action = 0, 0
-                # Each turn arrives in a state, learns from the step that led there, and takes the next.
-                while True:
-                    future, next_row, next_action = 0.0, 0, 0
-                    if not ending:
-                        next_row = row_of[uint64(state)]
-                        if not next_row:
-                            rows += 1
-                            next_row = row_of[uint64(state)] = rows
-                            table.states[rows], best[rows], ties[rows] = state, first_best, first_ties
-                            for each in range(actions):
-                                values[uint64(rows * actions + each)] = maze.first_values[each]
-                        future = best[uint64(next_row)]
-                        if on_policy:
-                            dice = roll(dice)
-                            next_action = choose(ties[uint64(next_row)], actions, epsilon, uniform(dice))
-                            future = values[uint64(next_row * actions + next_action)]
-                    if step:
-                        slot = uint64(row * actions + action)
-                        values[slot] = updated(values[slot], reward, future, learning.alpha, learning.gamma)
-                        best[uint64(row)], ties[uint64(row)] = greedy(values, row * actions, actions)
-                    if ending or step == maze.max_steps:
-                        break
-                    if not on_policy:
-                        dice = roll(dice)
-                        next_action = choose(ties[uint64(next_row)], actions, epsilon, uniform(dice))
-                    row, action, mishap = next_row, next_action, 0
-                    if not is_plain and maze.mishap_chances[uint64(action)] > 0:
-                        world_dice = roll(world_dice)
-                        mishap = uniform(world_dice) < maze.mishap_chances[uint64(action)]
-                    if len(log.moves):
-                        log.moves[written] = action * 2 + mishap
-                        written += 1
-                    entry = uint64((cell * actions + action) * 2 + mishap)
-                    state = cell = maze.targets[entry]
-                    reward = maze.rewards[entry]
-                    if cell < 0:
-                        ending = -cell
-                    elif not is_plain and maze.period:
-                        if maze.deadly[uint64(maze.guard_rows[uint64(cell)] + phase)]:
-                            ending, reward = _CAUGHT, reward + maze.zombie_reward
-                        state += maze.scenes[uint64(phase + 1)] * maze.cells
-                        phase = 0 if phase + 1 == maze.period else phase + 1
-                    step += 1
-                    if step == maze.max_steps and not ending:
-                        reward += maze.cut_off_reward
-                    total += reward
-                log.rewards[trial, run], log.endings[trial, run], log.steps[trial, run] = total, ending, step
-                run, runs_done = run + 1, runs_done + 1
-                epsilon = next_epsilon(epsilon, runs_done, learning.epsilon_decay, learning.decay_after)
-        counters = table.counters
-        counters[0], counters[1], counters[2], counters[3] = rows, runs_done, world_dice, dice
-        table.epsilon[0] = epsilon
-        return run
+                _begin_seed(table, lanes[trial], trial, first_seed + trial, learning.epsilon)
+            lanes[trial].run = 0
+            _begin_run(maze, table, log, lanes[trial], actions)
+        index = written = 0
+        while True:
+            index = index + 1 if index + 1 < busy else 0
+            lane = lanes[uint64(index)]
+            row, action, step = lane.row, lane.action, lane.step + 1
+            if not on_policy or step == 1:
+                action = _choice(lane, greedy(values, row * actions, actions)[1], actions)
+            move = 2 * action
+            if has_chance:
+                chance, dice = maze.mishap_chances[uint64(action)], roll(lane.world_dice)
+                move += uniform(dice) < chance
+                lane.world_dice = dice if chance > 0 else lane.world_dice
+            if keeps_moves:
+                log.moves[written], written = move, written + 1
+            entry = uint64(lane.cell * 2 * actions + move)
+            state = lane.cell = cell = maze.targets[entry]
+            reward, ending, future = maze.rewards[entry], max(-cell, 0), 0.0
+            if has_zombies and not ending:
+                if maze.deadly[uint64(maze.guard_rows[uint64(cell)] + lane.phase)]:
+                    ending, reward = _CAUGHT, reward + maze.zombie_reward
+                state += maze.scenes[uint64(lane.phase + 1)] * maze.cells
+                lane.phase = 0 if lane.phase + 1 == maze.period else lane.phase + 1
+            if not ending:
+                lane.row = following = _row_for(maze, table, lane, state, actions)
+                future, ties = greedy(values, following * actions, actions)
+                if on_policy:
+                    lane.action = _choice(lane, ties, actions)
+                    future = values[uint64(following * actions + lane.action)]
+                if step == maze.max_steps:
+                    reward += maze.cut_off_reward
+            slot = uint64(row * actions + action)
+            values[slot] = updated(values[slot], reward, future, learning.alpha, learning.gamma)
+            lane.step, lane.total = step, lane.total + reward
+            if not ending and step < maze.max_steps:
+                continue
+
+            where = uint64(lane.trial), uint64(lane.run)
+            log.rewards[where], log.endings[where], log.steps[where] = lane.total, ending, step
+            lane.run, lane.runs_done = lane.run + 1, lane.runs_done + 1
+            lane.epsilon = next_epsilon(
+                lane.epsilon, lane.runs_done, learning.epsilon_decay, learning.decay_after
+            )
+            if lane.run == runs or (keeps_moves and written + maze.max_steps > len(log.moves)):
+                if next_trial == seeds:
+                    busy -= 1
+                    if not busy:
+                        return
+                    lanes[index] = lanes[busy]
+                    continue
+                _begin_seed(table, lane, next_trial, first_seed + next_trial, learning.epsilon)
+                next_trial += 1
+            _begin_run(maze, table, log, lane, actions)
 
     return train

@@ -1,10 +1,11 @@
 """Classic tabular learners, one step at a time."""
 
-from ..missions.dice import LEARNER, roll, seeded, uniform
+from ..missions.dice import LEARNER, roll, seeded
 from ..missions.movement import CUT_OFF, Position
 from ..missions.rules import Observation, Rules
+from .primitives import greedy
 from .settings import Settings
-from .update_rules import choose, greedy, next_epsilon, updated
+from .update_rules import choose, next_epsilon, threshold_for, updated
 
 State = tuple[Position, int]  # the agent's cell, and the number of the zombies' scene
 QTable = dict[State, list[float]]
@@ -81,7 +82,7 @@ class QLearner:
     def _choose(self, values: list[float]) -> int:
         self._dice = roll(self._dice)
         _, ties = greedy(values, 0, len(values))
-        return choose(ties, len(values), self._epsilon, uniform(self._dice))
+        return choose(ties, len(values), threshold_for(self._epsilon), self._dice)
 
 
 class SarsaLearner(QLearner):

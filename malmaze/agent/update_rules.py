@@ -3,34 +3,19 @@
 The step-by-step learners call these functions, and the compiled loop is built from the same ones.
 """
 
-from collections.abc import Sequence
-
-import numpy as np
-
-
-def greedy(values: Sequence[float] | np.ndarray, first: int, actions: int) -> tuple[float, int]:
-    """The highest of a state's values, and a bit for each action that has it."""
-    best = values[first]
-    for action in range(1, actions):
-        best = max(best, values[first + action])
-    ties = 0
-    for action in range(actions):
-        ties |= (values[first + action] == best) << action
-    return best, ties
+from ..missions.dice import SIDES, face
+from .primitives import count_bits, nth_bit
 
 
-def choose(ties: int, actions: int, epsilon: float, draw: float) -> int:
-    """Epsilon-greedy with ties broken at random, from one uniform draw."""
-    if draw < epsilon:
-        return int(draw / epsilon * actions)
-    if ties & (ties - 1):
-        for _ in range(int((draw - epsilon) / (1 - epsilon) * count_bits(ties))):
-            ties &= ties - 1
-    return count_bits((ties & -ties) - 1)
+def choose(ties: int, actions: int, threshold: int, dice: int) -> int:
+    """Epsilon-greedy with ties broken at random. `ties` has a bit for each of the best actions."""
+    candidates = (1 << actions) - 1 if face(dice) < threshold else ties
+    # Multiplying spreads the faces out again, so the pick does not depend on the comparison above.
+    return nth_bit(candidates, face(face(dice) * 0x61C88647) * count_bits(candidates) >> 32)
 
 
-def count_bits(bits: int) -> int:
-    return bits.bit_count()
+def threshold_for(epsilon: float) -> int:
+    return int(epsilon * SIDES)
 
 
 def updated(value: float, reward: float, future: float, alpha: float, gamma: float) -> float:

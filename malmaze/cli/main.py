@@ -1,6 +1,5 @@
 """The malmaze command."""
 
-import io
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -27,7 +26,7 @@ app = typer.Typer(
 
 def _explained(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
-    def run(**arguments: Any) -> None:
+    def explain(**arguments: Any) -> None:
         try:
             command(**arguments)
         except MalmazeError as error:
@@ -36,16 +35,14 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
             print(f"malmaze: stopped. {interrupt}".rstrip(), file=sys.stderr)
             sys.exit(130)
 
-    return run
+    return explain
 
 
 for _command in (solve, resume, show, export, generate, play, sweep, plot, report, serve, check_live, watch):
     app.command(short_help=_command.__doc__)(_explained(_command))
 
 
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may not fit the console
+def run() -> None:
     try:
         sys.exit(app(prog_name="malmaze", standalone_mode=False))
     except typer.TyperException as error:

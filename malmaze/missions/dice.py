@@ -5,6 +5,7 @@ so a sweep can start a seed in nanoseconds, where a NumPy generator costs as muc
 """
 
 WORLD, LEARNER = 1, 2
+SIDES = 2**32
 
 
 def seeded(seed: int, stream: int) -> int:
@@ -24,6 +25,10 @@ def roll(dice: int) -> int:
     return 2083801278 * (dice & 0xFFFFFFFF) + (dice >> 32)
 
 
+def face(dice: int) -> int:
+    """What the dice show, from 0 up to SIDES."""
+    return dice & 0xFFFFFFFF
+
+
 def uniform(dice: int) -> float:
-    """What the dice show, from 0 up to 1."""
-    return (dice & 0xFFFFFFFF) * 2.0**-32
+    return face(dice) / SIDES

@@ -3,7 +3,7 @@
 The exact solver searches the true graph, and the explorer the graph of what it has learned.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -50,15 +50,30 @@ def distances_to_finish(links: Sequence[Sequence[Link]]) -> tuple[list[float], l
     return costs, steps
 
 
+def _dearest_pause(links: Sequence[Sequence[Link]], guarded: Collection[int]) -> float:
+    """The most that it costs to stay for a step in a cell from which a guarded one can be entered."""
+    return max(
+        (
+            min((cost for cost, target, _ in outgoing if target == cell), default=inf)
+            for cell, outgoing in enumerate(links)
+            if cell not in guarded and any(link[1] in guarded for link in outgoing)
+        ),
+        default=0.0,
+    )
+
+
 def cheapest_route(
     links: Sequence[Sequence[Link]],
     max_steps: int,
+    guarded: Collection[int],
     catches: Callable[[int, int], bool],
     phase: Callable[[int], int],
     below: float = inf,
 ) -> Route | None:
-    """A* from cell 0 over cells and time. Steps of equal phase must have the same future."""
+    """A* from cell 0 over cells and time. Only guarded cells catch, and steps of equal phase have the same future."""
     to_go, steps_to_go = distances_to_finish(links)
+    pause = _dearest_pause(links, guarded) if guarded else inf
+    arrivals: dict[int, list[tuple[int, float]]] = {}
     earliest: dict[tuple[int, int], int] = {}
     queued: dict[tuple[int, int], float] = {}
     trail: list[tuple[int, Leg]] = []
@@ -77,6 +92,12 @@ def cheapest_route(
         if earliest.get(state, inf) <= step:
             continue
         earliest[state] = step
+        # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
+        if pause < inf and cell not in guarded and not any(link[1] in guarded for link in links[cell]):
+            others = arrivals.setdefault(cell, [])
+            if any(early <= step and paid + pause * (step - early) <= so_far for early, paid in others):
+                continue
+            others.append((step, so_far))
         trail.append((parent, leg))
         if len(queued) > limits.SEARCHED_STATES:
             mend = "shorten the patrols' joint period, or raise max_steps"
@@ -87,7 +108,7 @@ def cheapest_route(
                 total + to_go[target] < below
                 and step + steps_to_go[target] < max_steps
                 and total < queued.get((target, step), inf)
-                and (target == FINISH or not catches(target, step))
+                and not (target in guarded and catches(target, step))
             ):
                 queued[target, step] = total
                 heappush(heap, (total + to_go[target], -step - 1, total, len(trail) - 1, (action, target)))

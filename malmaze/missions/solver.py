@@ -99,6 +99,7 @@ def best_route(maze: Maze) -> Route | None:
         _ROUTES[maze] = cheapest_route(
             links,
             maze.max_steps,
+            guarded={table.numbers[each] for each in patrols.guards if each in table.numbers},
             catches=lambda cell, step: patrols.catches(table.positions[cell], step),
             phase=lambda step: step % patrols.period,
         )

@@ -19,7 +19,7 @@ from .proof import best_known_route, best_possible_route, plan_for_chance, route
 UNKNOWN = -2  # where the last leg of a plan leads, when it is a probe
 _NEARBY_CELLS = 25
 _SAFE_ENOUGH = 0.3  # a probe's score
-_SMALL_CHART = 100  # cells
+_SMALL_CHART, _LARGE_CHART = 100, 1_000  # cells
 _REVIEWS = 4  # while a large chart doubles
 
 
@@ -35,8 +35,9 @@ class Explorer:
         self._idle_until = 0
         self._stranded = False
         self._run_cost, self._best_played, self._last_harvest = 0.0, inf, inf
-        self._reviewed_at = 0
+        self._reviewed_at = self._harvested_at = 0
         self._insisted: list[Probe] = []
+        self._barred: dict[int, int] = {}
         self._watches = 0
         self._policy: Policy | None = None
         self._route: list[Leg] | None = None
@@ -71,7 +72,7 @@ class Explorer:
         if memory.chart is not chart:
             chart = memory.chart
             self._agenda = Agenda(chart, memory.risk, self._settings.sight, self._settings.seed)
-            self._plan, self._insisted = [], []
+            self._plan, self._insisted, self._barred = [], [], {}
         variant = self._rules.actions[action].variants[0]
         if outcome := chart.outcomes[chart.numbers[before.position]][variant.motion]:
             self._run_cost += weight(chart.toll(outcome) - variant.cost)
@@ -238,7 +239,9 @@ class Explorer:
         top = self._agenda.top()
         if top and top[0] < _SAFE_ENOUGH:
             return False
-        self._last_harvest = known
+        if (self._memory.discoveries - self._harvested_at) * _REVIEWS < len(chart.positions) - _LARGE_CHART:
+            return False
+        self._last_harvest, self._harvested_at = known, self._memory.discoveries
         route = best_known_route(chart, self._memory.watch)
         self._agenda.delay = route.cost - known if route else inf
         if self._agenda.delay > TOLERANCE:
@@ -246,13 +249,16 @@ class Explorer:
         return route is not None and route.cost < self._best_played - TOLERANCE and self._follow(route.legs)
 
     def _probe_from_start(self) -> bool:
-        chart = self._memory.chart
+        chart, watched = self._memory.chart, self._memory.watch.until
         for probe in self._open_insisted():
             if self._go_probe(0, 0, chart.legs_to(probe[0]), probe):
                 return True
         while top := self._agenda.top():
-            if self._go_probe(0, 0, chart.legs_to(top[1]), top[1:]):
-                return True
+            # A way that the zombies bar is left to the audit, until they have been watched twice as long.
+            if watched > 2 * self._barred.get(top[1], -1):
+                if self._go_probe(0, 0, chart.legs_to(top[1]), top[1:]):
+                    return True
+                self._barred[top[1]] = watched
             self._agenda.drop_top()
         return False
 

@@ -41,6 +41,7 @@ def _search(
     return cheapest_route(
         links,
         max_steps,
+        guarded={chart.numbers[each] for each in watch.visitors if each in chart.numbers},
         catches=lambda cell, step: watch.seen_to_catch(chart.positions[cell], step),
         phase=lambda step: min(step, last_watched),
         below=below,

@@ -1,0 +1,26 @@
+"""Small operations on rows and bits. compiled_primitives.py gives each its machine instructions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+
+def greedy(values: Sequence[float] | np.ndarray, first: int, count: int) -> tuple[float, int]:
+    """The highest of `count` values from `first` on, and a bit for each value that equals it."""
+    row = values[first : first + count]
+    best, ties = max(row), 0
+    for index, value in enumerate(row):
+        if value == best:
+            ties |= 1 << index
+    return best, ties
+
+
+def count_bits(bits: int) -> int:
+    return bits.bit_count()
+
+
+def nth_bit(bits: int, skipped: int) -> int:
+    """The position of the lowest bit that is set, once `skipped` of them have been passed over."""
+    for _ in range(skipped):
+        bits &= bits - 1
+    return count_bits((bits & -bits) - 1)
