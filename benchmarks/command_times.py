@@ -4,6 +4,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from tables import header, row
 from timing import timed
 
 GRID = "--epsilon 0.01,0.05,0.1,0.2 --alpha 0.05,0.1,0.25,0.5,1 --gamma 0.25,0.5,0.75,1"
@@ -34,7 +35,7 @@ if __name__ == "__main__":
         print(f"solve level3: {median(seconds(folder, 'solve level3') for _ in range(11)):.2f} s")
         seconds(folder, "sweep level1 --seeds 1")  # compiles once, as a first use does
         print(f"sweep level1, 80 settings, 100 seeds: {seconds(folder, f'sweep level1 {GRID}'):.1f} s\n")
-        print("| Command | 12 × 12 | 120 × 120 |\n|---|--:|--:|")
+        header("Command", "12 × 12", "120 × 120")
         for command in COMMANDS:
             times = " | ".join(f"{seconds(folder, command.format(size=size)):.1f}" for size in (12, 120))
-            print(f"| `{command.format(size='N')}` | {times} |", flush=True)
+            row(f"`{command.format(size='N')}`", times)

@@ -5,6 +5,7 @@ from time import perf_counter
 import gymnasium
 import minigrid  # noqa: F401
 import numpy as np
+from tables import header, row
 
 import malmaze.envs  # noqa: F401
 
@@ -30,8 +31,11 @@ if __name__ == "__main__":
     }
     rounds = [[speed(name, steps, **options) for name, (steps, options) in cases.items()] for _ in range(3)]
     lake, crossing, *_ = speeds = np.median(rounds, axis=0)
-    print("| Environment | Steps a second | × FrozenLake | × LavaCrossing |\n|---|--:|--:|--:|")
+    header("Environment", "Steps a second", "× FrozenLake", "× LavaCrossing")
     for (name, (_, options)), each in zip(cases.items(), speeds, strict=True):
-        print(
-            f"| {name}{' with chance' * bool(options)} | {round(each, -2):,.0f} | {each / lake:.1f} | {each / crossing:.0f} |"
+        row(
+            f"{name}{' with chance' * bool(options)}",
+            f"{round(each, -2):,.0f}",
+            f"{each / lake:.1f}",
+            f"{each / crossing:.0f}",
         )

@@ -7,6 +7,7 @@ from statistics import fmean
 from time import perf_counter
 
 import psutil
+from tables import header, row
 from timing import MALMAZE
 
 import malmaze
@@ -30,22 +31,22 @@ def stand_in(*options):
 
 
 def load_of(process):
-    return f"{process.memory_info().rss / 2**20:.1f} MB, {len(process.net_connections())} sockets, {process.num_threads()} threads"
+    megabytes, sockets = process.memory_info().rss / 2**20, len(process.net_connections())
+    return f"{megabytes:.1f} MB, {sockets} sockets, {process.num_threads()} threads"
 
 
 if __name__ == "__main__":
-    print("| Missions | Seconds | Agent | Stand-in |\n|--:|--:|---|---|")
+    header("Missions", "Seconds", "Agent", "Stand-in")
     with stand_in() as (server, live):
         start = perf_counter()
         _, runs = train(malmaze.load("level3"), Settings(agent="q", runs=2000), QLearner, live)
         for number, _ in enumerate(runs, 1):
             if number in (100, 1000, 2000):
-                print(
-                    f"| {number:,} | {perf_counter() - start:.0f} | {load_of(psutil.Process())} | {load_of(server)} |",
-                    flush=True,
+                row(
+                    f"{number:,}", f"{perf_counter() - start:.0f}", load_of(psutil.Process()), load_of(server)
                 )
 
-    print("\n| Level | Action | Mean ms at real-time ticks |\n|---|---|--:|")
+    header("Level", "Action", "Mean ms at real-time ticks", text_columns=2)
     with stand_in("--real-time") as (_, live):
         for level in ("level3", "level4", "level5"):
             training, times = malmaze.solve(level), defaultdict(list)
@@ -57,4 +58,4 @@ if __name__ == "__main__":
                     environment.step(training.maze.action_names.index(name))
                     times[name[:4]].append(1000 * (perf_counter() - start))
             for kind, taken in times.items():
-                print(f"| {level} | {kind} | {fmean(taken):.0f} |", flush=True)
+                row(level, kind, f"{fmean(taken):.0f}")

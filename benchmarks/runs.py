@@ -4,6 +4,7 @@ from math import inf
 
 import numpy as np
 from mazes import orientations, scattered
+from tables import header, row
 
 import malmaze
 from malmaze.analysis.intervals import median_interval
@@ -26,16 +27,11 @@ def compare(name, mazes, seeds, most_runs):
     )
     ratio = np.median([count or inf for count in q]) / np.median(explorer)
     proofs = summary([each.runs for each in blind])
-    print(
-        f"| {name} | {summary(q)} | {summary(explorer)} | {ratio:.1f} | {summary(sighted)} | {proofs} |",
-        flush=True,
-    )
+    row(name, summary(q), summary(explorer), f"{ratio:.1f}", summary(sighted), proofs)
 
 
 if __name__ == "__main__":
-    print(
-        "| Maze | `q` | `explorer` | Times fewer | With `--sight 1` | `explorer`, until proved |\n|---|--:|--:|--:|--:|--:|"
-    )
+    header("Maze", "`q`", "`explorer`", "Times fewer", "With `--sight 1`", "`explorer`, until proved")
     for level in ("level1", "level2", "level3"):
         compare(level, list(orientations(level)), seeds=25, most_runs=400)
     compare("random 10 × 10", [scattered(1000 + seed, 10) for seed in range(200)], seeds=1, most_runs=5_000)

@@ -9,12 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mazes import EVERY_ACTION, scattered
+from tables import header, row
 from timing import timed
 
 if __name__ == "__main__":
-    print(
-        "| Maze | Learner | Runs | Actions | Reward | Optimum | Seconds | MB |\n|---|---|--:|--:|--:|--:|--:|--:|"
-    )
+    header("Maze", "Learner", "Runs", "Actions", "Reward", "Optimum", "Seconds", "MB", text_columns=2)
     for size in map(int, sys.argv[1:] or (64, 200)):
         for seed in range(100, 103 if size < 100 else 101):
             with TemporaryDirectory() as folder:
@@ -31,7 +30,10 @@ if __name__ == "__main__":
                         else f"{found['reward']:,g}" + ", proved" * found["proved"]
                     )
                     counts = f"{found['runs']:,} | {found['steps']:,} | {reward} | {found['optimum']:,g}"
-                    print(
-                        f"| {size} × {size}, seed {seed} | `{agent}` | {counts} | {seconds:.1f} | {megabytes:.0f} |",
-                        flush=True,
+                    row(
+                        f"{size} × {size}, seed {seed}",
+                        f"`{agent}`",
+                        counts,
+                        f"{seconds:.1f}",
+                        f"{megabytes:.0f}",
                     )

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from mazes import EVERY_ACTION, scattered
+from tables import header, row
 from timing import timed
 
 import malmaze
@@ -30,13 +31,13 @@ def over_gymnasium(seeds):
         for _ in range(150):
             (state, _), ended, cut_off = environment.reset(), False, False
             while not (ended or cut_off):
-                row = q[state]
-                best = max(row)
+                values = q[state]
+                best = max(values)
                 action = rng.choice(
-                    [each for each in range(8) if row[each] == best] if rng.random() > 0.01 else range(8)
+                    [each for each in range(8) if values[each] == best] if rng.random() > 0.01 else range(8)
                 )
                 state, reward, ended, cut_off, _ = environment.step(action)
-                row[action] += 0.1 * (reward + (0 if ended else max(q[state])) - row[action])
+                values[action] += 0.1 * (reward + (0 if ended else max(q[state])) - values[action])
                 steps, total = steps + 1, total + reward
     return steps / (perf_counter() - start), total / steps
 
@@ -51,7 +52,7 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with TemporaryDirectory() as folder:
         Path(folder, "64x64.toml").write_bytes(scattered(100, 64, zombies=12, actions=EVERY_ACTION).source)
-        print("| Sweep | Steps | Seconds | Steps a second | MB |\n|---|--:|--:|--:|--:|")
+        header("Sweep", "Steps", "Seconds", "Steps a second", "MB")
         measured = []
         for arguments in (
             f"level3 --seeds {SEEDS}",
@@ -63,17 +64,18 @@ if __name__ == "__main__":
         ):
             found, seconds, megabytes = sweep(folder, *arguments.split())
             measured.append((found, found["steps"] / seconds))
-            print(
-                f"| `{arguments}` | {found['steps'] / 1e6:.0f}M | {seconds:.1f} | {measured[-1][1] / 1e6:.0f}M | {megabytes:.0f} |",
-                flush=True,
+            row(
+                f"`{arguments}`",
+                f"{found['steps'] / 1e6:.0f}M",
+                f"{seconds:.1f}",
+                f"{measured[-1][1] / 1e6:.0f}M",
+                f"{megabytes:.0f}",
             )
 
     from jax_learner import best_speed
 
     found, ours = measured[0]
-    print(
-        "\n| Level 3, `q`, 150 runs | Steps a second | Reward a step | `sweep` is faster by |\n|---|--:|--:|--:|"
-    )
+    header("Level 3, `q`, 150 runs", "Steps a second", "Reward a step", "`sweep` is faster by")
     for name, (speed, reward) in {
         "`malmaze sweep`, whole command": (
             ours,
@@ -82,4 +84,4 @@ if __name__ == "__main__":
         "JAX": best_speed(malmaze.load("level3"), round(found["steps"] / SEEDS)),
         "A loop over Gymnasium": over_gymnasium(200),
     }.items():
-        print(f"| {name} | {speed / 1e6:.2f}M | {reward:.2f} | {ours / speed:.1f} |")
+        row(name, f"{speed / 1e6:.2f}M", f"{reward:.2f}", f"{ours / speed:.1f}")

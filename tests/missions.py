@@ -6,9 +6,11 @@ from malmaze.missions.errors import MalmazeError
 from malmaze.missions.loading import load, parse
 
 GOAL_AND_LAVA = """<RewardForTouchingBlockType>
-<Block type="gold_block" reward="100" behaviour="onceOnly"/><Block type="lava" reward="-100" behaviour="onceOnly"/>
+<Block type="gold_block" reward="100" behaviour="onceOnly"/>\
+<Block type="lava" reward="-100" behaviour="onceOnly"/>
 </RewardForTouchingBlockType>
-<AgentQuitFromTouchingBlockType><Block type="gold_block"/><Block type="lava"/></AgentQuitFromTouchingBlockType>"""
+<AgentQuitFromTouchingBlockType><Block type="gold_block"/><Block type="lava"/>\
+</AgentQuitFromTouchingBlockType>"""
 
 
 def block(x, y, z, kind, more=""):

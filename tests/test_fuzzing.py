@@ -4,6 +4,7 @@ import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mazes import level_text
 from missions import GOAL_AND_LAVA, block, mission
 
 import malmaze
@@ -33,13 +34,20 @@ ODD = [
     "<",
     "&",
 ]
-MAZE = """<MazeDecorator><Seed>1</Seed><SizeAndPosition width="4" length="4" height="5" yOrigin="3" scale="1"/>
-<GapProbability variance="0.1">0.3</GapProbability><StartBlock type="clay" height="1" heightVariance="0"/><EndBlock type="gold_block"/>
-<GapBlock type="air"/><PathBlock type="clay"/><FloorBlock type="lava"/><Waypoints quantity="1"/></MazeDecorator>
+MAZE = """<MazeDecorator><Seed>1</Seed>
+<SizeAndPosition width="4" length="4" height="5" yOrigin="3" scale="1"/>
+<GapProbability variance="0.1">0.3</GapProbability>
+<StartBlock type="clay" height="1" heightVariance="0"/><EndBlock type="gold_block"/>
+<GapBlock type="air"/><PathBlock type="clay"/><FloorBlock type="lava"/><Waypoints quantity="1"/>
+</MazeDecorator>
 <ServerQuitFromTimeUp timeLimitMs="9000"/>"""
-MARKER = '<AgentQuitFromReachingPosition><Marker x="5.5" y="4" z="0.5" tolerance="1"/></AgentQuitFromReachingPosition>'
-LINE = '<DrawLine x1="1" y1="4" z1="1" x2="3" y2="6" z2="2" type="stone"/><DrawSphere x="5" y="4" z="4" radius="1" type="clay"/>'
-LEVEL = 'actions = ["walk", "leap2"]\nslip = 0.1\nmax_steps = 30\nmap = """\nS.1.\n.^~G\n"""\n[costs]\nwalk = 1\n[[zombies]]\nroute = [[1, 0], [3, 0]]\n'
+MARKER = """<AgentQuitFromReachingPosition><Marker x="5.5" y="4" z="0.5" tolerance="1"/>
+</AgentQuitFromReachingPosition>"""
+LINE = """<DrawLine x1="1" y1="4" z1="1" x2="3" y2="6" z2="2" type="stone"/>
+<DrawSphere x="5" y="4" z="4" radius="1" type="clay"/>"""
+LEVEL = level_text(
+    ["S.1.", ".^~G"], [[(1, 0), (3, 0)]], costs={"walk": 1}, actions=["walk", "leap2"], slip=0.1, max_steps=30
+)
 SAMPLES = [
     LEVEL,
     BUILT_INS["gridworld"].read_text(),
@@ -86,7 +94,8 @@ def test_frames_survive_any_cutting(bodies, size):
         [
             '{"entities": [{"name": "a", "x": 1.5, "y": 2, "z": 3}], "CommandsSinceLastObservation": ["a"]}',
             '<MissionEnded><Status>ENDED</Status><Reward><Value value="1"/></Reward></MissionEnded>',
-            '<MissionInit a="1"><ClientAgentConnection><ClientCommandsPort>1</ClientCommandsPort></ClientAgentConnection></MissionInit>',
+            """<MissionInit a="1"><ClientAgentConnection><ClientCommandsPort>1</ClientCommandsPort>
+            </ClientAgentConnection></MissionInit>""",
         ]
     )
 )

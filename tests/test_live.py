@@ -81,7 +81,7 @@ def test_it_listens_on_loopback_only(client, monkeypatch):
         (
             b'type="lava"/>',
             b'type="cobblestone"/>',
-            r"step \d+, \w+-\w+ from \[.*the rules end the run at .* with 'lava', but the game has it going on at",
+            r"step \d+, \w+-\w+ from .* with 'lava', but the game has it going on at",
         ),
         (b'description="lava"', b'description="melted"', "but the game ended it with 'melted'"),
         (

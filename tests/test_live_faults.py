@@ -16,7 +16,7 @@ from malmaze.agent.standin import session
 
 
 class BadLink:
-    """A socket whose data comes late and in pieces, so that the sockets overtake one another, and that can break."""
+    """A socket that can break. Its data comes late and in pieces, so sockets overtake one another."""
 
     def __init__(self, connection, rng, breaks):
         self._connection, self._rng, self._breaks, self._queue = connection, rng, breaks, SimpleQueue()

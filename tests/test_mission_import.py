@@ -51,7 +51,8 @@ def test_drawing_goes_in_order_with_corners_either_way_and_padded_numbers():
 
 
 def test_spheres_and_lines():
-    shapes = '<DrawSphere x="9" y="9" z="9" radius="1" type="clay"/><DrawLine x1="0" y1="7" z1="5" x2="2" y2="7" z2="7" type="clay"/>'
+    shapes = """<DrawSphere x="9" y="9" z="9" radius="1" type="clay"/>
+    <DrawLine x1="0" y1="7" z1="5" x2="2" y2="7" z2="7" type="clay"/>"""
     world = imported(GOAL + shapes).world
     clay = {
         (x, y, z)
@@ -84,8 +85,10 @@ def test_one_quit_entry_with_colours_that_pay_differently():
 
 
 def test_a_goal_by_position_that_pays_at_the_missions_end():
-    handlers = """<RewardForMissionEnd rewardForDeath="-7"><Reward description="THERE" reward="20"/></RewardForMissionEnd>
-    <AgentQuitFromReachingPosition><Marker x="6.5" y="4" z="0.5" tolerance="1" description="there"/></AgentQuitFromReachingPosition>"""
+    handlers = """<RewardForMissionEnd rewardForDeath="-7"><Reward description="THERE" reward="20"/>
+    </RewardForMissionEnd>
+    <AgentQuitFromReachingPosition><Marker x="6.5" y="4" z="0.5" tolerance="1" description="there"/>
+    </AgentQuitFromReachingPosition>"""
     maze = imported(block(0, 3, 1, "lava"), handlers)
     assert solve_exactly(maze).optimum == 15
     assert rewards(maze, "walk-south") == [-8]
@@ -99,7 +102,8 @@ def test_running_into_a_goal_wall_touches_it():
 def test_auto_jump_and_lists_of_commands():
     step = block(3, 4, 0, "gold_block") + cuboid(1, 4, -9, 1, 4, 9, "stone")
     assert optimum(step, movement='<DiscreteMovementCommands autoJump="true"/>') == 97
-    listed = '<DiscreteMovementCommands><ModifierList type="{}-list"><command>moveeast</command></ModifierList></DiscreteMovementCommands>'
+    listed = """<DiscreteMovementCommands><ModifierList type="{}-list"><command>moveeast</command>
+    </ModifierList></DiscreteMovementCommands>"""
     assert imported(movement=listed.format("allow")).action_names == ("walk-east",)
     assert optimum(movement=listed.format("deny")) == 70
 
@@ -128,7 +132,8 @@ def test_rewards_that_depend_on_history_are_paid_exactly_and_leave_no_optimum(be
 
 
 def test_what_has_no_bearing_is_passed_over():
-    extras = "<VideoProducer><Width>8</Width><Height>8</Height></VideoProducer><ObservationFromFullStats/><InventoryCommands/>"
+    extras = "<VideoProducer><Width>8</Width><Height>8</Height></VideoProducer>
+    <ObservationFromFullStats/><InventoryCommands/>"
     unreached = block(0, 20, 0, "ladder") + '<DrawItem x="1" y="4" z="0" type="diamond"/>'
     text = "\ufeff\n  <?xml version='1.0'?>\r\n" + mission(GOAL + unreached, GOAL_AND_LAVA + extras)
     Path("MISSION.XML").write_bytes(text.encode())
@@ -145,11 +150,14 @@ MALMO_MAZES = {
 
 @pytest.mark.parametrize("inputs", MALMO_MAZES)
 def test_a_seed_gives_malmos_own_maze(inputs):
-    decorator = """<MazeDecorator><Seed>{}</Seed><SizeAndPosition width="{}" length="{}" height="5" yOrigin="5"/>
+    decorator = """<MazeDecorator><Seed>{}</Seed>
+    <SizeAndPosition width="{}" length="{}" height="5" yOrigin="5"/>
     <GapProbability variance="0.1">{}</GapProbability><StartBlock type="emerald_block" fixedToEdge="{}"/>
     <EndBlock type="gold_block" fixedToEdge="{}"/><AllowDiagonalMovement>{}</AllowDiagonalMovement>
-    <GapBlock type="stone" height="{}"/><PathBlock type="clay"/><FloorBlock type="clay"/><OptimalPathBlock type="dirt"/>
-    <SubgoalBlock type="glowstone"/><Waypoints quantity="3"><WaypointBlock type="wool"/></Waypoints></MazeDecorator>"""
+    <GapBlock type="stone" height="{}"/><PathBlock type="clay"/><FloorBlock type="clay"/>
+    <OptimalPathBlock type="dirt"/>
+    <SubgoalBlock type="glowstone"/><Waypoints quantity="3"><WaypointBlock type="wool"/></Waypoints>
+    </MazeDecorator>"""
     maze = parse(mission("", server=decorator.format(*inputs)).encode())
     tiles = {
         "stone": "#",

@@ -13,9 +13,12 @@ from malmaze.agent.live.messages import Ended
 from malmaze.agent.live.wire import Address, Dropped
 from malmaze.missions.errors import MalmazeError
 
-SENSES = """<ObservationFromFullStats/><ObservationFromRecentCommands/><MissionQuitCommands quitDescription="bye"/>
-<ObservationFromNearbyEntities><Range name="near" xrange="9" yrange="9" zrange="9"/></ObservationFromNearbyEntities>
-<ObservationFromGrid><Grid name="floor"><min x="0" y="-1" z="0"/><max x="1" y="-1" z="1"/></Grid></ObservationFromGrid>"""
+SENSES = """<ObservationFromFullStats/><ObservationFromRecentCommands/>
+<MissionQuitCommands quitDescription="bye"/>
+<ObservationFromNearbyEntities><Range name="near" xrange="9" yrange="9" zrange="9"/>
+</ObservationFromNearbyEntities>
+<ObservationFromGrid><Grid name="floor"><min x="0" y="-1" z="0"/><max x="1" y="-1" z="1"/></Grid>
+</ObservationFromGrid>"""
 
 
 class Script:
@@ -115,7 +118,8 @@ def test_a_jump_takes_ticks_to_land_and_a_move_in_mid_air_clears_a_gap(script):
 
 
 def test_denied_and_unknown_commands_vanish(script):
-    deny = '<DiscreteMovementCommands><ModifierList type="deny-list"><command>moveeast</command></ModifierList></DiscreteMovementCommands>'
+    deny = """<DiscreteMovementCommands><ModifierList type="deny-list"><command>moveeast</command>
+    </ModifierList></DiscreteMovementCommands>"""
     script.start(movement=deny)
     assert script.do("moveeast 1", "tp 1 2 3", "fly", "turn x", "movewest 1")[
         "CommandsSinceLastObservation"

@@ -119,7 +119,7 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
 
     @njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
     def train(maze: Tables, learning: Learning, table: Table, log: Log, first_seed: int, fresh: bool) -> None:
-        """Fill the log, or as much of it as its room for moves allows. Unless fresh, the lanes go on learning."""
+        """Fill the log as far as its room for moves allows. Unless fresh, the lanes go on learning."""
         assert edition >= 0
         values, lanes, (seeds, runs) = table.values, table.lanes, log.rewards.shape
         busy = next_trial = len(lanes)

@@ -70,7 +70,7 @@ def cheapest_route(
     phase: Callable[[int], int],
     below: float = inf,
 ) -> Route | None:
-    """A* from cell 0 over cells and time. Only guarded cells catch, and steps of equal phase have the same future."""
+    """A* from cell 0 over cells and time. Only guarded cells catch, and equal phases have equal futures."""
     to_go, steps_to_go = distances_to_finish(links)
     pause = _dearest_pause(links, guarded) if guarded else inf
     arrivals: dict[int, list[tuple[int, float]]] = {}
