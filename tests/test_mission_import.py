@@ -132,8 +132,8 @@ def test_rewards_that_depend_on_history_are_paid_exactly_and_leave_no_optimum(be
 
 
 def test_what_has_no_bearing_is_passed_over():
-    extras = "<VideoProducer><Width>8</Width><Height>8</Height></VideoProducer>
-    <ObservationFromFullStats/><InventoryCommands/>"
+    video = "<VideoProducer><Width>8</Width><Height>8</Height></VideoProducer>"
+    extras = f"{video}<ObservationFromFullStats/><InventoryCommands/>"
     unreached = block(0, 20, 0, "ladder") + '<DrawItem x="1" y="4" z="0" type="diamond"/>'
     text = "\ufeff\n  <?xml version='1.0'?>\r\n" + mission(GOAL + unreached, GOAL_AND_LAVA + extras)
     Path("MISSION.XML").write_bytes(text.encode())

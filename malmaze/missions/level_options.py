@@ -133,7 +133,9 @@ class OptionsText:
             try:
                 laps.append(lap(zombie.route, stand))
                 steps = sum(map(len, laps))
-                limits.require_within(steps, limits.LEVEL_TILES, "steps in all patrols", "use fewer zombies")
+                limits.require_within(
+                    steps, limits.ALL_PATROL_STEPS, "steps in all patrols", "use fewer zombies"
+                )
             except MalmazeError as error:
                 raise self.mistake("route", f"zombie {number + 1}: {error}", number) from None
         patrols = Patrols(laps)

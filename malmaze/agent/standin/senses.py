@@ -5,11 +5,11 @@ from itertools import product
 from math import dist, floor
 from typing import Any
 
+from ...missions import limits
 from ...missions.malmo.markup import Node
 from .game import Game
 
 _LAG_TICKS = 2  # statistics and grids are cached replies from Minecraft's server
-_GRID_BLOCKS = 100_000
 _CONSTANT_STATS = {"Life": 20.0, "Food": 20, "Air": 300, "XP": 0, "Score": 0, "IsAlive": True}
 _ZERO_STATS = dict.fromkeys(("MobsKilled", "PlayersKilled", "DamageTaken", "DamageDealt"), 0)
 
@@ -79,6 +79,6 @@ def _read_grid(grid: Node) -> tuple[str, bool, list[range]]:
         range(int(grid.needs("min").number(axis)), int(grid.needs("max").number(axis)) + 1) for axis in "xyz"
     ]
     grid.require_within(
-        len(spans[0]) * len(spans[1]) * len(spans[2]), _GRID_BLOCKS, "blocks", "observe fewer"
+        len(spans[0]) * len(spans[1]) * len(spans[2]), limits.GRID_BLOCKS, "blocks", "observe fewer"
     )
     return grid.text("name"), grid.flag("absoluteCoords"), spans
