@@ -16,26 +16,15 @@ from .agent.results import Training
 from .agent.run_files import read_training
 from .agent.settings import settings_for
 from .agent.solving import resume_training, start_training
-from .missions.generator import generate
-from .missions.loading import Level, load
+from .missions.errors import MalmazeError
+from .missions.generator import generate as generate
+from .missions.loading import Level
+from .missions.loading import load as load
 from .missions.maze import Maze
 
 if TYPE_CHECKING:
     from .analysis.ranking import Sweep
     from .analysis.sources import Source
-
-__all__ = [
-    "describe",
-    "export",
-    "generate",
-    "load",
-    "plot",
-    "read_folder",
-    "report",
-    "resume",
-    "solve",
-    "sweep",
-]
 
 Location: TypeAlias = str | PathLike[str]
 Values: TypeAlias = float | Iterable[float] | None
@@ -210,7 +199,6 @@ def _listed(values: Any) -> list[Any]:
 
 def _opened(sources: Iterable[Location | Source]) -> list[Source]:
     from .analysis.sources import read_reward_file
-    from .missions.errors import MalmazeError
 
     opened = [
         (read_reward_file(Path(each)) if Path(each).is_file() else read_folder(each))

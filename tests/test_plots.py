@@ -88,7 +88,7 @@ def test_a_reward_file_as_people_save_it(text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("1\n2,5", "line 2: '2,5'"), ("1,90\n2,80", "line 1"), ("nan\n1", "line 1"), ("", "no rewards")],
+    [("1\n2,5", "line 2: '2,5'"), ("1,90\n2,80", "line 1"), ("n/a\n1", "line 1"), ("", "no rewards")],
 )
 def test_an_ambiguous_reward_file_is_refused(text, message):
     Path("log.csv").write_text(text)

@@ -1,5 +1,6 @@
 """What can be plotted: a training, a sweep, or a plain file of rewards."""
 
+import re
 from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,7 @@ Source = Training | Sweep | RewardFile
 
 
 def read_reward_file(path: Path) -> RewardFile:
-    """One reward a line, as Malmo scripts log them. The first line may be a heading."""
+    """One reward a line, as Malmo scripts log them. The first line may be a heading such as "reward"."""
     try:
         with explaining(path), path.open("rb") as stream:
             content = stream.read(limits.FILE_BYTES + 1)
@@ -40,7 +41,7 @@ def read_reward_file(path: Path) -> RewardFile:
             if not (isfinite(rewards[-1]) and abs(rewards[-1]) < 1e15):
                 raise ValueError
         except ValueError:
-            if index or rewards or any(map(str.isdigit, text)):
+            if index or not re.fullmatch(r"\D*(reward|return|score|total)\D*", text.lower()):
                 cause = f"{text[:40]!r} is not a number; give one reward a line, with a point for decimals"
                 raise MalmazeError(located(str(path), number, cause)) from None
     if not rewards:

@@ -19,7 +19,7 @@ from .senses import Senses
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _PING = frame(f"{_DECLARATION}<ping/>".encode())
-_SOCKET_SECONDS = 30
+_SOCKET_SECONDS, _AGENT_DIAL_SECONDS = 30, 1
 _AGENT_START_SECONDS = 0.05  # Malmo's AgentHost can crash if a mission ends while it is still starting it
 _LINE_BYTES = 1_000_000
 _CHANNELS = {
@@ -64,6 +64,8 @@ class Session:
             # AgentHost accepts its own text back, but not every other spelling of the same XML.
             port = b"<ClientCommandsPort>%d<" % listener.getsockname()[1]
             control.sendall(frame(re.sub(rb"<ClientCommandsPort>[^<]*<", port, self._request)))
+            # AgentHost can deadlock on frames that come before it has dialled the commands port.
+            select.select([listener], [], [], _AGENT_DIAL_SECONDS)
             with ExitStack() as streams:
                 outputs = {
                     each: self._dial(streams, each)
