@@ -84,9 +84,11 @@ def sweep(
 
     require_jobs(jobs)
     maze = load(level, slip, mistime)
-    agents = {str(learner_name(each)): each for each in _listed(agent)}
-    for each in agents.values():
+    agents: dict[str, Agent] = {}
+    for each in _listed(agent):
         find_learner(each)
+        if agents.setdefault(name := str(learner_name(each)), each) != each:
+            raise MalmazeError(f"two different agents are both called {name}; rename one class")
     rates = {"epsilon": _listed(epsilon), "alpha": _listed(alpha), "gamma": _listed(gamma)}
     plan = plan_sweep(maze, list(agents), rates, seeds, runs=runs, seed=seed, sight=sight)
     manifest = replace(manifest_for(maze), sweep=plan)

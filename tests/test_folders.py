@@ -133,9 +133,25 @@ def test_a_newer_format_is_refused_untouched():
 def test_runs_that_do_not_come_out_as_saved_are_refused():
     malmaze.solve("level3", "q", out="run")
     interrupt("run", 2000)
-    Path("run/level.toml").write_text(Path("run/level.toml").read_text() + "[rewards]\nlava = -5\n")
+    Path("run/runs.csv").write_text(Path("run/runs.csv").read_text().replace("\n1,-1", "\n1,-2"))
     with pytest.raises(malmaze.MalmazeError, match=r"runs.csv, line 2: damaged"):
         malmaze.resume("run")
+
+
+def test_an_edited_level_is_noticed_but_other_line_ends_are_not():
+    malmaze.solve("level3", out="run")
+    for path in (Path("run", name) for name in contents("run")):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert malmaze.resume("run").reward == 81
+    Path("run/level.toml").write_bytes(Path("run/level.toml").read_bytes().replace(b"11", b".."))
+    with pytest.raises(malmaze.MalmazeError, match="not the level that was trained on"):
+        malmaze.resume("run")
+
+
+def test_a_learner_that_fails_at_once_leaves_no_folder():
+    with pytest.raises(ZeroDivisionError):
+        malmaze.solve("level1", lambda rules, settings: 1 / 0, out="run")
+    assert not Path("run").exists()
 
 
 @given(st.data())

@@ -8,10 +8,12 @@ from commands import output, refusal, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
+from mazes import maze_of
 from missions import caves
 
 import malmaze
 from malmaze.agent.live import classic_host, control, environment, puppet
+from malmaze.agent.live.playback import play_back
 from malmaze.agent.live.wire import frame
 from malmaze.agent.standin import server
 
@@ -43,6 +45,21 @@ def test_other_peoples_missions_in_one_world_after_another(client, seed):
 def test_a_name_full_of_markup_reaches_no_command(client):
     maze = replace(malmaze.load("level5"), name='"}\nchat /kill @a\n</Summary>&')
     assert malmaze.solve(maze, runs=3, live=client).history == malmaze.solve("level5", runs=3).history
+
+
+def test_zombies_beyond_the_clients_sight(client):
+    patrols = [[(3, 0), (3, 1)], [(97, 1), (97, 0), (99, 0)]]
+    maze = maze_of(["S" + "." * 100 + "G", "." * 102], zombies=patrols, actions=["walk", "leap2", "wait"])
+    training = malmaze.solve(maze)
+    assert [run.reward for run in play_back(training, client, None, 1, 0, 0)] == [training.optimum]
+
+
+def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
+    monkeypatch.setattr(puppet, "_UNHEARD_TICKS", 20)
+    starts, start = [], classic_host.ClassicHost.start
+    monkeypatch.setattr(classic_host.ClassicHost, "start", lambda *given: starts.append(start(*given)))
+    runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))
+    assert (len(starts), runs[0].reward) == (1, 99)
 
 
 def test_it_finds_the_mods_version():

@@ -60,6 +60,15 @@ def test_trainings_that_differ_only_in_seed_share_a_band():
     )
 
 
+def test_each_level_gets_a_panel_and_each_learner_one_colour():
+    agents = {"level1": ["q", "explorer"], "level3": ["explorer"]}
+    first, second = comparison_figure(
+        [malmaze.solve(level, each) for level in agents for each in agents[level]]
+    ).axes
+    assert (first.get_title(), second.get_title()) == ("level1", "level3")
+    assert first.lines[0].get_color() != first.lines[1].get_color() == second.lines[0].get_color()
+
+
 def test_a_log_is_shown_over_the_simulators_band():
     Path("log.txt").write_text("-101\n-50.5\n90\n")
     sweep = malmaze.sweep("level1", seeds=20, out="sweep")

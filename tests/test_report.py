@@ -38,6 +38,10 @@ def test_the_page_works_offline_and_its_slider_shows_each_run(page, width):
     assert page.locator("tbody tr").count() == 2
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 7
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate(
+        "[...document.querySelectorAll('.ranking')].every(r => r.scrollWidth <= r.clientWidth)"
+    )
+    assert page.inner_text("output").startswith(f"Run {training.first_optimal_run} of")
     for number in (1, 8, training.runs):
         page.fill("input[type=range]", str(number))
         run = training.history[number - 1]

@@ -1,6 +1,7 @@
 """The stand-in as a Malmo script meets it: by its XML, its commands and its frames."""
 
 import json
+import time
 from contextlib import closing
 
 import pytest
@@ -124,6 +125,18 @@ def test_denied_and_unknown_commands_vanish(script):
     assert script.do("moveeast 1", "tp 1 2 3", "fly", "turn x", "movewest 1")[
         "CommandsSinceLastObservation"
     ] == ["movewest 1"]
+
+
+def test_nothing_is_sent_before_the_agent_has_dialled(script, monkeypatch):
+    def dial_late(*where):
+        time.sleep(0.3)
+        early.extend(script.host._selector.select(0))
+        return dial(*where)
+
+    early, dial = [], classic_host.dial
+    monkeypatch.setattr(classic_host, "dial", dial_late)
+    script.start()
+    assert not early and script.until("XPos")
 
 
 def test_time_runs_out(script):

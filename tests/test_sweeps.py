@@ -62,6 +62,20 @@ def test_the_ranking_counts_seeds_that_never_get_there():
         assert [row["agent"] for row in csv.DictReader(stream)] == ["explorer", "q", "q"]
 
 
+def test_under_chance_luck_does_not_outrank_the_optimal_policy():
+    best = malmaze.sweep("level4", ["q", "explorer"], mistime=0.1, seeds=3).results[0]
+    assert (best.agent, best.never, best.final_reward) == ("explorer", 0, pytest.approx(99.21))
+
+
+def test_learner_files_of_the_same_name_stay_apart():
+    for action in (0, 3):
+        Path(f"v{action}").mkdir()
+        methods = f"__init__ = learn = lambda *_: None\n    act = lambda *_: {action}"
+        Path(f"v{action}/random.py").write_text(f"class Mine:\n    {methods}\n")
+    sweep = malmaze.sweep("level1", ["v0/random.py:Mine", "v3/random.py:Mine"], seeds=2, jobs=1)
+    assert [row.mean_reward for row in sweep.results] == [-101, -106]
+
+
 @pytest.mark.parametrize("count", [41, 200, 3000])
 def test_intervals_are_those_of_scipys_bootstrap(count):
     values = np.random.default_rng(count).gamma(2, 30, count)

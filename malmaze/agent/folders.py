@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Literal, TypeVar
+from zlib import crc32
 
 import msgspec
 
@@ -33,6 +34,7 @@ class Manifest(_Versioned, kw_only=True, omit_defaults=True):
     name: str
     level: str  # as it was typed
     level_copy: Literal["level.toml", "level.xml"]
+    level_checksum: int
     slip: float
     mistime: float
     settings: Settings | None = None
@@ -46,7 +48,19 @@ def manifest_for(maze: Maze) -> Manifest:
     copy: Literal["level.toml", "level.xml"] = (
         "level.xml" if is_mission(maze.source, maze.file) else "level.toml"
     )
-    return Manifest(FORMAT, name=name, level=level, level_copy=copy, slip=maze.slip, mistime=maze.mistime)
+    return Manifest(
+        FORMAT,
+        name=name,
+        level=level,
+        level_copy=copy,
+        level_checksum=_checksum(maze.source),
+        slip=maze.slip,
+        mistime=maze.mistime,
+    )
+
+
+def _checksum(source: bytes) -> int:
+    return crc32(b"".join(source.split()))  # version control may change the line ends
 
 
 @contextmanager
@@ -110,7 +124,7 @@ def discarded_unless(
     """After a failure with nothing to show, leave the folder's name free for the next try."""
     try:
         yield
-    except MalmazeError:
+    except Exception:
         if not has_work():
             for name in (MANIFEST, manifest.level_copy, *others):
                 (folder / name).unlink(missing_ok=True)
@@ -182,4 +196,6 @@ def read_manifest(folder: Path) -> Manifest:
 
 def read_maze(folder: Path, manifest: Manifest) -> Maze:
     maze = read(folder / manifest.level_copy, manifest.slip, manifest.mistime)
+    if _checksum(maze.source) != manifest.level_checksum:
+        raise damaged(folder / manifest.level_copy, "it is not the level that was trained on")
     return load(replace(maze, name=manifest.name, file=manifest.level))

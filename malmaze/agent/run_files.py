@@ -123,13 +123,16 @@ def read_training(folder: Path, manifest: Manifest) -> Training:
     def choice(fields: list[str]) -> tuple[tuple[int, Position], int]:
         return (int(fields[0]), position(fields[1:-1])), maze.action_names.index(fields[-1])
 
+    choices = dict(_read_rows(folder / POLICY, choice))
+    if not all(state in choices for state in enumerate(result.path[:-1])):
+        raise damaged(folder / POLICY, f"it lacks a part of the route in {RESULT}")
     return Training(
         **msgspec.structs.asdict(result),
         maze=maze,
         settings=manifest.settings,
         history=history,
         q_table=dict(_read_rows(folder / Q_TABLE, values)),
-        choices=dict(_read_rows(folder / POLICY, choice)),
+        choices=choices,
         folder=folder,
     )
 

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import cycle, product
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
@@ -67,82 +70,87 @@ def reward_figure(training: Training) -> Figure:
             zorder=4,
         )
     _finish(
-        axes, f"{short(training.level)}: {short(training.agent)}, seed {training.seed}", {training.optimum}
+        axes,
+        f"{short(training.level)}: {short(training.agent)}, seed {training.seed}",
+        training.optimum,
+        f"optimum ({number(training.optimum or 0)})",
     )
     figure.legend(loc="outside lower center", ncols=6)
     return figure
 
 
 def comparison_figure(sources: Sequence[Source]) -> Figure:
-    mazes = [each.maze for each in sources if not isinstance(each, RewardFile)]
-    names = list(dict.fromkeys(map(_level_label, mazes)))
-    curves = list(_curves(sources, name_levels=len(names) > 1))
+    """A panel for each level, with one colour for each learner throughout. Logs are drawn in every panel."""
     logs = [each for each in sources if isinstance(each, RewardFile)]
-    figure = new_figure(8, 4.4 + 0.2 * ((len(curves) + len(logs)) // 2))
-    axes = figure.add_subplot()
-    last_run = max([each.last_run for each in curves] + [len(each.rewards) for each in logs])
-    for index, (label, band, seeds, _) in enumerate(curves):
-        colour, dashes = SERIES[index % len(SERIES)], ("-", ":", "-.")[index // len(SERIES) % 3]
-        axes.plot(
-            band.runs,
-            band.median,
-            color=colour,
-            linestyle=dashes,
-            linewidth=1.5 if seeds > 1 else 1,
-            label=label,
-        )
+    by_level: dict[tuple[str, bytes], list[Training | Sweep]] = defaultdict(list)
+    for source in sources:
+        if not isinstance(source, RewardFile):
+            by_level[_level_label(source.maze), source.maze.source].append(source)
+    panels = [(name, group, list(_curves(group))) for (name, _), group in by_level.items()]
+    panels = panels or [("Logged rewards", [], [])]
+    labels = [each.label for _, _, curves in panels for each in curves] + [
+        f" {short(log.name)}" for log in logs
+    ]
+    styles = dict(zip(dict.fromkeys(labels), cycle(product(("-", ":", "-."), SERIES))))
+    columns, rows = min(len(panels), 2), ceil(len(panels) / 2)
+    figure = new_figure(8 if columns == 1 else 11, 0.8 + 3.6 * rows + 0.1 * len(styles))
+    handles: dict[str, Artist] = {}
+    for index, (name, group, curves) in enumerate(panels, 1):
+        axes = figure.add_subplot(rows, columns, index)
+        _draw_panel(axes, curves, logs, styles)
+        optimum = None if not group else group[0].optimum
+        _finish(axes, name, optimum, f"optimum ({number(optimum or 0)})" if len(panels) == 1 else "optimum")
+        if axes.get_xlim()[1] > 1_000:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        handles |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    if any(each.seeds > 1 for _, _, curves in panels for each in curves):
+        lone = " and 95%" * all(len(curves) == 1 for _, _, curves in panels)
+        figure.suptitle(f"Medians over seeds, with bands for the central 50%{lone}")
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=2 * columns)
+    return figure
+
+
+def _draw_panel(
+    axes: Axes, curves: list[Curve], logs: list[RewardFile], styles: dict[str, tuple[str, str]]
+) -> None:
+    for label, band, seeds, _ in curves:
+        dashes, colour = styles[label]
+        axes.plot(band.runs, band.median, dashes, color=colour, linewidth=1.2, label=label)
         if seeds > 1:
             axes.fill_between(band.runs, band.lower, band.upper, color=colour, alpha=0.18, linewidth=0)
             if len(curves) == 1:
                 axes.fill_between(band.runs, band.lowest, band.highest, color=colour, alpha=0.1, linewidth=0)
-    for index, (name, rewards) in enumerate(logs):
-        colour = SERIES[(len(curves) + index) % len(SERIES)]
-        axes.plot(range(1, len(rewards) + 1), rewards, color=colour, linewidth=1, label=f" {short(name)}")
-    bands = "the central 50% and 95%" if len(curves) == 1 else "the central 50%"
-    title = ", ".join(names[:3]) + " and more" * (len(names) > 3) or "Logged rewards"
-    title += f": median over seeds, with {bands}" * any(each.seeds > 1 for each in curves)
-    optima = {
-        each.optimum if isinstance(each, Training) else each.plan.optimum
-        for each in sources
-        if not isinstance(each, RewardFile)
-    }
-    _finish(axes, title, optima)
-    if last_run > 1_000:
-        axes.set_xscale("log")
-        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.set_xlim(1, max(last_run, 2))
-    figure.legend(loc="outside lower center", ncols=2)
-    return figure
+    for name, rewards in logs:
+        dashes, colour = styles[label := f" {short(name)}"]
+        axes.plot(range(1, len(rewards) + 1), rewards, dashes, color=colour, linewidth=1, label=label)
+    axes.set_xlim(1, max([2, *(each.last_run for each in curves), *(len(each.rewards) for each in logs)]))
 
 
-def _finish(axes: Axes, title: str, optima: set[float | None]) -> None:
-    known = sorted(optimum for optimum in optima if optimum is not None)
-    for optimum in known:
-        label = f"optimum ({', '.join(map(number, known[:6]))})" if optimum == known[0] else None
+def _finish(axes: Axes, title: str, optimum: float | None, label: str) -> None:
+    if optimum is not None:
         axes.axhline(optimum, color="#111827", linestyle="--", linewidth=1, label=label)
     axes.set(title=title, xlabel="Run", ylabel="Cumulative reward of the run")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.grid(axis="y", alpha=0.25)
 
 
-def _curves(sources: Sequence[Source], name_levels: bool) -> Iterator[Curve]:
+def _curves(sources: Sequence[Training | Sweep]) -> Iterator[Curve]:
     def label(maze: Maze, settings: Settings) -> str:
         usual = settings_for(maze, settings.agent)
         rates = [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
         is_usual = settings.agent == "explorer" or all(
             getattr(settings, rate) == getattr(usual, rate) for rate in RATES
         )
-        words = [_level_label(maze)] * name_levels + [short(settings.agent)] + rates * (not is_usual)
+        words = [short(settings.agent)] + rates * (not is_usual)
         # A legend leaves out labels that begin with an underscore.
         return " " + ", ".join(words + [f"sight {settings.sight}"] * bool(settings.sight))
 
-    groups: dict[tuple[bytes, str], list[Training]] = defaultdict(list)
+    groups: dict[str, list[Training]] = defaultdict(list)
     for source in sources:
-        if isinstance(source, Training) and source.rewards:
-            groups[
-                source.maze.source, label(source.maze, source.settings) + _level_label(source.maze)
-            ].append(source)
-        elif isinstance(source, Sweep):
+        if isinstance(source, Training):
+            groups[label(source.maze, source.settings)].append(source)
+        else:
             best_of_agents = list({row.agent: row for row in reversed(source.results)}.values())
             others = [row for row in source.results if row not in best_of_agents]
             for row in sorted(
@@ -172,5 +180,5 @@ def _curves(sources: Sequence[Source], name_levels: bool) -> Iterator[Curve]:
 
 
 def _level_label(maze: Maze) -> str:
-    chances = "".join(f" {name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p)
-    return short(maze.name) + chances
+    chances = (f"{name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p)
+    return ", ".join([short(maze.name), *chances])

@@ -41,6 +41,8 @@ def destination(sources: Sequence[Source], out: Path | None, stem: str) -> Path:
     """A lone source's own folder, unless another is asked for."""
     own = sources[0].folder if len(sources) == 1 and not isinstance(sources[0], RewardFile) else None
     folder = out or own or new_folder(stem)
+    if folder.is_file():
+        raise MalmazeError(f"{folder} is a file; give --out a folder, or for a report a name with .html")
     with explaining(folder):
         folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -68,6 +68,10 @@ class Sweep:
         return sum(row.steps for row in self.results)
 
     @property
+    def optimum(self) -> float | None:
+        return self.plan.optimum
+
+    @property
     def target(self) -> str:
         """What a run must reach to count."""
         return "goal" if self.plan.optimum is None else "optimum"
@@ -85,10 +89,13 @@ def read_sweep(folder: Path, manifest: Manifest, maze: Maze | None = None) -> Sw
         whole = joined([read_part(folder, plan, which) for which in part_ids(plan, index)])
         rows.append(_row(index, settings, whole))
         bands.append(Band.of(plan.curve_runs, whole.curves))
+    maze = maze or read_maze(folder, manifest)
     rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, -row.final_reward))
+    if maze.rules.has_chance or plan.optimum is None:  # one lucky run says little there
+        rows.sort(key=lambda row: -row.final_reward)
     for rank, row in enumerate(rows, 1):
         row.rank = rank
-    return Sweep(maze or read_maze(folder, manifest), plan, rows, bands, folder)
+    return Sweep(maze, plan, rows, bands, folder)
 
 
 def _row(index: int, settings: Settings, part: Part) -> Row:

@@ -12,7 +12,8 @@ from PIL import Image
 
 from ..agent.folders import write_whole
 from ..agent.results import Training
-from ..missions.top_view import COLOURS, TopView, top_view
+from ..missions.movement import GOAL
+from ..missions.top_view import COLOURS, ZOMBIE_COLOUR, TopView, top_view
 from . import summaries
 from .figures import house_style
 from .gallery import destination, details, overview
@@ -49,7 +50,8 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
     section: dict[str, Any] = {
         "ground": ground.getvalue(),
         "area": view.area,
-        "legend": {meaning: COLOURS[tile] for tile, meaning in view.meanings.items()},
+        "legend": {meaning: COLOURS[tile] for tile, meaning in view.meanings.items()}
+        | ({"zombie": ZOMBIE_COLOUR} if maze.waypoints and isinstance(source, Training) else {}),
         "pictures": list(details(source)),
         "ranking": None,
         "runs": None,
@@ -74,7 +76,10 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
 
 def _runs(training: Training, view: TopView) -> dict[str, Any]:
     stride = ceil(max(training.runs / _MOST_RUNS, training.steps / _MOST_STEPS))
-    numbers = sorted({*range(1, training.runs, stride), training.runs, training.first_optimal_run or 1})
+    best = 1 + max(
+        range(training.runs), key=lambda n: (training.history[n].ending == GOAL, training.rewards[n])
+    )
+    numbers = sorted({*range(1, training.runs, stride), training.runs, best})
     shown = []
     for number in numbers:
         run = training.history[number - 1]
@@ -82,4 +87,4 @@ def _runs(training: Training, view: TopView) -> dict[str, Any]:
         points = " ".join(f"{x},{z}" for x, _, z in path)
         zombies = [[x, z] for x, _, z in training.maze.patrols.at(len(run.moves))[:50]]
         shown.append([number, summaries.number(run.reward), run.ending, len(run.moves), points, zombies])
-    return {"total": training.runs, "shown": shown}
+    return {"total": training.runs, "shown": shown, "best": 1 + numbers.index(best)}

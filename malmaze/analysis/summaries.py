@@ -199,7 +199,9 @@ def ranking_cells(row: Row) -> list[str]:
 
 
 def ranking_key(sweep: Sweep) -> str:
-    chance = " Under chance, one lucky run can reach the expected optimum." * sweep.maze.rules.has_chance
+    chance = ""
+    if sweep.maze.rules.has_chance or sweep.plan.optimum is None:
+        chance = f" One lucky run can reach the {sweep.target} here, so the ranking goes by final reward."
     return (
         f"Runs to the {sweep.target} is the median over all seeds, those that never get there included. "
         f"Final reward is the mean of the last {FINAL_RUNS} runs, or what the route is worth where the "

@@ -1,6 +1,8 @@
 """serve, check-live and watch."""
 
+import sys
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -20,7 +22,7 @@ def serve(
     """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
     from ..agent.standin.server import StandIn
 
-    with StandIn(port, real_time) as server, suppress(KeyboardInterrupt):
+    with StandIn(port, real_time, log=partial(print, file=sys.stderr)) as server, suppress(KeyboardInterrupt):
         print(f"A stand-in Minecraft client is listening on 127.0.0.1:{server.server_address[1]}", flush=True)
         server.serve_forever()
 

@@ -24,7 +24,7 @@ def read_level(source: bytes, file: str) -> Maze:
         raise MalmazeError(located(file, None, "not UTF-8 text; save it as plain text in UTF-8")) from None
     text = re.sub(r"\r\n?", "\n", text)
     toml = OptionsText(text, file)
-    if re.search(r"^\s*[\"']?[A-Za-z_]{2,}[\"']?\s*=", text, re.MULTILINE):
+    if re.search(r"^[^\S\n]*[\"']?[A-Za-z_]{2,}[\"']?\s*=", text, re.MULTILINE):
         options = toml.decode(LevelOptions)
         # TOML drops a line end that directly follows the opening quotes.
         first_line = (toml.line_of("map") or 1) + bool(re.search(r"map\s*=\s*(\"\"\"|''')\n", text))

@@ -30,7 +30,7 @@ class Rewards(Table):
 
 
 class Zombie(Table):
-    route: Annotated[list[tuple[int, int]], msgspec.Meta(min_length=1)]
+    route: Annotated[list[tuple[int, int]], msgspec.Meta(min_length=1, max_length=limits.PATROL_STEPS)]
 
 
 class Options(Table):

@@ -102,7 +102,10 @@ class World(dict[Place, Column]):
         self._solid = [block.is_solid for block in self.palette]
         self._stacks: dict[bytes, Stack] = {}
         rules: tuple[Reward | Quit, ...] = (*handlers.rewards, *handlers.quits)
-        self._markers = [(rule.trigger, rule) for rule in rules if isinstance(rule.trigger, Marker)]
+        self._markers: dict[Place, list[Reward | Quit]] = {}
+        for rule in rules:
+            for place in _reached_by(rule.trigger, scenery.arena) if isinstance(rule.trigger, Marker) else ():
+                self._markers.setdefault(place, []).append(rule)
 
         numbers = {block: number for number, block in enumerate(self.palette)}
         flat = np.zeros(scenery.height, np.uint16)
@@ -118,8 +121,7 @@ class World(dict[Place, Column]):
     def __missing__(self, place: Place) -> Column:
         (x, z), arena = place, self.scenery.arena
         stack = self._stack(self.voxels[x - arena.x1, z - arena.z1]) if arena.holds(x, z) else self._outside
-        near = (rule for marker, rule in self._markers if marker.covers((x, round(marker.y), z)))
-        column = self[place] = Column(place, stack, self.handlers, near)
+        column = self[place] = Column(place, stack, self.handlers, self._markers.get(place, ()))
         return column
 
     def _stack(self, numbers: np.ndarray) -> Stack:
@@ -137,9 +139,7 @@ class World(dict[Place, Column]):
         """The columns that hold a quit rule's block, or that its marker reaches."""
         arena, trigger = self.scenery.arena, rule.trigger
         if isinstance(trigger, Marker):
-            x, z = floor(trigger.x), floor(trigger.z)
-            near = Area(x, z, x, z).grown(ceil(trigger.tolerance)).clipped(arena)
-            return [(x, z) for x, z in near.places() if trigger.covers((x, round(trigger.y), z))]
+            return _reached_by(trigger, arena)
         matches = np.array([trigger.covers(block, lenient=True) for block in self.palette])
         return [
             (x + arena.x1, z + arena.z1) for x, z in np.argwhere(matches[self.voxels].any(axis=2)).tolist()
@@ -150,3 +150,9 @@ class World(dict[Place, Column]):
         return frozenset(
             place for rule in self.handlers.quits if rule.is_goal for place in self.places_of(rule)
         )
+
+
+def _reached_by(marker: Marker, arena: Area) -> list[Place]:
+    x, z = floor(marker.x), floor(marker.z)
+    near = Area(x, z, x, z).grown(ceil(marker.tolerance)).clipped(arena)
+    return [(x, z) for x, z in near.places() if marker.covers((x, round(marker.y), z))]

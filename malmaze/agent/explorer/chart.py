@@ -115,7 +115,8 @@ class Chart:
                         cost /= chance
                 target = FINISH if outcome.ending else self.numbers[outcome.position]
                 link = (weight(self.toll(outcome) - cost), target, action)
-                if target not in cheapest or link < cheapest[target]:
+                is_wait = not MOTIONS[motion].reach  # plainer than running into a wall at the same cost
+                if target not in cheapest or link[0] < cheapest[target][0] + 1e-12 * is_wait:
                     cheapest[target] = link
         return list(cheapest.values())
 

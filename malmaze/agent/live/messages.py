@@ -1,5 +1,6 @@
 """What a client says during a mission, and what a host must do to carry it."""
 
+import re
 from typing import Annotated, NamedTuple, Protocol
 
 import msgspec
@@ -52,8 +53,8 @@ class Host(Protocol):
 
 
 def reasons_in(description: str) -> frozenset[str]:
-    """Malmo joins descriptions with semicolons, and can give one twice."""
-    return frozenset(filter(None, map(str.strip, description.split(";"))))
+    """Malmo joins descriptions with semicolons, can give one twice, and may garble what is not ASCII."""
+    return frozenset(filter(None, map(str.strip, re.sub(r"[^ ->@-~]", "", description).split(";"))))
 
 
 def read_tick(body: bytes | str) -> Tick:
@@ -66,7 +67,7 @@ def read_tick(body: bytes | str) -> Tick:
 def read_control(body: bytes) -> Begun | Ended | None:
     """None is a ping."""
     try:
-        root = parse_xml(body, "its message")
+        root = parse_xml(body.decode(errors="replace").encode(), "its message")
         if root.tag == "MissionInit":
             return Begun(int(root.needs("ClientAgentConnection/ClientCommandsPort").number(most=2**16 - 1)))
         if root.tag != "MissionEnded":

@@ -1,23 +1,24 @@
 """One mission in a client: each move is sent, and followed until the game has acknowledged its result."""
 
 from collections.abc import Sequence
+from itertools import count
 from math import floor
+from time import monotonic
 from typing import NamedTuple
-from uuid import uuid4
 
 from ...missions.actions import Motion
 from ...missions.errors import MalmazeError
-from ...missions.malmo.commands import VERBS
+from ...missions.malmo.commands import TICK_MS, VERBS
 from ...missions.malmo.exporter import AGENT_NAME, QUIT_REASON
 from ...missions.movement import Outcome, Position
-from .messages import Ended, Entity, Host, Tick, brief, reasons_in
+from .herd import CLEAR, Herd, spell
+from .messages import Ended, Entity, Host, brief, reasons_in
 from .wire import Dropped
 
 _SETTLED_TICKS = 60  # without change, after which the game's result is final
 _UNHEARD_TICKS = 200  # without an echo, after which a command is lost
 _MOST_TICKS = 600
 _DROP_HEIGHT = 0.2  # of a leap's tp above its landing; a body that high still fits under a ceiling
-_ZOMBIE_TAGS = "NoAI:1,Silent:1,Invulnerable:1,PersistenceRequired:1"
 
 
 class Disagreement(MalmazeError):
@@ -39,55 +40,42 @@ class Puppet:
         self._host, self._sequence = host, 0
         self.commands_sent = 0
         self.is_running = True
-        # Zombies outlive their mission, so each mission's have new names.
-        self._names = [f"z{uuid4().hex[:8]}" for _ in zombies]
-        self._zombies = list(zombies)
+        self._herd = Herd()
         host.start(mission)
-        self._carry_out([], Outcome(start), ())
+        self._carry_out([], Outcome(start), {})
         if zombies:
-            summons = [
-                f'chat /summon zombie {_spell(cell)} {{{_ZOMBIE_TAGS},CustomName:"{name}"}}'
-                for name, cell in zip(self._names, zombies, strict=True)
-            ]
-            self._carry_out(["chat /kill @e[type=zombie]", *summons], Outcome(start), zombies)
+            self._carry_out([CLEAR, *self._herd.move_to(zombies, start)], Outcome(start), self._herd.cells)
 
     def make(self, move: Move) -> Position:
         """Where the game has the agent afterwards. A mission's last position is the one the rules give."""
         motion, outcome = move.motion, move.outcome
         is_last = bool(outcome.ending) or move.is_caught
-        zombies = () if is_last else move.zombies
         # The move comes last: Malmo drops the command that follows an ending.
-        commands = [
-            f"chat /tp @e[name={name}] {_spell(cell)}"
-            for name, cell, before in zip(self._names, zombies, self._zombies, strict=False)
-            if cell != before
-        ]
-        self._zombies = list(move.zombies)
+        commands = [] if is_last else self._herd.move_to(move.zombies, outcome.position)
+        zombies = {} if is_last else self._herd.cells
         self._sequence += 1
         if motion.reach > 1 and outcome.position != move.start:
-            commands.append(f"tp {_spell(outcome.position, _DROP_HEIGHT)}")
+            commands.append(f"tp {spell(outcome.position, _DROP_HEIGHT)}")
         elif motion.reach:
             verb = VERBS[f"{'jump' if motion.rise else 'walk'}-{motion.direction}"]
             commands.append(f"{verb} {self._sequence}")  # Malmo ignores the number, and echoes it
-        return (
-            self._carry_out(commands, outcome, zombies, may_be_pushed=move.is_caught)
-            if commands
-            else move.start
-        )
+        if not commands:
+            return move.start
+        return self._carry_out(commands, outcome, zombies, may_be_pushed=move.is_caught)
 
     def quit(self) -> None:
         if self.is_running:
-            self._carry_out(["quit"], Outcome((0, 0, 0), ending=QUIT_REASON, reason=QUIT_REASON), ())
+            self._carry_out(["quit"], Outcome((0, 0, 0), ending=QUIT_REASON, reason=QUIT_REASON), {})
 
     def _carry_out(
-        self, commands: list[str], wanted: Outcome, zombies: Sequence[Position], may_be_pushed: bool = False
+        self, commands: list[str], wanted: Outcome, zombies: dict[str, Position], may_be_pushed: bool = False
     ) -> Position:
         if commands:
             self._host.send(commands)
             self.commands_sent += len(commands)
-        unheard, still = set(commands), 0
+        unheard, still, sent_at = set(commands), 0, monotonic()
         seen: list[Entity | None] = []
-        for _ in range(_MOST_TICKS):
+        for ticks in count():
             event = self._host.receive()
             if isinstance(event, Ended):
                 self.is_running = False
@@ -96,20 +84,30 @@ class Puppet:
                 raise Disagreement(
                     f"{_claim(wanted)}, but the game ended it with '{brief(';'.join(sorted(event.reasons)))}'"
                 )
-            before, seen = seen, self._actors(event, len(zombies))
+            by_name = {entity.name: entity for entity in event.entities}
+            before, seen = seen, [by_name.get(name) for name in (AGENT_NAME, *zombies)]
             still = still + 1 if seen == before and not event.echoes else 0
             unheard -= set(event.echoes)
             agent, cells = seen[0], [_cell(each) if each else None for each in seen]
             is_landed = agent and (may_be_pushed or _is_at_rest(agent))
-            if not unheard and not wanted.ending and is_landed and cells == [wanted.position, *zombies]:
+            if (
+                not unheard
+                and not wanted.ending
+                and is_landed
+                and cells == [wanted.position, *zombies.values()]
+            ):
                 assert cells[0]
                 return cells[0]
-            if still > (_UNHEARD_TICKS if unheard or not agent else _SETTLED_TICKS):
+            # Ticks that queued up while the learner thought arrive at once, so the clock must agree.
+            waited = (monotonic() - sent_at) * 1000 / TICK_MS
+            patience = _UNHEARD_TICKS if unheard or not agent else _SETTLED_TICKS
+            if min(still, waited) > patience or min(ticks, waited) > _MOST_TICKS:
                 break
         if unheard or not agent:
             raise Dropped("it did not acknowledge a command" if unheard else "it did not show the agent")
         if not wanted.ending and is_landed and cells[0] == wanted.position:
-            cell, found = next(pair for pair in zip(zombies, cells[1:], strict=True) if pair[0] != pair[1])
+            pairs = zip(zombies.values(), cells[1:], strict=True)
+            cell, found = next(pair for pair in pairs if pair[0] != pair[1])
             where = (
                 f"it at {list(found)}"
                 if found
@@ -119,15 +117,6 @@ class Puppet:
         raise Disagreement(
             f"{_claim(wanted)}, but the game has it going on at ({agent.x:g}, {agent.y:g}, {agent.z:g})"
         )
-
-    def _actors(self, tick: Tick, zombies: int) -> list[Entity | None]:
-        by_name = {entity.name: entity for entity in tick.entities}
-        return [by_name.get(name) for name in (AGENT_NAME, *self._names[:zombies])]
-
-
-def _spell(position: Position, lift: float = 0) -> str:
-    x, y, z = position
-    return f"{x + 0.5} {y + lift} {z + 0.5}"
 
 
 def _cell(entity: Entity) -> Position:

@@ -8,14 +8,13 @@ from math import copysign, isfinite
 
 from ...missions import limits
 from ...missions.actions import MOTIONS
-from ...missions.malmo.commands import MOVEMENT, VERBS
+from ...missions.malmo.commands import MOVEMENT, TICK_MS, VERBS
 from ...missions.malmo.maze_decorator import Point
 from ...missions.malmo.mission import Mission
 from ...missions.movement import Outcome, claim
 from ...missions.world import World
 from .body import Body
 
-TICK_MS = 50
 _BY_VERB = {VERBS[motion.name]: motion for motion in MOTIONS if motion.name in VERBS}
 _BY_VERB["jump"] = MOTIONS[0]._replace(dx=0, dz=0, rise=1, reach=0)
 _BY_YAW = ("south", "west", "north", "east")

@@ -10,6 +10,7 @@ from ...missions.malmo.markup import Node
 from .game import Game
 
 _LAG_TICKS = 2  # statistics and grids are cached replies from Minecraft's server
+_TRACKED_BLOCKS = 80  # Minecraft tells its client of no mob further away
 _CONSTANT_STATS = {"Life": 20.0, "Food": 20, "Air": 300, "XP": 0, "Score": 0, "IsAlive": True}
 _ZERO_STATS = dict.fromkeys(("MobsKilled", "PlayersKilled", "DamageTaken", "DamageDealt"), 0)
 
@@ -52,7 +53,10 @@ class Senses:
                 | {"yaw": 0.0 if key else body.yaw, "pitch": 0.0 if key else body.pitch}
                 | {"motionX": 0.0, "motionY": 0.0, "motionZ": 0.0}
                 for key, (_, called, at) in entities.items()
-                if all(abs(a - b) < most for a, b, most in zip(at, here, reach, strict=True))
+                if all(
+                    abs(a - b) < min(most, _TRACKED_BLOCKS)
+                    for a, b, most in zip(at, here, reach, strict=True)
+                )
             ]
         return seen
 

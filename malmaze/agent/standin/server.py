@@ -42,8 +42,15 @@ class StandIn(socketserver.ThreadingTCPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share a port
     daemon_threads = True
 
-    def __init__(self, port: int, real_time: bool = False, version: str | None = None):
-        """With a version it refuses every other, as the real mod does."""
+    def __init__(
+        self,
+        port: int,
+        real_time: bool = False,
+        version: str | None = None,
+        log: Callable[[str], None] | None = None,
+    ):
+        """With a version it refuses every other, as the real mod does. `log` is told why a mission is refused."""
+        self._log = log
         self._real_time, self._version = real_time, version
         self._site, self._lock, self._stop = Site(), Lock(), Event()
         self._busy_until = 0.0
@@ -114,6 +121,8 @@ class StandIn(socketserver.ThreadingTCPServer):
                 line, init, peer, Game(mission, self._site.build(mission), self._site.mobs), self._real_time
             )
         except MalmazeError as error:
+            if self._log:  # AgentHost throws the reason away
+                self._log(f"Refused {error}".replace(", line 1:", ":", 1))
             return f"{ERROR}{error}"
         self._busy_until = float("inf")
         return session

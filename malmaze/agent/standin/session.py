@@ -12,9 +12,10 @@ from xml.sax.saxutils import escape
 import msgspec
 
 from ...missions.handlers import DIED
+from ...missions.malmo.commands import TICK_MS
 from ...missions.malmo.markup import NAMESPACE, Node
 from ..live.wire import dial, frame
-from .game import TICK_MS, Game
+from .game import Game
 from .senses import Senses
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'

@@ -1,6 +1,7 @@
 """A part of a sweep: one setting and a range of seeds. It is trained, saved and read as one piece."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from ...missions.loading import parse, read
 from ...missions.maze import Maze
 from ...missions.movement import GOAL
-from ..folders import damaged, read_json
+from ..folders import Damaged, read_json
 from ..learners import LearnerClass, find_learner
 from ..results import grade_learner
 from ..settings import FINAL_RUNS, Settings, SweepPlan
@@ -60,13 +61,16 @@ def part_ids(plan: SweepPlan, setting: int) -> Iterator[PartId]:
 
 
 def read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
-    part = read_json(which.path(folder), Part)
-    curves = len(range(which.offsets.start, min(which.offsets.stop, plan.curve_seeds)))
-    if not len(part.runs_to_target) == len(part.final_rewards) == len(which.offsets) <= part.runs:
-        raise damaged(which.path(folder), "it has the wrong number of seeds")
-    if [len(curve) for curve in part.curves] != [len(plan.curve_runs)] * curves:
-        raise damaged(which.path(folder), "its curves have the wrong length")
-    return part
+    path, curves = (
+        which.path(folder),
+        len(range(which.offsets.start, min(which.offsets.stop, plan.curve_seeds))),
+    )
+    with suppress(Damaged):
+        part = read_json(path, Part)
+        has_its_seeds = len(part.runs_to_target) == len(part.final_rewards) == len(which.offsets) <= part.runs
+        if has_its_seeds and [len(curve) for curve in part.curves] == [len(plan.curve_runs)] * curves:
+            return part
+    raise Damaged(f"{path}: damaged; delete this one file, and train it again with: malmaze resume {folder}")
 
 
 @lru_cache(maxsize=1)
@@ -123,6 +127,8 @@ def _summary(
     """The arrays are by seed, then run."""
     runs, sampled = rewards.shape[1], np.array(job.curve_runs)
     hits = wins if job.optimum is None else wins & (rewards >= job.optimum - 1e-7)
+    if settled is not None and job.optimum is not None:
+        hits[:, -1] |= settled >= job.optimum - 1e-4  # under chance, no single run need reach the expectation
     finals = rewards[:, -FINAL_RUNS:].mean(axis=1) if settled is None else np.array([settled])
     kept = slice(job.curve_seeds)
     curves = np.where(sampled <= runs, rewards[kept, np.minimum(sampled, runs) - 1], finals[kept, None])

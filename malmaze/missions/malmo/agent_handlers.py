@@ -85,6 +85,10 @@ def read_handlers(agent: Node, more_quits: list[Quit]) -> Handlers:
     entries = len(rewards) + len(quits) + len(end_rewards)
     handlers.require_within(entries, limits.HANDLER_ENTRIES, "rewards and quit conditions", "use fewer")
     quits += more_quits
+    triggers = [*(each.trigger for each in rewards), *(each.trigger for each in quits)]
+    spans = [min(2 * max(each.tolerance, 0) + 1, 512) for each in triggers if isinstance(each, Marker)]
+    columns = int(sum(span**2 for span in spans))
+    handlers.require_within(columns, limits.MARKED_COLUMNS, "columns near markers", "lower their tolerance")
     if agent.choice("mode", ("Survival", "Creative", "Adventure", "Spectator"), "Survival") in (
         "Survival",
         "Adventure",

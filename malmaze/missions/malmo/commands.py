@@ -3,7 +3,8 @@
 from ..actions import DEFAULT_COSTS, DIRECTIONS
 
 MOVEMENT = "DiscreteMovementCommands"
-ACTION_MS = 100  # two ticks, which is what a live action takes
+TICK_MS = 50
+ACTION_MS = 2 * TICK_MS  # what a live action takes
 VERBS = {
     f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS
 }

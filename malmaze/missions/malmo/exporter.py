@@ -28,7 +28,8 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
         raise MalmazeError(f"{maze.file}: a mission cannot start at random, so this level is offline only")
     root = etree.Element(f"{{{NAMESPACE}}}Mission", nsmap={None: NAMESPACE})  # type: ignore[dict-item]
     about = _add(root, "About")
-    _add(about, "Summary", "".join(filter(str.isprintable, maze.name)))
+    # The mod sends a live mission back in its machine's code page, which may not hold the name.
+    _add(about, "Summary", AGENT_NAME if live else "".join(filter(str.isprintable, maze.name)))
     _add(about, "Description", _description(maze))
     server = _add(root, "ServerSection")
     conditions = _add(server, "ServerInitialConditions")
