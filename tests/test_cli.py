@@ -20,6 +20,13 @@ class East:
 class Wild(East):
     def act(self, observation):
         return 99
+
+class Vague(East):
+    def best_action(self, observation):
+        return -1
+
+class Bare:
+    act = learn = None
 """
 
 
@@ -84,6 +91,8 @@ def test_a_users_own_agent_py_is_found_and_shadows_nothing():
         == 97
     )
     assert "act must return 0 to 7" in refusal("solve", "maze.txt", "--agent", "agent:Wild")
+    assert "best_action must return" in refusal("solve", "maze.txt", "--agent", "agent:Vague")
+    assert "def __init__(self, rules, settings)" in refusal("solve", "maze.txt", "--agent", "agent:Bare")
 
 
 def test_play_takes_keys():

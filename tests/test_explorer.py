@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mazes import EVERY_ACTION, maze_of, orientations, scattered
-from missions import caves
+from missions import GOAL_AND_LAVA, block, caves, imported
 
 import malmaze
 from malmaze.missions.top_view import top_view
@@ -66,6 +66,22 @@ def test_a_patrol_that_repeats_for_a_while_and_then_deviates(seed):
         seed=seed,
     )
     assert training.proved and training.reward == training.optimum
+
+
+def test_a_goal_first_met_on_a_quotas_last_step_is_not_taken_to_pay_less():
+    quota = '<AgentQuitFromReachingCommandQuota total="6" description="spent"/>'
+    penalty = '<RewardForMissionEnd><Reward description="spent" reward="-50"/></RewardForMissionEnd>'
+    maze = imported(
+        block(2, 3, 0, "gold_block") + block(0, 3, -3, "gold_block"), GOAL_AND_LAVA + quota + penalty
+    )
+    assert {malmaze.solve(maze, seed=seed).reward for seed in range(10)} == {98}
+
+
+def test_it_gives_up_on_what_only_a_chain_of_rare_mishaps_reaches():
+    training = malmaze.solve(
+        maze_of([".~1.", "^^.#", "#S.1", "^~G~"], actions=["leap3"], mistime=0.01), runs=50_000
+    )
+    assert training.runs < 50_000 and training.confidence is None
 
 
 def test_it_leaps_when_that_is_safe_enough_and_walks_round_when_it_is_not():

@@ -61,6 +61,14 @@ def test_terrain_is_read_from_the_drawn_blocks():
     assert solve_exactly(reimported(bridged)).optimum == 90
 
 
+def test_a_roof_and_a_description_of_ones_own_change_nothing():
+    xml = malmaze.export(maze_of(["S.G", "..."], zombies=[[(1, 0)]])).replace(
+        "<Description>", "<Description>Mine."
+    )
+    roofed = xml.replace("</DrawingDecorator>", block(1, 50, 0, "glass") + "</DrawingDecorator>")
+    assert solve_exactly(reimported(roofed)).optimum == 96
+
+
 def test_it_clears_its_site_and_fixes_time_weather_and_mobs():
     root = etree.fromstring(malmaze.export("level5"))
     first = root.find(".//{*}DrawingDecorator")[0]

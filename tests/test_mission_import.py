@@ -131,6 +131,27 @@ def test_rewards_that_depend_on_history_are_paid_exactly_and_leave_no_optimum(be
     assert (training.optimum, training.proved, training.path[-1]) == (None, False, (3, 4, 0))
 
 
+def test_a_fence_that_no_best_route_can_touch_gets_only_a_note():
+    training = malmaze.solve(imported(GOAL + cuboid(-2, 4, -2, 5, 4, -2, "fence")))
+    assert training.reward == 97 and "line 4: fence at" in training.notes[0]
+
+
+def test_where_no_ending_pays_the_goal_is_guessed_and_said():
+    quits = GOAL_AND_LAVA.split("</RewardForTouchingBlockType>")[1].replace("lava", "water")
+    maze = imported(GOAL + block(1, 3, 0, "water"), quits)
+    assert solve_exactly(maze).optimum == -5 and "gold_block is taken as the goal" in maze.notes[0]
+
+
+def test_move_and_strafe_stand_in_for_the_compass():
+    verbs = "".join(f"<command>{verb}</command>" for verb in ("move", "strafe", "jumpnorth"))
+    listed = f'<ModifierList type="allow-list">{verbs}</ModifierList>'
+    assert optimum(movement=f"<DiscreteMovementCommands>{listed}</DiscreteMovementCommands>") == 97
+
+
+def test_sand_over_air_gets_a_note():
+    assert "the sand at [0, 9, 0] will move" in imported(GOAL + block(0, 9, 0, "sand")).notes[0]
+
+
 def test_what_has_no_bearing_is_passed_over():
     video = "<VideoProducer><Width>8</Width><Height>8</Height></VideoProducer>"
     extras = f"{video}<ObservationFromFullStats/><InventoryCommands/>"

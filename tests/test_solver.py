@@ -1,3 +1,4 @@
+import re
 from functools import cache
 
 import pytest
@@ -67,8 +68,14 @@ def test_a_long_route_is_delivered_even_though_dying_pays_better():
 
 
 def test_where_dying_pays_under_chance_there_is_a_route_but_no_optimum():
-    training = malmaze.solve(maze_of(["S" + "." * 120 + "G"], slip=0.2))
+    row = "S" + "." * 120 + "G"
+    training = malmaze.solve(maze_of([row], slip=0.2))
     assert training.optimum is None and training.path[-1] == (121, 46, 0)
+    enough = int(re.search(r"goal reward of (\d+)", training.notes[0])[1])
+    optima = [
+        solve_exactly(maze_of([row], slip=0.2, rewards={"goal": enough - less})).optimum for less in (0, 2)
+    ]
+    assert optima[0] is not None and optima[1] is None
 
 
 def test_a_step_that_pays_leaves_no_optimum_and_no_proof():

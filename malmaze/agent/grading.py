@@ -9,6 +9,7 @@ from ..missions.movement import GOAL, Position
 from ..missions.rules import Observation
 from ..missions.simulator import Simulator
 from ..missions.solver import tidy
+from .loop import checked
 
 Trail = tuple["Trail", int, Position] | None
 PolicyTable = dict[tuple[int, Position], int]  # the action for each step and cell that the policy can meet
@@ -40,7 +41,9 @@ def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> 
             position = table.positions[cell]
             if (step, position) not in policy:
                 simulator.place(cell, step, paid)
-                policy[step, position] = int(best_action(simulator.observe()))
+                policy[step, position] = checked(
+                    best_action(simulator.observe()), len(maze.actions), "best_action"
+                )
             action = policy[step, position]
             for mishap, variant in enumerate(maze.actions[action].variants):
                 simulator.place(cell, step, paid)

@@ -33,17 +33,25 @@ class Run(NamedTuple):
     moves: str  # the same, for what chance made of it
 
 
+def checked(action: Any, actions: int, method: str) -> int:
+    if getattr(action, "ndim", 0) or action not in range(actions):
+        raise MalmazeError(f"the learner chose {action!r}; {method} must return 0 to {actions - 1}")
+    return int(action)
+
+
+def has_finished(learner: Learner) -> bool:
+    finished = getattr(learner, "finished", False)
+    return bool(finished() if callable(finished) else finished)
+
+
 def play_runs(environment: Environment, learner: Learner, rules: Rules) -> Iterator[Run]:
     """Runs until the learner is finished, if it ever is."""
-    letters, allowed = [action.letter for action in rules.actions], range(len(rules.actions))
-    while not getattr(learner, "finished", False):
+    letters = [action.letter for action in rules.actions]
+    while not has_finished(learner):
         before, _ = environment.reset()
         start, total, actions, moves = before.position, 0.0, [], []
         while not before.ending:
-            action = learner.act(before)
-            if action not in allowed:
-                raise MalmazeError(f"the learner chose {action!r}; act must return 0 to {len(letters) - 1}")
-            action = int(action)
+            action = checked(learner.act(before), len(letters), "act")
             after, reward, _, _, info = environment.step(action)
             learner.learn(before, action, reward, after)
             before, total = after, total + reward

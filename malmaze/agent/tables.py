@@ -31,9 +31,7 @@ class Tables(NamedTuple):
 
 def can_compile(maze: Maze) -> bool:
     """Whether a step's reward depends on the cell, the action and the zombies alone."""
-    return not maze.transitions.depends_on_history and not (
-        maze.cut_off_by_quota and maze.rules.cut_off_reward
-    )
+    return not (maze.transitions.depends_on_history or maze.rules.cut_off_by_quota)
 
 
 def tabulate(maze: Maze) -> Tables:

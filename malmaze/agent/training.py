@@ -1,13 +1,15 @@
 """One training: offline or live, from nothing or from saved runs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from inspect import signature
 from itertools import chain, islice
 
+from ..missions.errors import MalmazeError
 from ..missions.maze import Maze
 from ..missions.rules import Observation
 from ..missions.simulator import Simulator
 from .learners import LearnerClass
-from .loop import Environment, Learner, Run, play_runs
+from .loop import Environment, Learner, Run, has_finished, play_runs
 from .settings import TABULAR, Settings
 from .tables import can_compile
 from .tabular import QLearner
@@ -39,7 +41,13 @@ def train(
     saved: Sequence[Run] = (),
 ) -> tuple[Learner, Iterator[Run]]:
     """A learner and all its runs, which it learns from as they are drawn. Saved ones are replayed offline."""
+    try:
+        signature(learner_class).bind(maze.rules, settings)
+    except TypeError:
+        raise MalmazeError(f"agent {settings.agent}: it needs def __init__(self, rules, settings)") from None
     learner = learner_class(maze.rules, settings)
+    if has_finished(learner):
+        raise MalmazeError(f"agent {settings.agent}: it is finished before its first run; start with False")
     steps = (settings.runs or 0) * min(maze.max_steps, len(maze.transitions.positions))
     if not live and settings.agent in TABULAR and steps > _WORTH_COMPILING and can_compile(maze):
         from .compiled import play_compiled

@@ -132,9 +132,10 @@ def training_facts(training: Training) -> dict[str, str]:
                 ", which is the optimum" if is_best else f", against an optimum of {number(optimum)}"
             )
     elif not maze.random_start:
-        more = (
-            f"try more than --runs {training.runs}" if training.finished else "the training is not finished"
-        )
+        more = "the training is not finished"
+        if training.finished:
+            is_cut_short = training.runs == training.settings.runs
+            more = f"try more than --runs {training.runs}" if is_cut_short else "the learner gave up"
         facts["Route"] = f"none that reaches a goal yet; {more}"
         facts |= {} if optimum is None else {"Optimum": _optimum(maze, optimum)}
     facts["Runs"] = f"{training.runs:,}, with {counted(training.steps, 'action')} in all"

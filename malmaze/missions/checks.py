@@ -4,7 +4,8 @@ from .errors import located
 from .handlers import Marker
 from .maze import Maze
 from .movement import GOAL
-from .solver import has_route
+from .solver import best_route, has_route, why_no_optimum
+from .unsupported import could_rival, explain, within_reach
 
 
 def find_problems(maze: Maze) -> list[str]:
@@ -24,16 +25,17 @@ def _missing_goal(maze: Maze) -> list[str]:
 
 
 def _unsupported(maze: Maze) -> list[str]:
+    met = within_reach(maze)
+    if not met:
+        return []
+    by_clock = [each for each in met if each.unsupported and each.unsupported[1]]
     x, y, z = maze.starts[0]
-    for outcome in (maze.world[x, z].settle(y), *maze.transitions.distinct_outcomes):
-        if outcome.unsupported:
-            position, line, what = outcome.unsupported
-            cause = f"{what} is on the agent's way at {list(position)} and is not simulated; "
-            mend = (
-                "use onceOnly or oncePerBlock" if line else "draw a full block there, or quit on touching it"
-            )
-            return [located(maze.file, line or maze.world.scenery.line_of(position), cause + mend)]
-    return []
+    is_plain = not (by_clock or maze.rules.has_chance or why_no_optimum(maze) or len(maze.goals) > 1)
+    route = best_route(maze) if is_plain and not maze.world[x, z].settle(y).unsupported else None
+    if route and not could_rival(maze, route):
+        return []
+    mend = "use onceOnly or oncePerBlock" if by_clock else "draw a full block there, or quit on touching it"
+    return [explain(maze, (by_clock or met)[0], "is on the agent's way at {} and is not simulated; " + mend)]
 
 
 def _no_way(maze: Maze) -> list[str]:

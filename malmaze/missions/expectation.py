@@ -54,6 +54,12 @@ def best_policy(model: Model) -> Policy:
     return policy
 
 
+def enough_bonus(model: Model, policy: Policy) -> float:
+    """How far the goal reward must rise for a policy that was made with a bonus to beat giving up."""
+    wins = sum(chance for _, cell, motion, chance in motions_made(model, policy) if model.wins[motion, cell])
+    return policy.goal_bonus - (policy.value - _induce(model, 0.0).value) / max(wins, NEGLIGIBLE)
+
+
 def motions_made(model: Model, policy: Policy) -> Iterator[tuple[int, int, int, float]]:
     """Each step, cell and motion that following the policy leads to, with its probability."""
     chances = {0: 1.0}

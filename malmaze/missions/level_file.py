@@ -65,7 +65,7 @@ def read_level(source: bytes, file: str) -> Maze:
         slip=options.slip,
         mistime=options.mistime,
         waypoints=tuple(tuple(zombie.route) for zombie in options.zombies),
-        patrols=toml.patrols(options, world, area),
+        patrols=toml.patrols(options, world, area, FLOOR_Y + 1),
         zombie_reward=options.rewards.zombie,
         map_area=area,
         is_level_file=True,

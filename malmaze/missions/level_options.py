@@ -77,7 +77,7 @@ class OptionsText:
 
     def decode(self, kind: type[OptionsT]) -> OptionsT:
         try:
-            options = msgspec.toml.decode(self.text, type=kind)
+            options = msgspec.toml.decode("\n" * (self.first_line - 1) + self.text, type=kind)
         except msgspec.ValidationError as error:
             raise self._explain(str(error), kind) from None
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
@@ -116,12 +116,14 @@ class OptionsText:
             mend = "move it above the first [table]"
         return self.mistake(name, f"unknown {what} {name!r}{where}; {mend}")
 
-    def patrols(self, options: Options, world: World, area: Area) -> Patrols:
+    def patrols(self, options: Options, world: World, area: Area, ground: int) -> Patrols:
         def stand(place: Place) -> Position:
             x, z = place
             if not area.holds(x, z):
                 raise MalmazeError(f"[{x}, {z}] is outside the map; waypoints are [x, z], from 0")
-            landing = world[place].land(WORLD_HEIGHT)
+            landing = world[place].land(
+                next(filter(world[place].is_free, range(ground, WORLD_HEIGHT)), WORLD_HEIGHT)
+            )
             if landing.ending == HAZARD:
                 raise MalmazeError(f"its patrol goes over lava at [{x}, {z}]; move the waypoints")
             if world[place].block(landing.position[1] - 1) in ("glass", "barrier"):

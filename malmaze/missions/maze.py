@@ -71,6 +71,7 @@ class Maze:
             touch_rewards=tuple(sorted(paid_on_the_way | {0.0})),
             zombie_reward=self.zombie_reward,
             cut_off_reward=handlers.end_reward(self.cut_off_reason),
+            cut_off_by_quota=self.cut_off_by_quota and bool(handlers.end_reward(self.cut_off_reason)),
             one_surface=self.is_level_file or self.transitions.has_one_surface(),
             auto_jump=handlers.auto_jump,
         )

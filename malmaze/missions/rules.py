@@ -19,6 +19,7 @@ class Rules(NamedTuple):
     touch_rewards: tuple[float, ...]  # what a block that ends nothing, such as a trap, can pay
     zombie_reward: float
     cut_off_reward: float
+    cut_off_by_quota: bool  # then that reward is also paid when the last allowed step ends the run
     one_surface: bool
     auto_jump: bool
 

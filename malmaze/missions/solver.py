@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .expectation import Model, best_policy
+from . import limits
+from .expectation import Model, best_policy, enough_bonus
 from .maze import Maze
 from .movement import GOAL, HAZARD
 from .routes import FINISH, Link, Route, cheapest_route, weight
 from .simulator import Simulator
 from .transitions import ENDED
+from .unsupported import explain, within_reach
 
 _ROUTES: WeakKeyDictionary[Maze, Route | None] = WeakKeyDictionary()
 
@@ -32,33 +34,37 @@ def has_route(maze: Maze) -> bool:
 
 
 def solve_exactly(maze: Maze) -> Solution:
-    if reason := _why_no_optimum(maze):
+    if reason := why_no_optimum(maze):
         return Solution(None, f"There is no optimum: {reason}.")
     if maze.rules.has_chance:
-        policy = best_policy(_model(maze))
+        policy = best_policy(model := _model(maze))
         if policy.goal_bonus:
-            return Solution(
-                None, _dying_pays(maze, policy.goal_bonus) + " So there is no optimum under chance."
-            )
+            bonus = floor(enough_bonus(model, policy)) + 1
+            return Solution(None, _dying_pays(maze, bonus) + " So there is no optimum under chance.")
         return Solution(round(policy.value, 5) + 0.0)
     route = best_route(maze)
     assert route is not None, "a loaded maze has a route"
-    if maze.cut_off_by_quota and maze.rules.cut_off_reward and len(route.legs) == maze.max_steps:
+    if maze.rules.cut_off_by_quota and len(route.legs) == maze.max_steps:
         return Solution(None, "There is no optimum: the best route also sets off the command quota's reward.")
     simulator = Simulator(maze)
     optimum = tidy(sum(simulator.advance(action) for action, _ in route.legs))
     dying = _best_death(maze, optimum)
-    return Solution(optimum, _dying_pays(maze, floor(dying - optimum) + 1) if dying > optimum else None)
+    notes = [_dying_pays(maze, floor(dying - optimum) + 1)] if dying > optimum else []
+    verdict = (
+        "at {} is not simulated. No best route can touch it, but runs that do would differ in Minecraft."
+    )
+    notes += [explain(maze, each, verdict) for each in within_reach(maze)[:1]]
+    return Solution(optimum, " ".join(notes) or None)
 
 
-def _why_no_optimum(maze: Maze) -> str | None:
+def why_no_optimum(maze: Maze) -> str | None:
     table = maze.transitions
     if maze.random_start:
         return "every run starts somewhere else"
     if table.depends_on_history:
         return "some rewards are paid only once, so they depend on what the run has touched"
-    if maze.cut_off_by_quota and maze.rules.cut_off_reward > 0:
-        return "using up the command quota pays"
+    if maze.rules.cut_off_by_quota and (maze.rules.cut_off_reward > 0 or maze.rules.has_chance):
+        return "using up the command quota has a reward of its own"
     variants = [variant for action in maze.actions for variant in action.variants]
     most = max((outcome.payoff for outcome in table.distinct_outcomes if not outcome.ending), default=0)
     for _, motion, cost in variants:
@@ -70,10 +76,14 @@ def _why_no_optimum(maze: Maze) -> str | None:
 
 
 def _dying_pays(maze: Maze, bonus: float) -> str:
-    return (
-        "Dying pays better than finishing here, so reward-driven learners (q, sarsa) will learn to die. "
-        f"A goal reward of {maze.rules.goal_reward + bonus:.10g} mends that."
+    enough = maze.rules.goal_reward + bonus
+    mend = (
+        f"A goal reward of {enough:.10g} mends that."
+        if enough <= limits.REWARD
+        else "No goal reward mends that."
     )
+    learners = "reward-driven learners (q, sarsa)"
+    return f"Dying pays better than finishing here, so {learners} will learn to die. {mend}"
 
 
 def best_route(maze: Maze) -> Route | None:

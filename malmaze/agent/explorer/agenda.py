@@ -7,6 +7,7 @@ from random import Random
 from ...missions.actions import MOTIONS
 from ...missions.routes import FINISH
 from .chart import Chart, Probe
+from .effort import Effort
 from .optimism import Optimism
 from .risk import Risk
 
@@ -23,6 +24,7 @@ class Agenda:
     def __init__(self, chart: Chart, risk: Risk, sight: int, seed: int):
         self._chart, self._risk, self._sight = chart, risk, sight
         self._random = Random(seed)
+        self.effort = Effort(chart.rules.has_chance)
         self.step_price = max(1 / chart.rules.max_steps, _STEP)
         self.optimism: Optimism | None = None
         self.delay = 0.0  # what zombies and the step limit add to the best known route
@@ -65,6 +67,8 @@ class Agenda:
 
     def score(self, cell: int, index: int) -> float:
         chart = self._chart
+        if self.effort.spent and (cell, index) in self.effort.spent:
+            return inf
         x, y, z = chart.positions[cell]
         if self.optimism is None:
             # Goals tend to lie far from the start.

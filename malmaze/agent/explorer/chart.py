@@ -39,7 +39,7 @@ class Chart:
         self.least_cost = max(0.0, min(self.expected_costs))
         self._motions = possible_motions(rules.actions)
         self._variants = [action.variants for action in rules.actions]
-        self._death_cost = max(rules.goal_reward - min(rules.ending_rewards, default=0), 100)
+        self.death_cost = max(rules.goal_reward - min(rules.ending_rewards, default=0), 100)
         # Under chance, a dearer link than this is one that can kill.
         self.safe_cost = (
             max(self.expected_costs) * 1.5 - min(rules.touch_rewards) if rules.has_chance else inf
@@ -110,7 +110,7 @@ class Chart:
                 if chance < 1:
                     other = outcomes[variants[motion == variants[0].motion].motion]
                     if other is None or other.ending == HAZARD:
-                        cost += (1 - chance) * self._death_cost
+                        cost += (1 - chance) * self.death_cost
                     if other is None or other.position != outcome.position:
                         cost /= chance
                 target = FINISH if outcome.ending else self.numbers[outcome.position]

@@ -44,11 +44,18 @@ class Explorer:
 
     @property
     def proved(self) -> bool:
-        return self.finished and not self._rules.has_chance and self._best_played < inf
+        if not self.finished or self._rules.has_chance or self._best_played == inf:
+            return False
+        # The proof does not count a quota's reward, which a route of the greatest length would set off.
+        return not (self._rules.cut_off_by_quota and len(self._best_route()) == self._rules.max_steps)
 
     @property
     def confidence(self) -> float | None:
-        if self.finished and self._rules.has_chance:
+        if (
+            self.finished
+            and self._rules.has_chance
+            and not any(map(self._memory.is_untried, self._agenda.effort.abandoned))
+        ):
             return min(0.9999, 1 - self._memory.inference.doubt)
         return None
 
@@ -81,6 +88,7 @@ class Explorer:
                 self._best_played = min(self._best_played, self._run_cost)
             self._run_cost, self._expected, self._idle_until, self._stranded = 0.0, 0, 0, False
             self._policy = self._route = self._probe = None
+            self._agenda.effort.end_run()
             self._prepare_run()
 
     def best_action(self, observation: Observation) -> int:
@@ -89,10 +97,14 @@ class Explorer:
             self._policy = self._policy or plan_for_chance(chart, watch, None)[0]
             cell = chart.numbers.get(observation.position)
             return 0 if cell is None else self._policy.action(cell, observation.step)
+        route = self._best_route()
+        return route[observation.step][0] if observation.step < len(route) else 0
+
+    def _best_route(self) -> list[Leg]:
         if self._route is None:
-            route = best_known_route(chart, watch, watched_only=self._best_played < inf)
+            route = best_known_route(self._memory.chart, self._memory.watch, self._best_played < inf)
             self._route = route.legs if route else []
-        return self._route[observation.step][0] if observation.step < len(self._route) else 0
+        return self._route
 
     @property
     def q_table(self) -> QTable:
@@ -140,6 +152,7 @@ class Explorer:
             return False
         self._plan, self._probe = legs[::-1], probe
         if probe:
+            self._agenda.effort.note(probe)
             self._plan.insert(0, (self._memory.chart.action_for[probe[1]], UNKNOWN))
         return True
 
@@ -263,7 +276,10 @@ class Explorer:
         return False
 
     def _open_insisted(self) -> list[Probe]:
-        self._insisted = list(filter(self._memory.is_untried, self._insisted))
+        spent = self._agenda.effort.spent
+        self._insisted = [
+            each for each in self._insisted if each not in spent and self._memory.is_untried(each)
+        ]
         return self._insisted
 
     def _audit_route(self) -> None:
@@ -278,8 +294,13 @@ class Explorer:
         """Finish once the best policy that could exist counts on nothing untried or unwatched."""
         memory = self._memory
         chart, watch = memory.chart, memory.watch
-        policy, self._insisted, longest = plan_for_chance(chart, watch, memory.optimism())
-        self._insisted += memory.retries()
+        effort, optimism, abandoned = self._agenda.effort, memory.optimism(), -1
+        effort.insist_on(memory.retries())
+        while abandoned < len(effort.abandoned):
+            abandoned = len(effort.abandoned)
+            policy, counted_on, longest = plan_for_chance(chart, watch, optimism, effort.abandoned)
+            effort.weigh(counted_on, policy.value, stake=chart.death_cost + policy.goal_bonus)
+        self._insisted = [*counted_on, *memory.retries()]
         if self._probe_from_start():
             return
         for probe in self._insisted:

@@ -37,9 +37,8 @@ class Inference:
     ) -> tuple[list[Fact], list[Explanation]]:
         """The facts that are now certain, and the motions whose outcome is."""
         rules = self._rules
-        reward -= rules.zombie_reward * (after.ending == ZOMBIE) + rules.cut_off_reward * (
-            after.ending == CUT_OFF
-        )
+        is_cut_off = after.ending == CUT_OFF or (rules.cut_off_by_quota and after.step == rules.max_steps)
+        reward -= rules.zombie_reward * (after.ending == ZOMBIE) + rules.cut_off_reward * is_cut_off
         ending = after.ending if after.ending in (GOAL, HAZARD) else None
         fitting: dict[Variant, Explanation] = {}
         for variant in rules.actions[action].variants:

@@ -1,5 +1,7 @@
 """Whether anything unknown could still beat what is known."""
 
+from collections import defaultdict
+from collections.abc import Container
 from math import inf
 
 import numpy as np
@@ -55,8 +57,10 @@ def _hopeful_link(chart: Chart, optimism: Optimism, cell: int) -> list[Link]:
     return [(weight(-hope) + TOLERANCE / 2, FINISH, chart.action_for[motion])] if hope < inf else []
 
 
-def plan_for_chance(chart: Chart, watch: Watch, optimism: Optimism | None) -> tuple[Policy, list[Probe], int]:
-    """The best policy, the untried motions that it counts on, and how many steps it takes at most."""
+def plan_for_chance(
+    chart: Chart, watch: Watch, optimism: Optimism | None, abandoned: Container[Probe] = ()
+) -> tuple[Policy, dict[Probe, float], int]:
+    """The best policy, its chance of meeting each untried motion, and how many steps it takes at most."""
     rules = chart.rules
     death = min(*rules.ending_rewards, rules.zombie_reward, -100.0)
     shape = (len(MOTIONS), len(chart.positions))
@@ -72,15 +76,15 @@ def plan_for_chance(chart: Chart, watch: Watch, optimism: Optimism | None) -> tu
                 targets[motion, cell] = ENDED if outcome.ending else chart.numbers[outcome.position]
         for motion in chart.open[cell] if optimism else ():
             assert optimism
-            if (to_go := optimism.cost_after(cell, motion)) < inf:
+            if (cell, motion) not in abandoned and (to_go := optimism.cost_after(cell, motion)) < inf:
                 payoffs[motion, cell], wins[motion, cell] = rules.goal_reward - to_go - 100 * TOLERANCE, True
     model = Model(rules, chart.positions, watch.best_guess(), targets, payoffs, wins)
     policy = best_policy(model)
-    counted_on: dict[Probe, None] = {}
+    counted_on: dict[Probe, float] = defaultdict(float)
     longest = 0
     for step, cell, motion, chance in motions_made(model, policy):
         if chance > UNLIKELY:
             longest = step + 1
             if motion in chart.open[cell]:
-                counted_on[cell, motion] = None
-    return policy, list(counted_on), longest
+                counted_on[cell, motion] += chance
+    return policy, counted_on, longest

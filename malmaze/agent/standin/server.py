@@ -49,7 +49,7 @@ class StandIn(socketserver.ThreadingTCPServer):
         version: str | None = None,
         log: Callable[[str], None] | None = None,
     ):
-        """With a version it refuses every other, as the real mod does. `log` is told why a mission is refused."""
+        """With a version it refuses every other, as the real mod does. `log` hears of refusals."""
         self._log = log
         self._real_time, self._version = real_time, version
         self._site, self._lock, self._stop = Site(), Lock(), Event()

@@ -14,6 +14,7 @@ from ...missions.maze import Maze
 from ...missions.movement import GOAL
 from ..folders import Damaged, read_json
 from ..learners import LearnerClass, find_learner
+from ..loop import has_finished
 from ..results import grade_learner
 from ..settings import FINAL_RUNS, Settings, SweepPlan
 from ..tables import ENDINGS, Tables, tabulate
@@ -97,9 +98,7 @@ def train_stepwise(job: Job, maze: Maze | None = None) -> Part:
         learner, playing = train(maze, settings, find_learner(job.learner))
         runs = list(playing)
         # A learner that stops by itself would play its route from then on.
-        settled = (
-            grade_learner(maze, learner, settings).reward if getattr(learner, "finished", False) else None
-        )
+        settled = grade_learner(maze, learner, settings).reward if has_finished(learner) else None
         rewards, wins = (
             np.array([[run.reward for run in runs]]),
             np.array([[run.ending == GOAL for run in runs]]),

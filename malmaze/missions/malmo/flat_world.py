@@ -14,7 +14,7 @@ _SCATTERED = ("village", "decoration", "dungeon", "mineshaft", "stronghold")
 
 def read_layers(generator: Node, notes: list[str]) -> tuple[str, tuple[Block, ...]]:
     """The generator string, and the blocks that it lays from y = 0 up."""
-    text = generator.text("generatorString", _DEFAULT).strip()
+    text = generator.text("generatorString", "").strip() or _DEFAULT
     version, layers, _, features, *_ = [*(text if ";" in text else f"0;{text}").split(";"), "", ""]
     blocks: list[Block] = []
     for layer in layers.split(","):

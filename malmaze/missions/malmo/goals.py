@@ -1,6 +1,6 @@
 """Which of a mission's endings are goals. Malmo does not say, so it is read from what they pay."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import dist, floor
 
 from ..blocks import Block
@@ -10,8 +10,8 @@ from ..world import World
 OWN_ENDINGS = {"goal": True, "lava": False}  # in an exported level, whatever they pay
 
 
-def with_goals(world: World, is_level: bool) -> Handlers:
-    """The endings that pay are goals. If none does, those that cost nothing are."""
+def with_goals(world: World, is_level: bool, note: Callable[[Quit], None]) -> Handlers:
+    """The endings that pay are goals. If none does, one that costs nothing is taken, and `note` is told."""
     payoffs = {}
     for rule in world.handlers.quits:
         for part, payoff in _parts(world, rule):
@@ -22,12 +22,10 @@ def with_goals(world: World, is_level: bool) -> Handlers:
     if not goals:
         # A reward that ends nothing is more likely a goal whose quit was forgotten.
         has_prize = any(reward.amount > 0 for reward in world.handlers.rewards)
-        goals = {
-            rule
-            for rule, payoff in payoffs.items()
-            if payoff == 0
-            and (isinstance(rule.trigger, Marker) or not (has_prize or _is_deadly(rule.trigger)))
-        }
+        free = [rule for rule, payoff in payoffs.items() if payoff == 0 and _likelihood(rule) > 2 * has_prize]
+        goals = {rule for rule in free if _likelihood(rule) == max(map(_likelihood, free))}
+        for rule in [rule for rule in free if rule in goals][:1]:
+            note(rule)
     # A live client tells its endings apart by their descriptions.
     quits = (
         rule._replace(is_goal=rule in goals, description=rule.description or str(rule.trigger))
@@ -36,8 +34,12 @@ def with_goals(world: World, is_level: bool) -> Handlers:
     return world.handlers._replace(quits=tuple(quits))
 
 
-def _is_deadly(match: BlockMatch) -> bool:
-    return match.names[0] in ("lava", "flowing_lava", "fire")
+def _likelihood(rule: Quit) -> int:
+    """Of an ending that pays nothing being meant as the goal."""
+    if isinstance(rule.trigger, Marker):
+        return 3
+    block = Block(rule.trigger.names[0])
+    return 2 if block.shape != "fluid" else int("water" in block.name)
 
 
 def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:

@@ -9,7 +9,7 @@ import numpy as np
 from .. import limits
 from ..actions import action_names
 from ..errors import located
-from ..handlers import DIED, EACH_LANDING, ONCE_PER_BLOCK, BlockMatch
+from ..handlers import DIED, EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Quit
 from ..level_file import default_max_steps
 from ..level_options import MissionOptions, OptionsText
 from ..maze import Maze
@@ -32,7 +32,13 @@ def import_mission(source: bytes, file: str) -> Maze:
         for each in mission.handlers.rewards
     )
     world = World(mission.scenery, mission.handlers._replace(rewards=rewards))
-    world = World(mission.scenery, with_goals(world, is_level=options.map_area is not None))
+
+    def note_guess(goal: Quit) -> None:
+        mission.notes.append(
+            located(file, goal.line, f"no ending pays, so {goal.trigger} is taken as the goal.")
+        )
+
+    world = World(mission.scenery, with_goals(world, options.map_area is not None, note_guess))
     start, problems = _start(mission, world)
     max_steps, cut_off_reason, by_quota = _step_limit(mission, names)
     map_area = options.map_area and Area(*options.map_area)
@@ -50,7 +56,7 @@ def import_mission(source: bytes, file: str) -> Maze:
         slip=options.slip,
         mistime=options.mistime,
         waypoints=tuple(tuple(zombie.route) for zombie in options.zombies),
-        patrols=toml.patrols(options, world, map_area or mission.scenery.arena),
+        patrols=toml.patrols(options, world, map_area or mission.scenery.arena, start[1]),
         zombie_reward=options.zombie_reward,
         cut_off_reason=cut_off_reason,
         cut_off_by_quota=by_quota,
@@ -62,8 +68,9 @@ def import_mission(source: bytes, file: str) -> Maze:
 
 def _own_description(mission: Mission) -> OptionsText:
     node = mission.root.child("About/Description")
-    if node and re.search(r"^[ \t]*malmaze[ \t]*=", node.text(), re.MULTILINE):
-        return OptionsText(node.text(), node.file, node.line)
+    if node and re.search(r"^[ \t]*malmaze[ \t]*=", text := node.text(), re.MULTILINE):
+        prose = re.split(r"^[ \t]*\w+[ \t]*=", text, maxsplit=1, flags=re.MULTILINE)[0]
+        return OptionsText(text[len(prose) :], node.file, node.line + prose.count("\n"))
     return OptionsText("malmaze = 1", mission.root.file)
 
 
@@ -77,11 +84,13 @@ def _allowed_actions(mission: Mission, has_others: bool) -> list[str]:
     if mission.agent.text("mode", "") == "Spectator":
         raise mission.agent.mistake("a Spectator passes through blocks, which is not simulated; use Survival")
     names = [name for name, verb in VERBS.items() if mission.allows(MOVEMENT, verb)]
-    # Without turning, move and strafe reach the same four neighbours as the compass commands.
-    relative = {"walk": ("move", "strafe"), "jump": ("jumpmove", "jumpstrafe")}
-    names = names or [
-        kind for kind, verbs in relative.items() if all(mission.allows(MOVEMENT, each) for each in verbs)
-    ]
+    # Without turning, move and strafe reach the same four neighbours as the compass commands. But one who
+    # denies the compass jumps means to have no jumps, so those count only if they are listed or all there is.
+    is_listed = bool((listing := movement.child("ModifierList")) and listing.text("type", "") == "allow-list")
+    for kind, verbs in {"walk": ("move", "strafe"), "jump": ("jumpmove", "jumpstrafe")}.items():
+        is_missing = not any(name.startswith(kind) for name in names)
+        is_meant = kind == "walk" or is_listed or not any(name in VERBS for name in names)
+        names += [kind] * (is_missing and is_meant and all(mission.allows(MOVEMENT, verb) for verb in verbs))
     if not names and not has_others:
         raise movement.mistake(
             f"{MOVEMENT}: turning is not simulated; allow movenorth, movesouth, moveeast and movewest"
@@ -154,21 +163,22 @@ def _unhandled_lava(world: World, file: str) -> list[str]:
 
 
 def _restless_blocks(world: World, file: str) -> list[str]:
-    """Liquids with room to flow, which the simulator leaves where they are drawn."""
-    is_fluid = np.array([block.shape == "fluid" for block in world.palette])
+    """Liquids with room to flow and sand with room to fall, which the simulator leaves where they are."""
+    is_fluid = np.array([block.shape == "fluid" and block.name != "fire" for block in world.palette])
+    is_loose = is_fluid | [block.name in ("sand", "gravel") for block in world.palette]
     is_open = np.array([block.shape == "open" for block in world.palette])
-    arena = world.scenery.arena
-    levels = {
-        y for box in world.scenery.boxes if box.block.shape == "fluid" for y in range(box.y1, box.y2 + 1)
-    }
+    loose, arena = (
+        {each for each, flag in zip(world.palette, is_loose, strict=True) if flag},
+        world.scenery.arena,
+    )
+    levels = {y for box in world.scenery.boxes if box.block in loose for y in range(box.y1, box.y2 + 1)}
     for y in sorted(levels - {0}):
-        room = np.pad(is_open[world.voxels[:, :, y]], 1)
+        layer = world.voxels[:, :, y]
+        room = np.pad(is_open[layer], 1)
         beside = room[:-2, 1:-1] | room[2:, 1:-1] | room[1:-1, :-2] | room[1:-1, 2:]
-        leaks = is_fluid[world.voxels[:, :, y]] & (beside | is_open[world.voxels[:, :, y - 1]])
-        for x, z in np.argwhere(leaks)[:1].tolist():
-            position = (x + arena.x1, y, z + arena.z1)
-            what = (
-                f"the liquid at {list(position)} will spread in Minecraft; here it stays where it is drawn."
-            )
+        moving = (is_fluid[layer] & beside) | (is_loose[layer] & is_open[world.voxels[:, :, y - 1]])
+        for x, z in np.argwhere(moving)[:1].tolist():
+            position, name = (x + arena.x1, y, z + arena.z1), world.palette[layer[x, z]].name
+            what = f"the {name} at {list(position)} will move in Minecraft; here it stays where it is drawn."
             return [located(file, world.scenery.line_of(position), what)]
     return []
