@@ -143,13 +143,13 @@ def read_folder(folder: Location) -> Training | Sweep:
 
 def describe(subject: Maze | Training | Sweep) -> str:
     """The text that the command line prints for it."""
-    from .analysis import summaries
+    from .analysis.summaries import maze_text, training_text
 
-    if isinstance(subject, Maze):
-        return summaries.maze_text(subject)
-    return (
-        summaries.training_text(subject) if isinstance(subject, Training) else summaries.sweep_text(subject)
-    )
+    if isinstance(subject, Maze | Training):
+        return maze_text(subject) if isinstance(subject, Maze) else training_text(subject)
+    from .analysis.sweep_summary import sweep_text
+
+    return sweep_text(subject)
 
 
 def export(level: Level, slip: float | None = None, mistime: float | None = None) -> str:

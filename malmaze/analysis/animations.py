@@ -11,7 +11,7 @@ from ..agent.results import Training
 from ..missions.actions import MOTION_BY_LETTER, MOTIONS
 from ..missions.movement import Position
 from ..missions.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, TopView, place_of, rgb
-from .summaries import number
+from .wording import number
 
 _FOG, _TRAIL = "#343a40", "#2563eb"
 _CAPTION_PIXELS, _MOST_FRAMES = 28, 120

@@ -19,7 +19,7 @@ from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .figures import SERIES, new_figure, short
 from .ranking import Band, Sweep
 from .sources import RewardFile, Source
-from .summaries import RATES, counted, number
+from .wording import RATES, SYMBOLS, counted, number
 
 ENDINGS = {
     GOAL: ("reached a goal", "#2b8a3e", "o"),
@@ -27,7 +27,7 @@ ENDINGS = {
     ZOMBIE: ("caught", "#9c36b5", "s"),
     CUT_OFF: ("cut off", "#868e96", "^"),
 }
-_SYMBOLS = dict(zip(RATES, "εαγ", strict=True))
+_SYMBOLS = dict(zip(RATES, SYMBOLS, strict=True))
 _SWEEP_CURVES, _MANY_RUNS, _MOST_POINTS = 5, 400, 20_000
 
 
@@ -42,12 +42,16 @@ def reward_figure(training: Training) -> Figure:
     figure = new_figure(8, 4.4)
     axes, rewards = figure.add_subplot(), np.array(training.rewards)
     runs, endings = np.arange(1, len(rewards) + 1), np.array([run.ending for run in training.history])
+    # A few runs that wait out their time would flatten all others, so they are drawn on the floor.
+    usual = np.quantile(rewards, 0.02, method="lower")
+    floor = usual - max(rewards.max() - usual, 1) / 2
+    has_outliers, rewards = rewards.min() < floor, np.maximum(rewards, floor)
     is_long, stride = len(rewards) > _MANY_RUNS, 1 + len(rewards) // _MOST_POINTS
     if not is_long:
         axes.plot(runs, rewards, color="#adb5bd", linewidth=0.9)
     for ending, (label, colour, marker) in ENDINGS.items():
         if (chosen := np.flatnonzero(endings[::stride] == ending) * stride).size:
-            size, alpha = (6, 0.4) if is_long else (18 if len(rewards) > 40 else 45, 1)
+            size, alpha = (6, 0.4) if len(chosen) > _MANY_RUNS else (18 if len(rewards) > 40 else 45, 1)
             axes.scatter(
                 runs[chosen],
                 rewards[chosen],
@@ -60,7 +64,7 @@ def reward_figure(training: Training) -> Figure:
                 zorder=3,
             )
     if is_long:
-        window, sums = len(rewards) // 50, np.cumsum(np.append(0, rewards))
+        window, sums = len(rewards) // 50, np.cumsum(np.append(0, training.rewards))
         means = (sums[window:] - sums[:-window]) / window
         axes.plot(
             runs[window - 1 :: stride],
@@ -75,6 +79,9 @@ def reward_figure(training: Training) -> Figure:
         training.optimum,
         f"optimum ({number(training.optimum or 0)})",
     )
+    if has_outliers:
+        axes.set_ylim(bottom=floor - 0.02 * (rewards.max() - floor))
+        axes.set_xlabel(f"Run (rewards below {floor:,.0f} are drawn at that level)")
     figure.legend(loc="outside lower center", ncols=6)
     return figure
 

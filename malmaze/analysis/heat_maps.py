@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from .figures import new_figure, short
 from .ranking import Sweep
-from .summaries import RATES
+from .wording import RATES
 
 _MOST_PANELS, _MOST_LABELS = 24, 12
 

@@ -19,7 +19,7 @@ from ..missions.movement import Place
 from ..missions.tiles import GOAL_TILE, START
 from ..missions.top_view import AGENT_COLOUR, COLOURS, ZOMBIE_COLOUR, TopView, place_of
 from .figures import new_figure, short
-from .summaries import number
+from .wording import number
 
 _MOTION_COLOURS = {"walk": AGENT_COLOUR, "jump": "#2563eb", "leap": "#9c36b5"}
 _LABELLED_SIDE, _NUMBERED_SIDE = (
@@ -164,7 +164,8 @@ def _backdrop(view: TopView, pixels: int) -> np.ndarray:
 
 def _norm(values: list[float]) -> Normalize:
     known = [value for value in values if np.isfinite(value)] or [0.0]
-    return Normalize(min(known), max(known) if max(known) > min(known) else min(known) + 1)
+    low = float(np.quantile(known, 0.01, method="lower"))  # a few dead ends would take up the whole scale
+    return Normalize(low, max(known) if max(known) > low else low + 1)
 
 
 def _paint(

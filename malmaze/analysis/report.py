@@ -13,12 +13,15 @@ from PIL import Image
 from ..agent.folders import write_whole
 from ..agent.results import Training
 from ..missions.movement import GOAL
-from ..missions.top_view import COLOURS, ZOMBIE_COLOUR, TopView, top_view
-from . import summaries
+from ..missions.top_view import COLOURS, ZOMBIE_COLOUR, top_view
 from .figures import house_style
 from .gallery import destination, details, overview
 from .ranking import Sweep
+from .reproduction import command_for
 from .sources import RewardFile, Source
+from .summaries import maze_facts, training_facts
+from .sweep_summary import ranking_cells, ranking_header, ranking_key, sweep_size
+from .wording import SYMBOLS, number
 
 _MOST_RUNS, _MOST_STEPS = 5_000, 1_000_000  # on one slider
 
@@ -59,32 +62,32 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
     if isinstance(source, Training):
         return section | {
             "heading": f"{source.agent} on {maze.name}, seed {source.seed}",
-            "facts": summaries.training_facts(source) | summaries.maze_facts(maze),
+            "facts": training_facts(source) | maze_facts(maze),
             "notes": source.notes,
-            "command": summaries.command_for(maze, [source.settings]),
-            "runs": _runs(source, view),
+            "command": command_for(maze, [source.settings]),
+            "runs": _runs(source),
         }
     return section | {
         "heading": f"Sweep on {maze.name}",
-        "facts": {"Size": summaries.sweep_size(source)} | summaries.maze_facts(maze),
+        "facts": {"Size": sweep_size(source)} | maze_facts(maze),
         "notes": maze.notes,
-        "command": summaries.command_for(maze, source.plan.settings, source.plan.seeds),
-        "ranking": [summaries.ranking_header(source), *map(summaries.ranking_cells, source.results)],
-        "key": summaries.ranking_key(source),
+        "command": command_for(maze, source.plan.settings, source.plan.seeds),
+        "ranking": [ranking_header(source, SYMBOLS), *map(ranking_cells, source.results)],
+        "key": ranking_key(source),
     }
 
 
-def _runs(training: Training, view: TopView) -> dict[str, Any]:
+def _runs(training: Training) -> dict[str, Any]:
     stride = ceil(max(training.runs / _MOST_RUNS, training.steps / _MOST_STEPS))
     best = 1 + max(
         range(training.runs), key=lambda n: (training.history[n].ending == GOAL, training.rewards[n])
     )
     numbers = sorted({*range(1, training.runs, stride), training.runs, best})
     shown = []
-    for number in numbers:
-        run = training.history[number - 1]
+    for count in numbers:
+        run = training.history[count - 1]
         path = training.maze.transitions.trace(run.start, run.moves)
         points = " ".join(f"{x},{z}" for x, _, z in path)
         zombies = [[x, z] for x, _, z in training.maze.patrols.at(len(run.moves))[:50]]
-        shown.append([number, summaries.number(run.reward), run.ending, len(run.moves), points, zombies])
+        shown.append([count, number(run.reward), run.ending, len(run.moves), points, zombies])
     return {"total": training.runs, "shown": shown, "best": 1 + numbers.index(best)}

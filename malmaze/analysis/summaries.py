@@ -1,44 +1,19 @@
-"""Mazes and results in words. The text is ASCII, so that every console can print it."""
+"""A maze and a training in words."""
 
-from __future__ import annotations
-
-import os
-import shlex
-import subprocess
-from collections.abc import Sequence
 from itertools import groupby
-from textwrap import fill
-from typing import TYPE_CHECKING
 
 from ..agent.results import Training
-from ..agent.settings import FINAL_RUNS, Settings, settings_for
 from ..missions.actions import DIRECTIONS
 from ..missions.handlers import EACH_LANDING
 from ..missions.maze import Maze
 from ..missions.movement import Place
 from ..missions.solver import solve_exactly
 from ..missions.top_view import place_of, top_view
+from .wording import as_note, counted, fact_table, number, optimum_text, shell
 
-if TYPE_CHECKING:
-    from .ranking import Row, Sweep
-
-RATES = ("epsilon", "alpha", "gamma")
 _ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L"}
 _ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))
 _MARKS = {"*": "walked to", "J": "jumped to", "L": "leapt to", "Z": "zombie", "z": "its patrol"}
-
-
-def number(value: float) -> str:
-    return f"{round(value, 3) + 0.0:,.10g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def shell(*words: object) -> str:
-    spelt = list(map(str, words))
-    return subprocess.list2cmdline(spelt) if os.name == "nt" else shlex.join(spelt)
 
 
 def map_text(maze: Maze, marks: dict[Place, str]) -> str:
@@ -61,9 +36,9 @@ def map_text(maze: Maze, marks: dict[Place, str]) -> str:
 
 def maze_text(maze: Maze, is_sound: bool = True) -> str:
     optimum, note = solve_exactly(maze) if is_sound else (None, None)
-    facts = maze_facts(maze) | ({} if optimum is None else {"Optimum": _optimum(maze, optimum)})
+    facts = maze_facts(maze) | ({} if optimum is None else {"Optimum": optimum_text(maze, optimum)})
     notes = [*maze.notes, *([note] if note else [])]
-    return "\n\n".join([maze.name, map_text(maze, {}), _table(facts), *map(_note, notes)])
+    return "\n\n".join([maze.name, map_text(maze, {}), fact_table(facts), *map(as_note, notes)])
 
 
 def maze_facts(maze: Maze) -> dict[str, str]:
@@ -116,7 +91,7 @@ def training_text(training: Training) -> str:
             "Saved in": str(folder),
             "Next": f"{shell('malmaze', 'report', folder)}  (or plot, for pictures)",
         }
-    return "\n\n".join([*parts, _table(facts), *map(_note, training.notes)])
+    return "\n\n".join([*parts, fact_table(facts), *map(as_note, training.notes)])
 
 
 def training_facts(training: Training) -> dict[str, str]:
@@ -137,7 +112,7 @@ def training_facts(training: Training) -> dict[str, str]:
             is_cut_short = training.runs == training.settings.runs
             more = f"try more than --runs {training.runs}" if is_cut_short else "the learner gave up"
         facts["Route"] = f"none that reaches a goal yet; {more}"
-        facts |= {} if optimum is None else {"Optimum": _optimum(maze, optimum)}
+        facts |= {} if optimum is None else {"Optimum": optimum_text(maze, optimum)}
     facts["Runs"] = f"{training.runs:,}, with {counted(training.steps, 'action')} in all"
     if training.first_optimal_run:
         facts["Runs"] += f"; run {training.first_optimal_run:,} was the first to reach the optimum"
@@ -148,99 +123,3 @@ def training_facts(training: Training) -> dict[str, str]:
     elif reward is not None:
         facts["Proof"] = "none; the learner has not ruled out a better route"
     return facts
-
-
-def sweep_text(sweep: Sweep, most: int = 20) -> str:
-    rows = [ranking_header(sweep), *map(ranking_cells, sweep.results[:most])]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
-    ]
-    if len(sweep.results) > most:
-        lines.append(f"... and {len(sweep.results) - most} more" + " in ranking.csv" * bool(sweep.folder))
-    parts = [f"{sweep.maze.name}: {sweep_size(sweep)}", "\n".join(lines), fill(ranking_key(sweep), 100)]
-    if folder := sweep.folder:
-        parts.append(
-            _table({"Saved in": str(folder), "Next": f"{shell('malmaze', 'report', folder)}  (or plot)"})
-        )
-    return "\n\n".join([*parts, *map(_note, sweep.maze.notes)])
-
-
-def sweep_size(sweep: Sweep) -> str:
-    optimum = (
-        "" if sweep.plan.optimum is None else f"; the optimum is {_optimum(sweep.maze, sweep.plan.optimum)}"
-    )
-    counts = (
-        counted(len(sweep.results), "setting"),
-        counted(sweep.plan.seeds, "seed"),
-        counted(sweep.steps, "action"),
-    )
-    return ", ".join(counts) + optimum
-
-
-def ranking_header(sweep: Sweep) -> list[str]:
-    return ["#", "agent", *RATES, f"runs to {sweep.target}", "seeds that get there", "final reward"]
-
-
-def ranking_cells(row: Row) -> list[str]:
-    median, low, high = (
-        "never" if n is None else number(n) for n in (row.runs_to_optimum, *row.runs_to_optimum_interval)
-    )
-    share = "{:.1%} [{:.1%}, {:.1%}]".format(row.share, *row.share_interval).replace(".0%", "%")
-    final = "{:,.1f} [{:,.1f}, {:,.1f}]".format(row.final_reward, *row.final_reward_interval)
-    rates = ("-" if rate is None else f"{rate:g}" for rate in (row.epsilon, row.alpha, row.gamma))
-    return [
-        str(row.rank),
-        row.agent,
-        *rates,
-        median if low == "never" else f"{median} [{low}, {high}]",
-        share,
-        final,
-    ]
-
-
-def ranking_key(sweep: Sweep) -> str:
-    chance = ""
-    if sweep.maze.rules.has_chance or sweep.plan.optimum is None:
-        chance = f" One lucky run can reach the {sweep.target} here, so the ranking goes by final reward."
-    return (
-        f"Runs to the {sweep.target} is the median over all seeds, those that never get there included. "
-        f"Final reward is the mean of the last {FINAL_RUNS} runs, or what the route is worth where the "
-        f"learner stopped by itself. Brackets are 95% bootstrap intervals.{chance}"
-    )
-
-
-def command_for(maze: Maze, settings: Sequence[Settings], seeds: int | None = None) -> str:
-    """The command that gives these results again."""
-    first = settings[0]
-    words: list[object] = ["malmaze", "solve" if seeds is None else "sweep", maze.file]
-    words += ["--agent", ",".join(dict.fromkeys(each.agent for each in settings))]
-    for name in ("runs", "seed", "sight", *RATES):
-        relevant = [each for each in settings if each.agent != "explorer"] or [first]
-        values = list(dict.fromkeys(getattr(each, name) for each in relevant))
-        # Naming epsilon turns off the gridworld's schedule, even with its starting value.
-        is_named = name == "epsilon" and maze.random_start and first.epsilon_decay == 1
-        is_named |= name == "runs" and any(each.agent == "explorer" and each.runs for each in settings)
-        if is_named or values != [getattr(settings_for(maze, relevant[0].agent), name)]:
-            words += [f"--{name}", ",".join(map(str, values))]
-    words += ["--seeds", seeds] if seeds else []
-    words += ["--slip", maze.slip, "--mistime", maze.mistime] if maze.chance_was_changed else []
-    return shell(*words)
-
-
-def _optimum(maze: Maze, optimum: float) -> str:
-    return number(optimum) + " expected" * maze.rules.has_chance
-
-
-def _table(facts: dict[str, str]) -> str:
-    # Paths and commands stay on one line, so that they can be copied.
-    return "\n".join(
-        f"{name:10}{text}"
-        if name in ("Saved in", "Next")
-        else fill(text, 100, initial_indent=f"{name:10}", subsequent_indent=" " * 10, break_on_hyphens=False)
-        for name, text in facts.items()
-    )
-
-
-def _note(text: str) -> str:
-    return f"Note: {text}"

@@ -10,7 +10,7 @@ import typer
 from .. import api
 from ..agent.live.wire import DEFAULT_PORT, Address
 from ..agent.results import Training
-from ..analysis.summaries import counted, number
+from ..analysis.wording import counted, number
 from ..missions.errors import MalmazeError
 from . import options as option
 

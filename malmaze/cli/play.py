@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import typer
 
-from ..analysis.summaries import number
+from ..analysis.wording import number
 from ..missions.actions import MOTIONS
 from ..missions.loading import load
 from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
