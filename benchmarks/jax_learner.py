@@ -46,14 +46,17 @@ def learner(maze, steps, epsilon=0.01, alpha=0.1):
     return jax.jit(jax.vmap(train))
 
 
-def best_speed(maze, steps):
-    """Steps a second, and the mean reward a step, which shows that it does the same work."""
-    train, results = learner(maze, steps), []
-    for seeds in (64, 256, 1024, 4096):
-        bits = jax.random.bits(jax.random.key(0), (seeds,), jnp.uint32) | 1
-        train(bits).block_until_ready()
-        for _ in range(3):
-            start = perf_counter()
-            totals = train(bits).block_until_ready()
-            results.append((seeds * steps / (perf_counter() - start), float(totals.mean()) / steps))
-    return max(results)
+def stopwatch(maze, steps):
+    """A function that times JAX at its fastest batch size. It also gives the mean reward a step, which shows
+    that the work is the same."""
+    train = learner(maze, steps)
+
+    def measure(seeds, all_seeds):
+        batches = list(jax.random.bits(jax.random.key(0), (all_seeds // seeds, seeds), jnp.uint32) | 1)
+        train(batches[0]).block_until_ready()
+        start = perf_counter()
+        totals = jax.block_until_ready([train(bits) for bits in batches])
+        return all_seeds * steps / (perf_counter() - start), float(jnp.stack(totals).mean()) / steps
+
+    fastest = max((64, 256, 1024, 4096), key=lambda seeds: max(measure(seeds, 4096) for _ in range(3)))
+    return lambda: measure(fastest, 32_768)

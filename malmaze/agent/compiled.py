@@ -15,6 +15,7 @@ from .tabular import QLearner
 
 _BATCH_RUNS, _BATCH_MOVES = 10_000, 4_000_000
 _LANES, _LANE_VALUES = 8, 30_000_000
+_CACHED_VALUES = 20_000  # more lanes of larger tables than this crowd one another out of the cache
 
 
 def train_seeds(tables: Tables, settings: Settings, seeds: range) -> Log:
@@ -62,7 +63,8 @@ def _new_table(tables: Tables, settings: Settings, seeds: int) -> Table:
     assert settings.runs
     states, actions = tables.cells * (int(tables.scenes.max()) + 1), len(tables.first_values)
     rows = min(states, settings.runs * (tables.max_steps + 1))
-    count = max(1, min(seeds, _LANES, _LANE_VALUES // (rows * actions + states)))
+    size = rows * actions + states
+    count = max(1, min(seeds, _LANES if size < _CACHED_VALUES else 3, _LANE_VALUES // size))
     lanes = np.zeros(count, LANE)
     lanes["first_state"] = states * np.arange(count)
     lanes["first_row"] = lanes["last_row"] = rows * np.arange(count)

@@ -91,6 +91,14 @@ def _choice(lane: Any, ties: int, actions: int) -> int:
 
 
 @_inlined
+def _learn(
+    values: np.ndarray, slot: int, lane: Any, learning: Learning, reward: float, future: float
+) -> None:
+    values[slot] = updated(values[slot], reward, future, learning.alpha, learning.gamma)
+    lane.step, lane.total = lane.step + 1, lane.total + reward
+
+
+@_inlined
 def _begin_seed(table: Table, lane: Any, trial: int, seed: int, epsilon: float) -> None:
     for row in range(lane.first_row + 1, lane.last_row + 1):
         table.row_of[table.states[row]] = 0
@@ -130,7 +138,9 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
             _begin_run(maze, table, log, lanes[trial], actions)
         index = written = 0
         while True:
-            index = index + 1 if index + 1 < busy else 0
+            if not index:
+                index = busy
+            index -= 1
             lane = lanes[uint64(index)]
             row, action, step = lane.row, lane.action, lane.step + 1
             if not on_policy or step == 1:
@@ -144,28 +154,26 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
                 log.moves[written], written = move, written + 1
             entry = uint64(lane.cell * 2 * actions + move)
             state = lane.cell = cell = maze.targets[entry]
-            reward, ending, future = maze.rewards[entry], max(-cell, 0), 0.0
-            if has_zombies and not ending:
+            reward, future, slot = maze.rewards[entry], 0.0, uint64(row * actions + action)
+            if has_zombies and cell >= 0:
                 if maze.deadly[uint64(maze.guard_rows[uint64(cell)] + lane.phase)]:
-                    ending, reward = _CAUGHT, reward + maze.zombie_reward
+                    cell, reward = -_CAUGHT, reward + maze.zombie_reward
                 state += maze.scenes[uint64(lane.phase + 1)] * maze.cells
                 lane.phase = 0 if lane.phase + 1 == maze.period else lane.phase + 1
-            if not ending:
+            if cell >= 0:
                 lane.row = following = _row_for(maze, table, lane, state, actions)
                 future, ties = greedy(values, following * actions, actions)
                 if on_policy:
                     lane.action = _choice(lane, ties, actions)
                     future = values[uint64(following * actions + lane.action)]
-                if step == maze.max_steps:
-                    reward += maze.cut_off_reward
-            slot = uint64(row * actions + action)
-            values[slot] = updated(values[slot], reward, future, learning.alpha, learning.gamma)
-            lane.step, lane.total = step, lane.total + reward
-            if not ending and step < maze.max_steps:
-                continue
+                if step < maze.max_steps:
+                    _learn(values, slot, lane, learning, reward, future)
+                    continue
+                reward += maze.cut_off_reward
+            _learn(values, slot, lane, learning, reward, future)
 
             where = uint64(lane.trial), uint64(lane.run)
-            log.rewards[where], log.endings[where], log.steps[where] = lane.total, ending, step
+            log.rewards[where], log.endings[where], log.steps[where] = lane.total, max(-cell, 0), step
             lane.run, lane.runs_done = lane.run + 1, lane.runs_done + 1
             lane.epsilon = next_epsilon(
                 lane.epsilon, lane.runs_done, learning.epsilon_decay, learning.decay_after
