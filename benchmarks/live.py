@@ -32,11 +32,11 @@ def stand_in(*options):
 
 def load_of(process):
     megabytes, sockets = process.memory_info().rss / 2**20, len(process.net_connections())
-    return f"{megabytes:.1f} MB, {sockets} sockets, {process.num_threads()} threads"
+    return f"{megabytes:.1f} MB, {sockets}, {process.num_threads()}"
 
 
 if __name__ == "__main__":
-    header("Missions", "Seconds", "Agent", "Stand-in")
+    header("Missions", "Seconds", "Agent: memory, sockets, threads", "Stand-in")
     with stand_in() as (server, live):
         start = perf_counter()
         _, runs = train(malmaze.load("level3"), Settings(agent="q", runs=2000), QLearner, live)

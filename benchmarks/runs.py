@@ -12,7 +12,9 @@ from malmaze.analysis.intervals import median_interval
 
 def summary(counts):
     values = np.array([count or inf for count in counts], dtype=float)
-    return "{:g} [{:g}, {:g}]".format(np.median(values), *median_interval(values))
+    if np.median(values) == inf:
+        return "never"
+    return "{:,g} [{:,g}, {:,g}]".format(np.median(values), *median_interval(values)).replace("inf", "never")
 
 
 def compare(name, mazes, seeds, most_runs):
@@ -27,7 +29,7 @@ def compare(name, mazes, seeds, most_runs):
     )
     ratio = np.median([count or inf for count in q]) / np.median(explorer)
     proofs = summary([each.runs for each in blind])
-    row(name, summary(q), summary(explorer), f"{ratio:.1f}", summary(sighted), proofs)
+    row(name, summary(q), summary(explorer), f"{ratio:,.1f}" if ratio < inf else "", summary(sighted), proofs)
 
 
 if __name__ == "__main__":

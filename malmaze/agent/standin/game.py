@@ -82,16 +82,7 @@ class Game:
             verb, _, argument = command.partition(" ")
             if self.reason is not None:
                 # Malmo checks for an ending between commands, drops this one, and counts the ending twice.
-                if (
-                    len(
-                        [
-                            each
-                            for each in self.mission.agent.children("AgentHandlers/*")
-                            if "Quit" in each.tag
-                        ]
-                    )
-                    > 1
-                ):
+                if sum("Quit" in each.tag for each in self.mission.agent.children("AgentHandlers/*")) > 1:
                     self._end(self.reason)
                 return
             with suppress(ValueError):
