@@ -88,7 +88,12 @@ def against_others(folder):
     speeds, rewards = rounds[:, :, 0].T / 1e6, rounds[0, :, 1]
     header("Level 3, `q`, 150 runs", "Million steps a second", "Reward a step", "`sweep` is faster by")
     for name, speed, reward in zip(contenders, speeds, rewards, strict=True):
-        row(name, spread(speed), f"{reward:.2f}", spread(speeds[0] / speed))
+        row(
+            name,
+            spread(speed),
+            f"{reward:.2f}",
+            "" if name.endswith("command") else spread(speeds[0] / speed),
+        )
     print(f"\n{SEEDS:,} seeds take {found['steps'] / 1e6:.0f}M steps and {megabytes:.0f} MB.")
 
 

@@ -19,9 +19,8 @@ class _Follower:
 
     def act(self, observation: Observation) -> int:
         sleep(self._pause)
-        return self._choices.get(
-            (observation.step, observation.position), 0
-        )  # only chance below 1e-13 is missing
+        # Only moments with a chance below 1e-13 are missing.
+        return self._choices.get((observation.step, observation.position), 0)
 
     def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
         pass
