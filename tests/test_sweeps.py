@@ -159,3 +159,10 @@ def test_a_dask_cluster_that_loses_a_worker():
         assert sweeping.poll() is None
         assert sweeping.wait(150) == 0, sweeping.stderr.read()
     assert result("resume", "sweep") == result(*command)
+
+
+def test_a_sweep_runs_where_numba_has_no_folder_for_its_cache():
+    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    command = ("sweep", "level1", "--seeds", 5)
+    ranking = output(*command).partition("Saved in")[0]
+    assert output(*command, env=nowhere).partition("Saved in")[0] == ranking

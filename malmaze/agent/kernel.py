@@ -4,6 +4,7 @@ Each step of a training waits for the one before it. So several seeds are traine
 turn, and the processor overlaps them. The place of one seed is called a lane.
 """
 
+from contextlib import suppress
 from functools import cache
 from inspect import getfile
 from pathlib import Path
@@ -125,7 +126,7 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
     ]
     edition = crc32(b"".join(sources))
 
-    @njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+    @njit(nogil=True, error_model="numpy", _nrt=False)
     def train(maze: Tables, learning: Learning, table: Table, log: Log, first_seed: int, fresh: bool) -> None:
         """Fill the log as far as its room for moves allows. Unless fresh, the lanes go on learning."""
         assert edition >= 0
@@ -189,4 +190,6 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
                 next_trial += 1
             _begin_run(maze, table, log, lane, actions)
 
+    with suppress(RuntimeError):  # no folder can be written, as in a read-only container
+        train.enable_caching()
     return train
