@@ -29,7 +29,7 @@ class BadLink:
         self._queue.put(None)
 
     def sendall(self, data):
-        if self._rng.random() < self._breaks:
+        if next(self._breaks, False):
             self._queue.put(data[: len(data) // 2])
             raise ConnectionResetError
         self._queue.put(data)
@@ -47,17 +47,20 @@ class BadLink:
                     return
 
 
-@pytest.mark.parametrize("breaks", [0, 0.01])
+@pytest.mark.parametrize("breaks", [0, 5])
 @pytest.mark.parametrize("seed", range(2))
 def test_late_split_reordered_and_dropped_frames_change_nothing(client, monkeypatch, breaks, seed):
     rng, dial, missions = random.Random(seed), session.dial, []
+    # Drawn before any thread starts, so that the same sends break every time.
+    schedule = iter(rng.sample([True] * breaks + [False] * (150 - breaks), 150))
     monkeypatch.setattr(
-        session, "dial", lambda *where: missions.append(1) or BadLink(dial(*where), rng, breaks)
+        session, "dial", lambda *where: missions.append(1) or BadLink(dial(*where), rng, schedule)
     )
     monkeypatch.setattr(classic_host, "_LAST_WORDS_SECONDS", 0.3 if breaks else 5)
     options = {"level": "level5", "agent": "q", "runs": 15, "slip": 0.2, "mistime": 0.1, "seed": seed}
     live, offline = malmaze.solve(**options, live=client), malmaze.solve(**options)
     assert live.history == offline.history and live.q_table == offline.q_table
+    assert not any(schedule)
     assert (len(missions) > 3 * 15) == bool(breaks)
 
 
