@@ -1,6 +1,5 @@
 """serve, check-live and watch."""
 
-import gc
 import sys
 from contextlib import suppress
 from functools import partial
@@ -23,7 +22,6 @@ def serve(
     """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
     from ..agent.standin.server import StandIn
 
-    gc.set_threshold(2_000)  # lower than for other commands: each finished mission is a reference cycle
     with StandIn(port, real_time, log=partial(print, file=sys.stderr)) as server, suppress(KeyboardInterrupt):
         print(f"A stand-in Minecraft client is listening on 127.0.0.1:{server.server_address[1]}", flush=True)
         server.serve_forever()

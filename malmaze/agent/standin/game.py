@@ -2,8 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import copysign, isfinite
 
 from ...missions import limits
@@ -11,9 +12,9 @@ from ...missions.actions import MOTIONS
 from ...missions.malmo.commands import MOVEMENT, TICK_MS, VERBS
 from ...missions.malmo.maze_decorator import Point
 from ...missions.malmo.mission import Mission
-from ...missions.movement import Outcome, claim
 from ...missions.world import World
 from .body import Body
+from .tally import Tally
 
 _BY_VERB = {VERBS[motion.name]: motion for motion in MOTIONS if motion.name in VERBS}
 _BY_VERB["jump"] = MOTIONS[0]._replace(dx=0, dz=0, rise=1, reach=0)
@@ -31,90 +32,62 @@ class Game:
     def __init__(self, mission: Mission, world: World, mobs: Mobs):
         self.mission, self.world, self.mobs = mission, world, mobs
         self.ticks = 0
-        self.reason: str | None = None  # why it has ended
-        self.reward: float | None = None  # what has been earned and not yet sent
+        self.tally = Tally(world.handlers)
         self.echoes: list[str] = []
-        self._paid: frozenset[Hashable] = frozenset()
         self._for_the_server: deque[tuple[int, Callable[[], None]]] = deque()
         self._quotas = mission.quotas
         self._counts = [0] * len(self._quotas)
         self._time_limit = mission.time_limit
         self._command_reward = mission.command_reward if mission.handler("RewardForSendingCommand") else None
-        self._handlers: dict[str, Callable[[str, str], None]] = {
+        # Nothing that a game holds refers back to it, so it is freed as soon as its mission is over.
+        self._handlers = {
             verb: run
-            for handler, verbs, run in (
-                (
-                    MOVEMENT,
-                    [*_BY_VERB, "move", "strafe", "jumpmove", "jumpstrafe", "turn", "look"],
-                    self._move,
-                ),
-                (
-                    "AbsoluteMovementCommands",
-                    ["tp", "tpx", "tpy", "tpz", "setYaw", "setPitch"],
-                    self._teleport,
-                ),
-                ("ChatCommands", ["chat"], self._chat),
-                ("MissionQuitCommands", ["quit"], self._quit),
-            )
+            for handler, verbs, run in _COMMANDS
             for verb in map(str.lower, verbs)
             if mission.allows(handler, verb)
         }
-        self.body = Body(world, mission.start, self._touched)
+        self.body = Body(world, mission.start, self.tally.touched)
         placement = mission.agent.child("AgentStart/Placement")
         if placement:
             self.body.yaw, self.body.pitch = placement.number("yaw", 0), placement.number("pitch", 0)
 
     @property
     def is_in_motion(self) -> bool:
-        return bool(self.reason is not None or self.echoes or self._for_the_server or self.body.is_falling)
+        return bool(
+            self.tally.reason is not None or self.echoes or self._for_the_server or self.body.is_falling
+        )
 
     def tick(self) -> None:
         self.ticks += 1
-        if self.reason is None:
+        if self.tally.reason is None:
             self.body.fall()
-        while self.reason is None and self._for_the_server and self._for_the_server[0][0] <= self.ticks:
+        while self.tally.reason is None and self._for_the_server and self._for_the_server[0][0] <= self.ticks:
             self._for_the_server.popleft()[1]()
-        if self.reason is None and self._time_limit and self.ticks * TICK_MS >= self._time_limit[0]:
-            self._end(self._time_limit[1])
+        if self.tally.reason is None and self._time_limit and self.ticks * TICK_MS >= self._time_limit[0]:
+            self.tally.end(self._time_limit[1])
 
     def obey(self, commands: list[str]) -> None:
         for command in commands:
             verb, _, argument = command.partition(" ")
-            if self.reason is not None:
+            if self.tally.reason is not None:
                 # Malmo checks for an ending between commands, drops this one, and counts the ending twice.
                 if sum("Quit" in each.tag for each in self.mission.agent.children("AgentHandlers/*")) > 1:
-                    self._end(self.reason)
+                    self.tally.end(self.tally.reason)
                 return
             with suppress(ValueError):
                 if run := self._handlers.get(verb := verb.lower()):
-                    run(verb, argument)
+                    run(self, verb, argument)
                     self._count(verb, argument)
 
     def _count(self, verb: str, argument: str) -> None:
         self.echoes.append(f"{verb} {argument}".rstrip())
         if self._command_reward is not None:
-            self._earn(self._command_reward)
+            self.tally.earn(self._command_reward)
         for number, quota in enumerate(self._quotas):
             self._counts[number] += quota.verbs is None or verb in quota.verbs
             if self._counts[number] == quota.commands:
-                self._end(quota.description)
+                self.tally.end(quota.description)
                 return
-
-    def _earn(self, amount: float) -> None:
-        self.reward = (self.reward or 0.0) + amount
-
-    def _end(self, description: str) -> None:
-        self.reason = ";".join(filter(None, (self.reason, description)))
-        if amount := self.world.handlers.end_reward(description):
-            self._earn(amount)
-
-    def _touched(self, outcome: Outcome) -> bool:
-        payoff, self._paid = claim(outcome, self._paid)
-        if payoff:
-            self._earn(payoff)
-        if outcome.ending:
-            self.reason = outcome.reason
-        return not outcome.ending
 
     def _move(self, verb: str, argument: str) -> None:
         body = self.body
@@ -143,39 +116,37 @@ class Game:
         )
 
     def _chat(self, _: str, text: str) -> None:
-        def run() -> None:
-            mobs = self.mobs
-            if (match := _SUMMON.match(text)) and len(mobs) < 2 * limits.ZOMBIES:
-                mobs[max(mobs, default=0) + 1] = (
-                    match[1].lower(),
-                    match[5] or match[1].title(),
-                    _point(match),
-                )
-            elif match := _MOVE_MOB.fullmatch(text):
-                mobs.update(
-                    {
-                        key: (kind, name, _point(match))
-                        for key, (kind, name, _) in mobs.items()
-                        if name == match[1]
-                    }
-                )
-            elif match := _KILL.fullmatch(text):
-                doomed, by_name = match[2].lower(), match[1] == "name"
-                for key in [
-                    key
-                    for key, (kind, name, _) in mobs.items()
-                    if (name.lower() if by_name else kind) == doomed
-                ]:
-                    del mobs[key]
-
-        self._later(run)
+        self._later(partial(_command_mobs, self.mobs, text))
 
     def _quit(self, _: str, __: str) -> None:
-        self._end(self.mission.agent.needs("AgentHandlers/MissionQuitCommands").text("quitDescription", ""))
+        self.tally.end(
+            self.mission.agent.needs("AgentHandlers/MissionQuitCommands").text("quitDescription", "")
+        )
 
     def _later(self, work: Callable[[], None]) -> None:
         """What goes through Minecraft's server takes effect after its echo."""
         self._for_the_server.append((self.ticks + 2, work))
+
+
+_COMMANDS: tuple[tuple[str, list[str], Callable[[Game, str, str], None]], ...] = (
+    (MOVEMENT, [*_BY_VERB, "move", "strafe", "jumpmove", "jumpstrafe", "turn", "look"], Game._move),
+    ("AbsoluteMovementCommands", ["tp", "tpx", "tpy", "tpz", "setYaw", "setPitch"], Game._teleport),
+    ("ChatCommands", ["chat"], Game._chat),
+    ("MissionQuitCommands", ["quit"], Game._quit),
+)
+
+
+def _command_mobs(mobs: Mobs, text: str) -> None:
+    if (match := _SUMMON.match(text)) and len(mobs) < 2 * limits.ZOMBIES:
+        mobs[max(mobs, default=0) + 1] = (match[1].lower(), match[5] or match[1].title(), _point(match))
+    elif match := _MOVE_MOB.fullmatch(text):
+        for key, (kind, name, _) in mobs.items():
+            if name == match[1]:
+                mobs[key] = (kind, name, _point(match))
+    elif match := _KILL.fullmatch(text):
+        for key, (kind, name, _) in list(mobs.items()):
+            if (name.lower() if match[1] == "name" else kind) == match[2].lower():
+                del mobs[key]
 
 
 def _number(text: str) -> float:

@@ -27,8 +27,8 @@ _CHANNELS = {
     "VideoProducer": ("Video", 3),
     "DepthProducer": ("Depth", 4),
     "LuminanceProducer": ("Luminance", 1),
+    "ColourMapProducer": ("ColourMap", 3),
 }
-_CHANNELS["ColourMapProducer"] = ("ColourMap", 3)
 
 
 class Session:
@@ -108,7 +108,7 @@ class Session:
             next_tick = max(next_tick, monotonic() - self._tick_seconds) if self._real_time else monotonic()
             next_tick += self._tick_seconds
             game.tick()
-            if game.reason is not None:
+            if game.tally.reason is not None:
                 stop.wait(0 if self._has_heard else max(0, began + 2 * _AGENT_START_SECONDS - monotonic()))
                 return
             self._report(outputs)
@@ -127,8 +127,8 @@ class Session:
         return [line.decode(errors="replace").strip() for line in lines] if data else None
 
     def _report(self, outputs: dict[str, socket.socket]) -> None:
-        game, body = self._game, self._game.body
-        seen, reward, game.reward = self._senses.observe(), game.reward, None
+        tally, body = self._game.tally, self._game.body
+        seen, reward, tally.reward = self._senses.observe(), tally.reward, None
         bodies = {
             "Observations": msgspec.json.encode(seen) if seen else None,
             "Rewards": None if reward is None else f"{self._dimension}:{reward}".encode(),
@@ -140,7 +140,7 @@ class Session:
                 output.sendall(frame(content))
 
     def _mission_ended(self) -> str:
-        reason, reward = self._game.reason or "", self._game.reward
+        reason, reward = self._game.tally.reason or "", self._game.tally.reward
         paid = (
             ""
             if reward is None
