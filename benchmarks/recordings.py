@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import malmaze
-from malmaze.agent.sweeps.parts import joined, part_ids, read_part
+from malmaze.agent.sweeps.parts import read_setting
 from malmaze.missions.malmo.commands import VERBS
 from malmaze.missions.simulator import Simulator
 
@@ -43,7 +43,7 @@ def agreement_with_curves(data, seeds=100):
             sweep = malmaze.sweep(
                 "level1", epsilon=epsilon, alpha=alpha, gamma=gamma, seeds=seeds, out=folder
             )
-            whole = joined([read_part(sweep.folder, sweep.plan, which) for which in part_ids(sweep.plan, 0)])
+            whole = read_setting(sweep.folder, sweep.plan, 0)
         simulated.append(np.mean(whole.curves, axis=1))
     low, high = np.quantile(simulated, (0.025, 0.975), axis=1)
     inside = int(((low <= recorded) & (recorded <= high)).sum())

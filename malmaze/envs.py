@@ -76,7 +76,7 @@ class MazeEnv(gymnasium.Env[int, int]):
         marks, area = actor_marks(position, zombies), self._view.area
         if self.render_mode == "ansi":
             return self._view.text(marks) + "\n"
-        scale = int(np.clip(512 // max(area.width, area.depth), 2, 32))
+        scale = int(np.clip(512 // area.longer_side, 2, 32))
         image, inset = self._view.pixels(scale), scale // 5
         for (x, z), mark in marks.items():
             if area.holds(x, z):

@@ -13,7 +13,7 @@ from missions import GOAL_AND_LAVA, block, imported
 from scipy.stats import bootstrap
 
 import malmaze
-from malmaze.agent.sweeps.parts import joined, part_ids, read_part
+from malmaze.agent.sweeps.parts import read_setting
 from malmaze.analysis.intervals import mean_interval, median_interval, share_interval
 
 
@@ -29,9 +29,7 @@ def test_every_seed_gives_exactly_the_runs_that_solve_gives(level):
     )
     sweep = malmaze.sweep(maze, ["q", "sarsa"], alpha=[0.1, 0.5], seeds=11, seed=10, runs=80, out="sweep")
     for row in sweep.results:
-        part = joined(
-            [read_part(sweep.folder, sweep.plan, which) for which in part_ids(sweep.plan, row.setting)]
-        )
+        part = read_setting(sweep.folder, sweep.plan, row.setting)
         trainings = [
             malmaze.solve(maze, row.agent, alpha=row.alpha, seed=seed, runs=80) for seed in range(10, 21)
         ]

@@ -32,9 +32,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
             ("sight", 0, limits.SIGHT),
             ("seed", 0, 2**63 - 1),
         ):
-            value = getattr(self, name)
-            if value is not None and not low <= value <= high:
-                raise MalmazeError(f"{name} is {value}; give a number from {low} to {high:,}")
+            limits.require_between(name, getattr(self, name), low, high)
+
+    @property
+    def has_rates(self) -> bool:
+        """Whether epsilon, alpha and gamma mean anything to the learner."""
+        return self.agent != "explorer"
 
 
 def settings_for(maze: Maze, agent: str | None = None, **chosen: float | None) -> Settings:

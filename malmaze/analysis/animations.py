@@ -20,7 +20,7 @@ _CAPTION_PIXELS, _MOST_FRAMES = 28, 120
 class _Film:
     def __init__(self, view: TopView):
         self.area = view.area
-        self.scale = int(np.clip(600 // max(view.area.width, view.area.depth), 1, 48))
+        self.scale = int(np.clip(600 // view.area.longer_side, 1, 48))
         pixels = view.pixels(self.scale)
         # One palette for all frames spares quantising each.
         self._inks = [(255, 255, 255), *map(rgb, (AGENT_COLOUR, ZOMBIE_COLOUR, _FOG, _TRAIL))]

@@ -19,7 +19,7 @@ from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .figures import SERIES, new_figure, short
 from .ranking import Band, Sweep
 from .sources import RewardFile, Source
-from .wording import RATES, SYMBOLS, counted, number
+from .wording import RATES, SYMBOLS, chances, counted, number
 
 ENDINGS = {
     GOAL: ("reached a goal", "#2b8a3e", "o"),
@@ -146,7 +146,7 @@ def _curves(sources: Sequence[Training | Sweep]) -> Iterator[Curve]:
     def label(maze: Maze, settings: Settings) -> str:
         usual = settings_for(maze, settings.agent)
         rates = [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
-        is_usual = settings.agent == "explorer" or all(
+        is_usual = not settings.has_rates or all(
             getattr(settings, rate) == getattr(usual, rate) for rate in RATES
         )
         words = [short(settings.agent)] + rates * (not is_usual)
@@ -187,5 +187,4 @@ def _curves(sources: Sequence[Training | Sweep]) -> Iterator[Curve]:
 
 
 def _level_label(maze: Maze) -> str:
-    chances = (f"{name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p)
-    return ", ".join([short(maze.name), *chances])
+    return ", ".join([short(maze.name), *chances(maze)])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..agent.folders import explaining, new_folder, write_whole
 from ..agent.results import Training
 from ..missions.errors import MalmazeError
-from ..missions.top_view import top_view
+from ..missions.top_view import TopView, top_view
 from .animations import discovery_gif, route_gif
 from .curves import comparison_figure, reward_figure
 from .figures import house_style, png
@@ -26,11 +26,13 @@ class Picture(NamedTuple):
 def save_pictures(sources: Sequence[Source], out: Path | None) -> list[Path]:
     with house_style():
         pictures = [*overview(sources)]
-        if len(sources) == 1:
-            pictures += [*details(sources[0]), *_animations(sources[0])]
         for number, source in enumerate(sources, 1):
-            if len(sources) > 1 and isinstance(source, Sweep):
-                pictures += [each._replace(name=f"{number}-{each.name}") for each in details(source)]
+            if isinstance(source, Sweep):
+                prefix = f"{number}-" if len(sources) > 1 else ""
+                pictures += [each._replace(name=prefix + each.name) for each in sweep_pictures(source)]
+            elif isinstance(source, Training) and len(sources) == 1:
+                view = top_view(source.maze)
+                pictures += [*training_pictures(source, view), *_animations(source, view)]
     folder = destination(sources, out, "plots")
     for picture in pictures:
         write_whole(folder / picture.name, picture.content)
@@ -58,22 +60,20 @@ def overview(sources: Sequence[Source]) -> Iterator[Picture]:
         yield Picture("curves.png", "Reward curves", png(comparison_figure(sources)))
 
 
-def details(source: Source) -> Iterator[Picture]:
-    if isinstance(source, Sweep):
-        for measure, figure in heat_maps(source):
-            yield Picture(f"{measure}.png", f"Heat maps of {measure.replace('_', ' ')}", png(figure))
-    elif isinstance(source, Training):
-        view = top_view(source.maze)
-        yield Picture("route.png", "The maze and the learned route", png(route_figure(source, view)))
-        yield Picture("rewards.png", "The reward of each run", png(reward_figure(source)))
-        if source.q_table:
-            yield Picture("values.png", "State values", png(value_figure(source, view)))
-            yield Picture("q_table.png", "The Q-table", png(q_figure(source, view)))
+def sweep_pictures(sweep: Sweep) -> Iterator[Picture]:
+    for measure, figure in heat_maps(sweep):
+        yield Picture(f"{measure}.png", f"Heat maps of {measure.replace('_', ' ')}", png(figure))
 
 
-def _animations(source: Source) -> Iterator[Picture]:
-    if isinstance(source, Training):
-        view = top_view(source.maze)
-        if source.actions:
-            yield Picture("route.gif", "The learned route", route_gif(source, view))
-        yield Picture("discovery.gif", "The map being discovered", discovery_gif(source, view))
+def training_pictures(training: Training, view: TopView) -> Iterator[Picture]:
+    yield Picture("route.png", "The maze and the learned route", png(route_figure(training, view)))
+    yield Picture("rewards.png", "The reward of each run", png(reward_figure(training)))
+    if training.q_table:
+        yield Picture("values.png", "State values", png(value_figure(training, view)))
+        yield Picture("q_table.png", "The Q-table", png(q_figure(training, view)))
+
+
+def _animations(training: Training, view: TopView) -> Iterator[Picture]:
+    if training.actions:
+        yield Picture("route.gif", "The learned route", route_gif(training, view))
+    yield Picture("discovery.gif", "The map being discovered", discovery_gif(training, view))

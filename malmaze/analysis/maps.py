@@ -32,7 +32,7 @@ _PALETTE = colormaps["viridis"]
 def route_figure(training: Training, view: TopView) -> Figure:
     figure, (axes,) = _map_figure(view, panels=1)
     _show(axes, view, view.pixels(_scale(view)), letters=True)
-    side = max(view.area.width, view.area.depth)
+    side = view.area.longer_side
     width = float(np.clip(40 / side, 1.2, 2.6))
     meanings = {meaning: tile for tile, meaning in reversed(view.meanings.items())}
     handles: list[Patch | Line2D] = [
@@ -91,7 +91,7 @@ def route_figure(training: Training, view: TopView) -> Figure:
 def q_figure(training: Training, view: TopView) -> Figure:
     table, names = mean_by_place(training.q_table), training.maze.action_names
     kinds = list(dict.fromkeys(action.kind for action in training.maze.actions))
-    is_numbered = max(view.area.width, view.area.depth) <= _NUMBERED_SIDE
+    is_numbered = view.area.longer_side <= _NUMBERED_SIDE
     figure, panels = _map_figure(view, len(kinds), inches_a_cell=0.72 if is_numbered else 0.3)
     scale, pixels = _norm([value for row in table.values() for value in row]), _scale(view, 4)
     offsets = (np.arange(pixels) + 0.5) / pixels - 0.5
@@ -127,7 +127,7 @@ def value_figure(training: Training, view: TopView) -> Figure:
     scale, pixels = _norm(list(values.values())), _scale(view)
     _paint(image := _backdrop(view, pixels), view, values, scale, np.ones((pixels, pixels), bool))
     _show(axes, view, image, letters=False)
-    if (side := max(view.area.width, view.area.depth)) <= 24:
+    if (side := view.area.longer_side) <= 24:
         _label(axes, view, values, scale, (0, 0), min(11, 130 / side))
     figure.colorbar(ScalarMappable(scale, _PALETTE), ax=axes, shrink=0.7, label="Value of the best action")
     axes.set_title(f"{short(training.level)}: state values{_averaged(training)}")
@@ -140,7 +140,7 @@ def _averaged(training: Training) -> str:
 
 
 def _map_figure(view: TopView, panels: int, inches_a_cell: float = 0.3) -> tuple[Figure, list[Axes]]:
-    side, columns = max(view.area.width, view.area.depth), min(panels, 3 if panels > 4 else 2)
+    side, columns = view.area.longer_side, min(panels, 3 if panels > 4 else 2)
     unit, rows = (
         np.clip(side * inches_a_cell, 5, 10 if panels == 1 or inches_a_cell > 0.5 else 7) / side,
         ceil(panels / columns),
@@ -154,7 +154,7 @@ def _map_figure(view: TopView, panels: int, inches_a_cell: float = 0.3) -> tuple
 
 
 def _scale(view: TopView, least: int = 2) -> int:
-    return int(np.clip(1200 // max(view.area.width, view.area.depth), least, 96))
+    return int(np.clip(1200 // view.area.longer_side, least, 96))
 
 
 def _backdrop(view: TopView, pixels: int) -> np.ndarray:
@@ -214,7 +214,7 @@ def _show(axes: Axes, view: TopView, image: np.ndarray, letters: bool) -> None:
     axes.spines[:].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    side = max(view.area.width, view.area.depth)
+    side = view.area.longer_side
     tiles = [(x, z, tile) for z, row in enumerate(view.rows, z1) for x, tile in enumerate(row, x1)]
     ends = [each for each in tiles if each[2] == GOAL_TILE or (each[2] == START and letters)][:50]
     hills = [each for each in tiles if each[2].isdigit()] if letters and side <= _LABELLED_SIDE else []

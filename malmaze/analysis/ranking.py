@@ -12,7 +12,7 @@ import numpy as np
 
 from ..agent.folders import Manifest, read_maze, write_whole
 from ..agent.settings import Settings, SweepPlan
-from ..agent.sweeps.parts import Part, joined, part_ids, read_part
+from ..agent.sweeps.parts import Part, read_setting
 from ..agent.sweeps.running import missing_parts
 from ..missions.errors import MalmazeError
 from ..missions.maze import Maze
@@ -76,6 +76,11 @@ class Sweep:
         """What a run must reach to count."""
         return "goal" if self.plan.optimum is None else "optimum"
 
+    @property
+    def goes_by_final_reward(self) -> bool:
+        """Under chance or without an optimum, one lucky run says little."""
+        return self.maze.rules.has_chance or self.plan.optimum is None
+
     def __repr__(self) -> str:
         return f"<Sweep of {len(self.results)} settings and {self.plan.seeds} seeds on {self.maze.name}>"
 
@@ -86,16 +91,16 @@ def read_sweep(folder: Path, manifest: Manifest, maze: Maze | None = None) -> Sw
     if missing_parts(folder, plan):
         raise MalmazeError(f"{folder}: this sweep is not finished; go on with: malmaze resume {folder}")
     for index, settings in enumerate(plan.settings):
-        whole = joined([read_part(folder, plan, which) for which in part_ids(plan, index)])
+        whole = read_setting(folder, plan, index)
         rows.append(_row(index, settings, whole))
         bands.append(Band.of(plan.curve_runs, whole.curves))
-    maze = maze or read_maze(folder, manifest)
+    sweep = Sweep(maze or read_maze(folder, manifest), plan, rows, bands, folder)
     rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, -row.final_reward))
-    if maze.rules.has_chance or plan.optimum is None:  # one lucky run says little there
+    if sweep.goes_by_final_reward:
         rows.sort(key=lambda row: -row.final_reward)
     for rank, row in enumerate(rows, 1):
         row.rank = rank
-    return Sweep(maze, plan, rows, bands, folder)
+    return sweep
 
 
 def _row(index: int, settings: Settings, part: Part) -> Row:
@@ -104,13 +109,12 @@ def _row(index: int, settings: Settings, part: Part) -> Row:
     median, low, high = (
         None if runs == inf else runs for runs in (float(np.median(needed)), *median_interval(needed))
     )
-    has_rates = settings.agent != "explorer"
     return Row(
         setting=index,
         agent=settings.agent,
-        epsilon=settings.epsilon if has_rates else None,
-        alpha=settings.alpha if has_rates else None,
-        gamma=settings.gamma if has_rates else None,
+        epsilon=settings.epsilon if settings.has_rates else None,
+        alpha=settings.alpha if settings.has_rates else None,
+        gamma=settings.gamma if settings.has_rates else None,
         mean_reward=round(part.total_reward / part.runs, 9),
         runs_to_optimum=median,
         runs_to_optimum_interval=(low, high),

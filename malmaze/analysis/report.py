@@ -15,7 +15,7 @@ from ..agent.results import Training
 from ..missions.movement import GOAL
 from ..missions.top_view import COLOURS, ZOMBIE_COLOUR, top_view
 from .figures import house_style
-from .gallery import destination, details, overview
+from .gallery import destination, overview, sweep_pictures, training_pictures
 from .ranking import Sweep
 from .reproduction import command_for
 from .sources import RewardFile, Source
@@ -47,15 +47,12 @@ def save_report(sources: Sequence[Source], out: Path | None) -> Path:
 
 def _section(source: Training | Sweep) -> dict[str, Any]:
     maze, view = source.maze, top_view(source.maze)
-    Image.fromarray(view.pixels(max(1, 600 // max(view.area.width, view.area.depth)))).save(
-        ground := BytesIO(), "PNG"
-    )
+    Image.fromarray(view.pixels(max(1, 600 // view.area.longer_side))).save(ground := BytesIO(), "PNG")
     section: dict[str, Any] = {
         "ground": ground.getvalue(),
         "area": view.area,
         "legend": {meaning: COLOURS[tile] for tile, meaning in view.meanings.items()}
         | ({"zombie": ZOMBIE_COLOUR} if maze.waypoints and isinstance(source, Training) else {}),
-        "pictures": list(details(source)),
         "ranking": None,
         "runs": None,
     }
@@ -66,6 +63,7 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
             "notes": source.notes,
             "command": command_for(maze, [source.settings]),
             "runs": _runs(source),
+            "pictures": list(training_pictures(source, view)),
         }
     return section | {
         "heading": f"Sweep on {maze.name}",
@@ -74,6 +72,7 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
         "command": command_for(maze, source.plan.settings, source.plan.seeds),
         "ranking": [ranking_header(source, SYMBOLS), *map(ranking_cells, source.results)],
         "key": ranking_key(source),
+        "pictures": list(sweep_pictures(source)),
     }
 
 

@@ -11,13 +11,14 @@ def command_for(maze: Maze, settings: Sequence[Settings], seeds: int | None = No
     first = settings[0]
     words: list[object] = ["malmaze", "solve" if seeds is None else "sweep", maze.file]
     words += ["--agent", ",".join(dict.fromkeys(each.agent for each in settings))]
+    relevant = [each for each in settings if each.has_rates] or [first]
+    usual = settings_for(maze, relevant[0].agent)
     for name in ("runs", "seed", "sight", *RATES):
-        relevant = [each for each in settings if each.agent != "explorer"] or [first]
         values = list(dict.fromkeys(getattr(each, name) for each in relevant))
         # Naming epsilon turns off the gridworld's schedule, even with its starting value.
         is_named = name == "epsilon" and maze.random_start and first.epsilon_decay == 1
         is_named |= name == "runs" and any(each.agent == "explorer" and each.runs for each in settings)
-        if is_named or values != [getattr(settings_for(maze, relevant[0].agent), name)]:
+        if is_named or values != [getattr(usual, name)]:
             words += [f"--{name}", ",".join(map(str, values))]
     words += ["--seeds", seeds] if seeds else []
     words += ["--slip", maze.slip, "--mistime", maze.mistime] if maze.chance_was_changed else []

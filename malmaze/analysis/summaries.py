@@ -9,7 +9,7 @@ from ..missions.maze import Maze
 from ..missions.movement import Place
 from ..missions.solver import solve_exactly
 from ..missions.top_view import place_of, top_view
-from .wording import as_note, counted, fact_table, number, optimum_text, shell
+from .wording import as_note, chances, counted, fact_table, number, reward_text, shell
 
 _ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L"}
 _ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))
@@ -36,7 +36,7 @@ def map_text(maze: Maze, marks: dict[Place, str]) -> str:
 
 def maze_text(maze: Maze, is_sound: bool = True) -> str:
     optimum, note = solve_exactly(maze) if is_sound else (None, None)
-    facts = maze_facts(maze) | ({} if optimum is None else {"Optimum": optimum_text(maze, optimum)})
+    facts = maze_facts(maze) | ({} if optimum is None else {"Optimum": reward_text(maze, optimum)})
     notes = [*maze.notes, *([note] if note else [])]
     return "\n\n".join([maze.name, map_text(maze, {}), fact_table(facts), *map(as_note, notes)])
 
@@ -58,9 +58,7 @@ def maze_facts(maze: Maze) -> dict[str, str]:
         "Actions": ", ".join(f"{kind} costs {number(maze.costs[kind])}" for kind in kinds),
         "Rewards": ", ".join(f"{name} {amount:+,.10g}" for name, amount in rewards) or "none",
         "Goals": "" if maze.map_area else ", ".join(str(goal.trigger) for goal in maze.goals),
-        "Chance": ", ".join(
-            f"{name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p
-        ),
+        "Chance": ", ".join(chances(maze)),
         "Zombies": f"{len(maze.waypoints)}, repeating every {maze.patrols.period:,} steps"
         * bool(maze.waypoints),
         "Cut-off": f"after {counted(maze.max_steps, 'step')}",
@@ -100,7 +98,7 @@ def training_facts(training: Training) -> dict[str, str]:
     if reward is not None:
         moves = [(name, len(list(same))) for name, same in groupby(training.actions)]
         facts["Route"] = ", ".join(name + f" x{times}" * (times > 1) for name, times in moves)
-        facts["Reward"] = number(reward) + " expected" * maze.rules.has_chance
+        facts["Reward"] = reward_text(maze, reward)
         if optimum is not None:
             is_best = abs(reward - optimum) < 1e-4
             facts["Reward"] += (
@@ -112,7 +110,7 @@ def training_facts(training: Training) -> dict[str, str]:
             is_cut_short = training.runs == training.settings.runs
             more = f"try more than --runs {training.runs}" if is_cut_short else "the learner gave up"
         facts["Route"] = f"none that reaches a goal yet; {more}"
-        facts |= {} if optimum is None else {"Optimum": optimum_text(maze, optimum)}
+        facts |= {} if optimum is None else {"Optimum": reward_text(maze, optimum)}
     facts["Runs"] = f"{training.runs:,}, with {counted(training.steps, 'action')} in all"
     if training.first_optimal_run:
         facts["Runs"] += f"; run {training.first_optimal_run:,} was the first to reach the optimum"

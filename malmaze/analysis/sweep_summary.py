@@ -5,7 +5,7 @@ from textwrap import fill
 
 from ..agent.settings import FINAL_RUNS
 from .ranking import Row, Sweep
-from .wording import RATES, as_note, counted, fact_table, number, optimum_text, shell
+from .wording import RATES, as_note, counted, fact_table, number, reward_text, shell
 
 
 def sweep_text(sweep: Sweep, most: int = 20) -> str:
@@ -28,7 +28,7 @@ def sweep_size(sweep: Sweep) -> str:
     optimum = (
         ""
         if sweep.plan.optimum is None
-        else f"; the optimum is {optimum_text(sweep.maze, sweep.plan.optimum)}"
+        else f"; the optimum is {reward_text(sweep.maze, sweep.plan.optimum)}"
     )
     counts = (
         counted(len(sweep.results), "setting"),
@@ -61,7 +61,7 @@ def ranking_cells(row: Row) -> list[str]:
 
 def ranking_key(sweep: Sweep) -> str:
     chance = ""
-    if sweep.maze.rules.has_chance or sweep.plan.optimum is None:
+    if sweep.goes_by_final_reward:
         chance = f" One lucky run can reach the {sweep.target} here, so the ranking goes by final reward."
     return (
         f"Runs to the {sweep.target} is the median over all seeds, those that never get there included. "

@@ -24,8 +24,12 @@ def shell(*words: object) -> str:
     return subprocess.list2cmdline(spelt) if os.name == "nt" else shlex.join(spelt)
 
 
-def optimum_text(maze: Maze, optimum: float) -> str:
-    return number(optimum) + " expected" * maze.rules.has_chance
+def chances(maze: Maze) -> list[str]:
+    return [f"{name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p]
+
+
+def reward_text(maze: Maze, reward: float) -> str:
+    return number(reward) + " expected" * maze.rules.has_chance
 
 
 def fact_table(facts: dict[str, str]) -> str:

@@ -35,3 +35,9 @@ def require_within(count: int, limit: int, what: str, mend: str) -> None:
     if count > limit:
         amount = f"{count:,}" if count < 10**18 else "over 10^18"
         raise MalmazeError(f"{amount} {what}, and the limit is {limit:,}; {mend}")
+
+
+def require_between(name: str, value: float | None, low: int, high: int) -> None:
+    """None stands for a default, and passes."""
+    if value is not None and not low <= value <= high:
+        raise MalmazeError(f"{name} is {value}; give a number from {low} to {high:,}")

@@ -32,6 +32,10 @@ class Area(NamedTuple):
     def depth(self) -> int:
         return self.z2 - self.z1 + 1
 
+    @property
+    def longer_side(self) -> int:
+        return max(self.width, self.depth)
+
     def holds(self, x: int, z: int) -> bool:
         return self.x1 <= x <= self.x2 and self.z1 <= z <= self.z2
 

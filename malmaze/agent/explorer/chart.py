@@ -7,7 +7,7 @@ from math import inf
 
 from ...missions.actions import MOTIONS, possible_motions
 from ...missions.movement import GOAL, HAZARD, Outcome, Place, Position, resolve
-from ...missions.routes import FINISH, Leg, Link, weight
+from ...missions.routes import FINISH, Link, weight
 from ...missions.rules import Rules
 from .beliefs import Beliefs, Unknown
 
@@ -76,14 +76,6 @@ class Chart:
         for cell in changed:
             self.links[cell] = self._links_of(cell)
         self._spread_costs(changed)
-
-    def legs_to(self, cell: int) -> list[Leg]:
-        legs = []
-        while cell:
-            previous, action = self.came_by[cell]
-            legs.append((action, cell))
-            cell = previous
-        return legs[::-1]
 
     def toll(self, outcome: Outcome) -> float:
         """What an outcome pays, counted from the best goal for one that ends the run."""

@@ -264,12 +264,12 @@ class Explorer:
     def _probe_from_start(self) -> bool:
         chart, watched = self._memory.chart, self._memory.watch.until
         for probe in self._open_insisted():
-            if self._go_probe(0, 0, chart.legs_to(probe[0]), probe):
+            if self._go_probe(0, 0, legs_from(chart.came_by, probe[0]), probe):
                 return True
         while top := self._agenda.top():
             # A way that the zombies bar is left to the audit, until they have been watched twice as long.
             if watched > 2 * self._barred.get(top[1], -1):
-                if self._go_probe(0, 0, chart.legs_to(top[1]), top[1:]):
+                if self._go_probe(0, 0, legs_from(chart.came_by, top[1]), top[1:]):
                     return True
                 self._barred[top[1]] = watched
             self._agenda.drop_top()

@@ -112,7 +112,7 @@ class Optimism:
                 [
                     (cost, rise)
                     for rise, cost in enumerate(cheapest)
-                    if cost < min(inf, *cheapest[rise + 1 :], inf)
+                    if cost < min(cheapest[rise + 1 :], default=inf)
                 ]
             )
         return moves

@@ -74,8 +74,9 @@ def plan_for_chance(
                 )
                 wins[motion, cell] = outcome.ending == GOAL
                 targets[motion, cell] = ENDED if outcome.ending else chart.numbers[outcome.position]
-        for motion in chart.open[cell] if optimism else ():
-            assert optimism
+        if optimism is None:
+            continue
+        for motion in chart.open[cell]:
             if (cell, motion) not in abandoned and (to_go := optimism.cost_after(cell, motion)) < inf:
                 payoffs[motion, cell], wins[motion, cell] = rules.goal_reward - to_go - 100 * TOLERANCE, True
     model = Model(rules, chart.positions, watch.best_guess(), targets, payoffs, wins)

@@ -56,7 +56,7 @@ class Risk:
 
     def _beyond_edge(self, axis: int, line: int) -> float:
         """The chance that a whole row or column lies outside the maze."""
-        if self._safe_low[axis] <= line <= self._safe_high[axis]:
+        if self._is_inside(axis, line):
             return 0.0
         if (axis, line) not in self._outside:
             inward = 1 if line < self._safe_low[axis] else -1

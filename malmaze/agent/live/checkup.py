@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...missions.blocks import Block
 from ...missions.level_file import read_level
 from ...missions.maze import Maze
+from ...missions.movement import CUT_OFF
 from ...missions.simulator import Simulator
 from ...missions.tiles import FLOOR_Y
 from ...missions.world import Area, Box, World
@@ -65,7 +66,7 @@ def _play(host: ClassicHost, address: Address, script: Script) -> str:
     expected, paid = payoffs - maze.costs["walk"] * environment.puppet.commands_sent, host.total_reward()
     if abs(paid - expected) > 1e-3:
         raise Disagreement(f"the mission should pay {expected:g}, but the game paid {paid:g}")
-    ending = f" ({after.ending})" if after.ending != "cut-off" else ""
+    ending = f" ({after.ending})" if after.ending != CUT_OFF else ""
     return f"{script.actions} ends at {list(after.position)}{ending}"
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...missions.actions import Motion
 from ...missions.errors import MalmazeError
-from ...missions.malmo.commands import TICK_MS, VERBS
+from ...missions.malmo.commands import TICK_MS, VERBS, is_centred
 from ...missions.malmo.exporter import AGENT_NAME, QUIT_REASON
 from ...missions.movement import Outcome, Position
 from .herd import CLEAR, Herd, spell
@@ -124,9 +124,7 @@ def _cell(entity: Entity) -> Position:
 
 
 def _is_at_rest(entity: Entity) -> bool:
-    return (
-        abs(entity.y - round(entity.y)) < 1e-3 and abs(entity.x % 1 - 0.5) + abs(entity.z % 1 - 0.5) <= 0.01
-    )
+    return abs(entity.y - round(entity.y)) < 1e-3 and is_centred(entity.x, entity.z)
 
 
 def _claim(outcome: Outcome) -> str:

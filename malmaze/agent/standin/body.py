@@ -5,6 +5,7 @@ from math import ceil, floor
 
 from ...missions.actions import Motion
 from ...missions.column import Column
+from ...missions.malmo.commands import is_centred
 from ...missions.malmo.maze_decorator import Point
 from ...missions.movement import Outcome, Place, resolve
 from ...missions.world import WORLD_HEIGHT, World
@@ -63,7 +64,7 @@ class Body:
             to_level = outcome.position[1]
         if not self._touched(outcome):
             return
-        if abs(self.x % 1 - 0.5) + abs(self.z % 1 - 0.5) <= 0.01:  # Malmo undoes a move that ends off centre
+        if is_centred(self.x, self.z):
             self.travelled += outcome.position[::2] != (x, z)
             self.x, self.z = self.x + outcome.position[0] - x, self.z + outcome.position[2] - z
         column = self._world[self.place]

@@ -61,7 +61,12 @@ def part_ids(plan: SweepPlan, setting: int) -> Iterator[PartId]:
     )
 
 
-def read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
+def read_setting(folder: Path, plan: SweepPlan, setting: int) -> Part:
+    """All of a setting's seeds as one part."""
+    return _joined([_read_part(folder, plan, which) for which in part_ids(plan, setting)])
+
+
+def _read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
     path, curves = (
         which.path(folder),
         len(range(which.offsets.start, min(which.offsets.stop, plan.curve_seeds))),
@@ -105,10 +110,10 @@ def train_stepwise(job: Job, maze: Maze | None = None) -> Part:
         )
         one_seed = job._replace(curve_seeds=int(done < job.curve_seeds))
         parts.append(_summary(one_seed, rewards, wins, sum(len(run.moves) for run in runs), settled))
-    return joined(parts)
+    return _joined(parts)
 
 
-def joined(parts: list[Part]) -> Part:
+def _joined(parts: list[Part]) -> Part:
     return Part(
         runs=sum(part.runs for part in parts),
         most_runs=max(part.most_runs for part in parts),

@@ -28,16 +28,13 @@ def plan_sweep(
     seeds: int,
     **fixed: int | None,
 ) -> SweepPlan:
-    if not 1 <= seeds <= limits.SEEDS:
-        raise MalmazeError(f"seeds is {seeds}; give a number from 1 to {limits.SEEDS:,}")
+    limits.require_between("seeds", seeds, 1, limits.SEEDS)
     combinations = len(agents) * prod(map(len, rates.values()))
     limits.require_within(combinations, limits.SETTINGS, "settings", "list fewer values")
     settings: dict[Settings, None] = {}
-    for agent, *values in product(agents, *rates.values()):
-        each = settings_for(maze, agent, **dict(zip(rates, values, strict=True)), **fixed)  # type: ignore[arg-type]
-        settings[settings_for(maze, agent, **fixed) if agent == "explorer" else each] = (
-            None  # it has no rates
-        )
+    for agent, values in product(agents, product(*rates.values())):
+        each = settings_for(maze, agent, **dict(zip(rates, values, strict=True)), **fixed)
+        settings[each if each.has_rates else settings_for(maze, agent, **fixed)] = None
     if not settings:
         raise MalmazeError("a list of agents or values is empty; give at least one of each")
     longest = max(each.runs or default_runs(maze) for each in settings)

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 import msgspec
 
-from ...missions.errors import MalmazeError
+from ...missions import limits
 from ...missions.maze import Maze
 from ..folders import explaining, write_whole
 from ..learners import LearnerClass, find_learner
@@ -26,8 +26,7 @@ def missing_parts(folder: Path, plan: SweepPlan) -> list[PartId]:
 
 
 def require_jobs(jobs: int | None) -> None:
-    if jobs is not None and not 1 <= jobs <= 1024:
-        raise MalmazeError(f"jobs is {jobs}; give a number from 1 to 1,024")
+    limits.require_between("jobs", jobs, 1, 1024)
 
 
 def complete_sweep(

@@ -13,3 +13,8 @@ VERBS = {
 def costs_from(walk: float) -> dict[str, float]:
     """A mission has one price for every command. The dearer actions keep their usual surcharge."""
     return {kind: walk + (cost - DEFAULT_COSTS["walk"]) for kind, cost in DEFAULT_COSTS.items()}
+
+
+def is_centred(x: float, z: float) -> bool:
+    """Malmo undoes a discrete move that ends anywhere else."""
+    return abs(x % 1 - 0.5) + abs(z % 1 - 0.5) <= 0.01

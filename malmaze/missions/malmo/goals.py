@@ -68,7 +68,8 @@ def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:
         }
         if len(set(payoffs.values())) == 1:
             yield rule._replace(trigger=match), payoffs.popitem()[1]
-        for block, payoff in payoffs.items() if len(set(payoffs.values())) > 1 else ():
+            continue
+        for block, payoff in payoffs.items():
             colours, variants = (
                 (each,) if each else () for each in (block.actual_colour, block.actual_variant)
             )

@@ -15,7 +15,7 @@ from ..level_options import MissionOptions, OptionsText
 from ..maze import Maze
 from ..movement import Position
 from ..world import WORLD_HEIGHT, Area, World
-from .commands import ACTION_MS, MOVEMENT, VERBS, costs_from
+from .commands import ACTION_MS, MOVEMENT, VERBS, costs_from, is_centred
 from .goals import with_goals
 from .markup import parse_xml
 from .mission import Mission, read_mission
@@ -101,7 +101,7 @@ def _allowed_actions(mission: Mission, has_others: bool) -> list[str]:
 def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
     x, y, z = map(floor, mission.start)
     y, column, problems = min(max(y, 0), WORLD_HEIGHT), world[x, z], []
-    if not mission.is_centred:
+    if not is_centred(mission.start[0], mission.start[2]):
         mend = (
             "use an odd scale"
             if mission.placed_by.tag == "MazeDecorator"

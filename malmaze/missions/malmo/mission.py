@@ -38,11 +38,6 @@ class Mission(NamedTuple):
         )
 
     @property
-    def is_centred(self) -> bool:
-        x, _, z = self.start
-        return abs(x % 1 - 0.5) + abs(z % 1 - 0.5) <= 0.01
-
-    @property
     def command_reward(self) -> float:
         node = self.handler("RewardForSendingCommand")
         return node.reward(default=-1) if node else 0.0
