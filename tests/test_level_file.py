@@ -5,6 +5,7 @@ import pytest
 from mazes import level_text
 
 import malmaze
+from malmaze.missions import limits
 from malmaze.missions.top_view import top_view
 
 CLEAN = "S.#\n~1^\n..G\n"
@@ -27,7 +28,7 @@ def test_a_map_as_people_type_it(way, name):
     if name.lower().endswith("toml"):
         text = "\ufeff" * text.startswith("\ufeff") + 'map = """\n' + text.lstrip("\ufeff") + '"""\n'
     Path(name).write_bytes(text.encode())
-    assert top_view(malmaze.load(name)).rows == CLEAN.split()
+    assert top_view(malmaze.load(name)).rows == top_view(malmaze.load(text)).rows == CLEAN.split()
 
 
 @pytest.mark.parametrize(
@@ -79,3 +80,63 @@ def test_utf16_and_a_mistyped_name_are_explained():
         malmaze.load("wide.txt")
     with pytest.raises(malmaze.MalmazeError, match="did you mean level3"):
         malmaze.load("Level3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        malmaze.generate(7),
+        malmaze.export("level3"),
+        malmaze.export("level3").replace("\n", ""),
+        "S..G",
+        "S . G\n",
+        'map = "S.G"',
+        'max_steps = 9\nmap = "S.G"  # from pond.txt',
+    ],
+    ids=lambda text: text[:12],
+)
+def test_text_is_trained_and_saved_like_the_file_that_holds_it(text):
+    Path("level").write_text(text)
+    training = malmaze.solve(text, out=True)
+    saved = malmaze.read_folder(training.folder)
+    assert training.history == saved.history == malmaze.solve("level").history
+    assert re.fullmatch(r"maze-\w{8}", saved.level) and training.folder.name.startswith(saved.level)
+    assert saved.level != malmaze.load(CLEAN).name
+
+
+def test_mission_text_is_not_decoded_again_by_its_declaration():
+    body = malmaze.export("level1").partition("<Mission")[2]
+    text = '<?xml version="1.0" encoding="UTF-16"?>\n<Mission' + body.replace(
+        'description="lava"', 'description="café"'
+    )
+    assert "café" in [rule.description for rule in malmaze.load(text).world.handlers.quits]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S..\n.xG", ", line 2: unknown tile 'x'"),
+        ("S.~\n.~G", ", line 2: no way from the start"),
+        ('map = "SG', ".*not valid TOML"),
+        ("<Mission>", ", line 1: not well-formed XML"),
+        ("S.G\n" * 300, ": larger than the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_in_text_is_named_with_its_place(monkeypatch, text, message):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
+    with pytest.raises(malmaze.MalmazeError, match="^<level text>" + message):
+        malmaze.load(text)
+
+
+@pytest.mark.parametrize(
+    "path", ["pond.txt", "pond", "level3\n", "mazes\new.toml", "../SG", "s1.g", "slip=0.txt"]
+)
+def test_a_mistyped_path_is_not_taken_for_text(path):
+    with pytest.raises(malmaze.MalmazeError, match="no such file or built-in level"):
+        malmaze.load(path)
+
+
+def test_a_file_comes_before_text_that_spells_its_name():
+    Path("SG").write_text(CLEAN)
+    assert top_view(malmaze.load("SG")).rows == CLEAN.split()
