@@ -1,5 +1,6 @@
 """Gymnasium environments. Importing this module registers them."""
 
+import operator
 from typing import Any
 
 import gymnasium
@@ -9,6 +10,8 @@ from .missions.loading import BUILT_INS, Level, load
 from .missions.movement import CUT_OFF
 from .missions.simulator import Simulator
 from .missions.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, actor_marks, rgb, top_view
+
+_UNKNOWN_SEED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned
 
 
 class MazeEnv(gymnasium.Env[int, int]):
@@ -42,12 +45,29 @@ class MazeEnv(gymnasium.Env[int, int]):
         self._is_seeded = False
         self._view = top_view(self.maze) if render_mode else None
 
+    @property
+    def np_random(self) -> np.random.Generator:
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        """Steps draw from the simulator's own, faster generator, so that is seeded from this one."""
+        self._np_random, self._np_random_seed = value, _UNKNOWN_SEED
+        self._seed_from_np_random()
+
+    def _seed_from_np_random(self) -> None:
+        self._simulator.seed(int(self.np_random.integers(2**62)))
+        self._is_seeded = True
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
-        if seed is not None or not self._is_seeded:
+        if seed is not None:
+            seed = operator.index(seed)  # Gymnasium refuses NumPy's integers
             super().reset(seed=seed)
-            seed, self._is_seeded = int(self.np_random.integers(2**62)) if seed is None else seed, True
+            self._is_seeded = True
+        elif not self._is_seeded:
+            self._seed_from_np_random()
         self._simulator.restart(seed)
         return self._simulator.cell, {"position": self._simulator.outcome.position, "ending": None}
 

@@ -1,6 +1,9 @@
+import copy
+import pickle
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from missions import mission
@@ -52,3 +55,67 @@ def test_a_wrong_action_or_order_is_refused():
     environment.reset()
     with pytest.raises(ValueError, match="from 0 to 7"):
         environment.step(-1)
+
+
+def slippery(**options):
+    return gymnasium.make("malmaze/Level5-v0", slip=0.5, **options)
+
+
+def pace(environment, kind=int):
+    """Walk to and fro for 60 steps, over as many runs as that takes. A slip shows in the reward."""
+    steps = []
+    for number in range(60):
+        steps.append(environment.step(kind(1 - number % 2)))
+        if steps[-1][2] or steps[-1][3]:
+            environment.reset()
+    return steps
+
+
+@pytest.mark.parametrize("kind", [np.int64, np.int32, np.uint8, np.uint64, np.array])
+def test_numpy_integers_are_seeds_and_actions_like_any_other(kind):
+    plain, other = slippery(), slippery()
+    assert plain.reset(seed=200) == other.reset(seed=kind(200))
+    assert pace(plain) == pace(other, kind)
+
+
+@pytest.mark.parametrize("resets", [True, False], ids=["between runs", "within a run"])
+def test_an_assigned_generator_decides_what_follows(resets):
+    def steps(seed, generator_seed):
+        environment = slippery()
+        environment.reset(seed=seed)
+        environment.np_random = generator = np.random.default_rng(generator_seed)
+        if resets:
+            environment.reset()
+        assert environment.np_random is generator
+        return pace(environment)
+
+    assert steps(1, generator_seed=7) == steps(2, generator_seed=7) != steps(1, generator_seed=8)
+
+
+COPIERS = pytest.mark.parametrize(
+    "copied", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))], ids=["deepcopy", "pickle"]
+)
+
+
+@COPIERS
+@pytest.mark.parametrize("level", ["level5", "gridworld", mission()], ids=["zombies", "random", "mission"])
+def test_a_copy_made_within_a_run_goes_on_alike_and_by_itself(copied, level):
+    original = gymnasium.make("malmaze/Maze-v0", level=level, slip=0.5, render_mode="ansi")
+    original.reset(seed=3)
+    pace(original)
+    twin = copied(original)
+    assert twin.render() == original.render()
+    assert pace(twin) == pace(original)
+
+
+@COPIERS
+def test_mazes_trainings_and_sweeps_can_be_copied(copied):
+    training = malmaze.solve("level5", out="run")
+    assert malmaze.solve(copied(training.maze)).history == training.history
+    for each in (training, malmaze.read_folder("run"), malmaze.solve("level5", "q", runs=5, slip=0.1)):
+        twin = copied(each)
+        assert (twin.result, twin.history) == (each.result, each.history)
+        np.testing.assert_equal(twin.q_table, each.q_table)  # which may hold NaN
+        assert malmaze.describe(twin) == malmaze.describe(each)
+    sweep = malmaze.sweep("level1", "explorer", seeds=2, jobs=1)
+    assert malmaze.describe(copied(sweep)) == malmaze.describe(sweep)

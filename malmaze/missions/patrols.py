@@ -47,6 +47,10 @@ class Patrols:
             lambda phase: tuple(cells[phase % len(cells)] for cells in self.laps)
         )
 
+    def __reduce__(self) -> tuple[type["Patrols"], tuple[object, ...]]:
+        """A copy is built anew from the laps, because the cache of phases cannot be pickled."""
+        return Patrols, (self.laps,)
+
     def at(self, step: int) -> tuple[Position, ...]:
         """The zombies' cells after this many steps."""
         return self._at_phase(step % self.period)

@@ -40,9 +40,13 @@ class Simulator:
         ended = self.ending is not None and not cut_off
         return self.observe(), reward, ended, cut_off, {"motion": self.variant.motion}
 
+    def seed(self, seed: int) -> None:
+        """Draw all further chance from this seed."""
+        self._dice = seeded(seed, WORLD)
+
     def restart(self, seed: int | None = None) -> None:
         if seed is not None:
-            self._dice = seeded(seed, WORLD)
+            self.seed(seed)
         self.cell = self.steps = 0
         if len(self._starts) > 1:
             self._dice = roll(self._dice)
