@@ -2,11 +2,14 @@
 
 import socket
 import socketserver
+import time
 from contextlib import contextmanager, suppress
 from threading import Thread
 
 from commands import MALMAZE, started
 
+from malmaze.agent.live.wire import frame
+from malmaze.agent.standin import session
 from malmaze.agent.standin.server import StandIn
 
 
@@ -42,6 +45,30 @@ def answering(answer):
     server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
     server.daemon_threads = True
     return serving(server)
+
+
+def behind_a_firewall(missions):
+    """A client that takes every mission, notes it in the list, and never connects back."""
+
+    def answer(connection):
+        if (line := connection.makefile("rb").readline()).startswith(b"<"):
+            missions.append(line)
+        connection.sendall(frame(b"MALMOOK"))
+
+    return answering(answer)
+
+
+def build_worlds_slowly(monkeypatch, seconds):
+    """Like the mod, the stand-in then connects back at once, and is silent until its world is built."""
+    dial = session.Session._dial
+
+    def dial_and_build(self, sockets, channel):
+        connection = dial(self, sockets, channel)
+        if channel == "MissionControl":
+            time.sleep(seconds)
+        return connection
+
+    monkeypatch.setattr(session.Session, "_dial", dial_and_build)
 
 
 def free_port():

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from clients import stand_in, stand_in_process
+from clients import behind_a_firewall, build_worlds_slowly, stand_in, stand_in_process
 from commands import MALMAZE, result, saved_runs, started, wait_until
 
 import malmaze
@@ -47,3 +47,24 @@ def test_the_binding_outlives_a_killed_client():
             with stand_in_process(10000):
                 assert solving.wait(150) == 0, solving.stderr.read()
     assert result("resume", "run") == result(*command)
+
+
+# The binding holds Python's lock while it waits for a reply, so it cannot share a process with its client.
+IMPATIENT_AGENT = """
+import sys, malmaze
+from malmaze.agent.live import environment, malmo_host
+malmo_host.DIAL_SECONDS, environment.RETRY_SECONDS = 0.5, -1
+print(malmaze.solve("level1", runs=1, live=sys.argv[1], binding="malmo").history)
+"""
+
+
+def test_the_binding_tells_a_firewall_from_a_world_that_is_built_slowly(monkeypatch):
+    def solve(client):
+        with client as address:
+            command = [sys.executable, "-c", IMPATIENT_AGENT, address]
+            return subprocess.run(command, capture_output=True, text=True, timeout=30)
+
+    assert "did not connect back" in solve(behind_a_firewall([])).stderr
+    build_worlds_slowly(monkeypatch, 1.5)
+    done = solve(stand_in())
+    assert str(malmaze.solve("level1", runs=1).history) in done.stdout, done.stderr

@@ -1,9 +1,10 @@
 import socket
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from clients import answering, free_port, stand_in
+from clients import answering, behind_a_firewall, build_worlds_slowly, free_port, stand_in
 from commands import output, refusal, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,7 +16,10 @@ import malmaze
 from malmaze.agent.live import classic_host, control, environment, puppet
 from malmaze.agent.live.playback import play_back
 from malmaze.agent.live.wire import frame
-from malmaze.agent.standin import server
+from malmaze.agent.standin import server, session
+from malmaze.missions.actions import MOTION_BY_LETTER
+
+TRAP_REWARD = -20
 
 
 @pytest.fixture(autouse=True)
@@ -23,16 +27,47 @@ def little_patience(monkeypatch):
     monkeypatch.setattr(puppet, "_SETTLED_TICKS", 8)
 
 
+@pytest.fixture
+def payments(monkeypatch):
+    """What the game paid in each mission, and the number of commands that it charged for."""
+    paid, quit_run = [], puppet.Puppet.quit
+
+    def quit_and_count(self):
+        quit_run(self)
+        paid.append((self._host.total_reward(), self.commands_sent))
+
+    monkeypatch.setattr(puppet.Puppet, "quit", quit_and_count)
+    return paid
+
+
+def paid_by_blocks(maze, run):
+    """A run's reward without what Malmo cannot pay: each move's own price, a trap twice, a zombie's catch."""
+    spent = 0
+    for chosen, made in zip(run.actions, run.moves, strict=True):
+        action = next(action for action in maze.actions if action.letter == chosen)
+        spent += next(each.cost for each in action.variants if each.motion == MOTION_BY_LETTER[made])
+    path = maze.transitions.trace(run.start, run.moves)
+    landings = [(x, y, z) for before, (x, y, z) in pairwise(path) if before != (x, y, z)]
+    traps = [(x, z) for x, y, z in landings if maze.world[x, z].block(y - 1) == "obsidian"]
+    paid_again = (len(traps) - len(set(traps))) * TRAP_REWARD
+    return run.reward + spent - paid_again - (maze.zombie_reward if run.ending == "zombie" else 0)
+
+
 @pytest.mark.parametrize("chance", [{}, {"slip": 0.2, "mistime": 0.1}], ids=["plain", "chance"])
 @pytest.mark.parametrize(
     ("level", "agent"), [(1, "q"), (2, "sarsa"), (3, "explorer"), (4, "explorer"), (5, "explorer"), (5, "q")]
 )
-def test_live_and_offline_give_identical_runs(client, level, agent, chance):
+def test_live_and_offline_give_identical_runs(client, payments, level, agent, chance):
     live, offline = (
         malmaze.solve(f"level{level}", agent, runs=60, seed=2, live=where, **chance)
         for where in (client, None)
     )
     assert live.history == offline.history and live.result == offline.result
+    # A live run takes its rewards from the rules, so what the game paid has to be compared separately.
+    maze = offline.maze
+    assert [paid + commands * maze.costs["walk"] for paid, commands in payments] == [
+        paid_by_blocks(maze, run) for run in offline.history
+    ]
 
 
 @settings(max_examples=8)
@@ -153,20 +188,42 @@ def test_each_way_of_not_being_a_client_has_its_own_message():
     assert not Path("run").exists()
 
 
-@pytest.mark.parametrize(
-    ("reply", "message"), [(None, "gave no answer"), (b"MALMOBUSY", "busy"), (b"MALMOOK", "sent nothing")]
-)
+@pytest.mark.parametrize(("reply", "message"), [(None, "gave no answer"), (b"MALMOBUSY", "busy")])
 def test_every_wait_has_a_deadline(monkeypatch, reply, message):
-    for module, name in (
-        (control, "REPLY_SECONDS"),
-        (environment, "RETRY_SECONDS"),
-        (classic_host, "START_SECONDS"),
-    ):
-        monkeypatch.setattr(module, name, 0.3)
+    monkeypatch.setattr(control, "REPLY_SECONDS", 0.3)
+    monkeypatch.setattr(environment, "RETRY_SECONDS", 0.3)
 
     def answer(connection):
         connection.makefile("rb").readline()
         connection.sendall(frame(reply)) if reply else connection.recv(1)
 
     with answering(answer) as address, pytest.raises(malmaze.MalmazeError, match=message):
+        malmaze.solve("level1", live=address)
+
+
+def test_a_client_that_cannot_connect_back_is_named_at_the_first_try(monkeypatch):
+    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.2)
+    missions = []
+    with (
+        behind_a_firewall(missions) as address,
+        pytest.raises(malmaze.MalmazeError, match=r"did not connect back.*firewall.*Docker"),
+    ):
+        malmaze.solve("level1", live=address, out="run")
+    assert len(missions) == 1 and not Path("run").exists()
+
+
+def test_a_client_that_has_connected_back_before_is_tried_again(client, monkeypatch):
+    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.5)
+    plays, play = iter([True, False]), session.Session.run
+    monkeypatch.setattr(session.Session, "run", lambda *given: next(plays, True) and play(*given))
+    assert malmaze.solve("level1", runs=3, live=client).history == malmaze.solve("level1", runs=3).history
+
+
+def test_a_world_may_be_built_slowly_but_not_for_ever(client, monkeypatch):
+    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.5)
+    monkeypatch.setattr(environment, "RETRY_SECONDS", -1)  # no second try
+    build_worlds_slowly(monkeypatch, 1)
+    assert malmaze.solve("level1", runs=1, live=client).history == malmaze.solve("level1", runs=1).history
+    monkeypatch.setattr(classic_host, "START_SECONDS", 0.2)
+    with stand_in() as address, pytest.raises(malmaze.MalmazeError, match="sent nothing"):
         malmaze.solve("level1", live=address)

@@ -9,7 +9,18 @@ from time import monotonic
 
 from ...missions.malmo.markup import NAMESPACE
 from .control import REPLY_SECONDS, ask, connect, find_version
-from .messages import SILENCE_SECONDS, START_SECONDS, Begun, Ended, Tick, read_control, read_tick, refusal
+from .messages import (
+    DIAL_SECONDS,
+    SILENCE_SECONDS,
+    START_SECONDS,
+    Begun,
+    Ended,
+    Tick,
+    no_dial_back,
+    read_control,
+    read_tick,
+    refusal,
+)
 from .wire import BUSY, ERROR, OK, Address, Dropped, Frames, dial
 
 _CONTROL, _OBSERVATIONS, _REWARDS = "MissionControl", "Observations", "Rewards"
@@ -23,6 +34,7 @@ class ClassicHost:
         self.address = address
         self._version: str | None = None
         self._sockets = ExitStack()
+        self._has_dialled = False
 
     def start(self, mission: bytes) -> None:
         self.close()
@@ -53,6 +65,9 @@ class ClassicHost:
                 if reply == BUSY
                 else refusal(reply.removeprefix(ERROR))
             )
+        if not self._selector.select(DIAL_SECONDS):  # so far, only listeners are registered
+            raise no_dial_back(self.address, self._has_dialled)
+        self._has_dialled = True
         self._pump(lambda: self._begun or self._ended, START_SECONDS)
         if not self._begun:
             raise Dropped("it ended the mission before it began")

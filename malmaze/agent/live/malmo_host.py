@@ -10,10 +10,21 @@ from typing import Any
 
 from ...missions.errors import MalmazeError
 from .control import find_version
-from .messages import SILENCE_SECONDS, START_SECONDS, Ended, Tick, brief, read_control, read_tick
+from .messages import (
+    DIAL_SECONDS,
+    SILENCE_SECONDS,
+    START_SECONDS,
+    Ended,
+    Tick,
+    brief,
+    no_dial_back,
+    read_control,
+    read_tick,
+)
 from .wire import Address, Dropped
 
 _POLL_SECONDS = 0.001  # AgentHost has no call that blocks
+_AGENT_PORTS = range(10000, 11001)  # from which AgentHost picks those that it listens on
 
 
 def _import_binding() -> Any:
@@ -26,6 +37,16 @@ def _import_binding() -> Any:
     )
 
 
+def _has_incoming_connection() -> bool:
+    """AgentHost reports no connections, and the mod is silent while it builds a world, so ask the system."""
+    import psutil  # type: ignore[import-untyped]
+
+    sockets = [each for each in psutil.Process().net_connections("tcp") if each.laddr]
+    listening = {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}
+    connected = {each.laddr.port for each in sockets if each.status == psutil.CONN_ESTABLISHED}
+    return any(port in _AGENT_PORTS for port in listening & connected)
+
+
 class MalmoHost:
     def __init__(self, address: Address):
         self.address = address
@@ -33,7 +54,7 @@ class MalmoHost:
         self._host: Any = None
         self._ticks: deque[Tick] = deque()
         self._ended: Ended | None = None
-        self._has_begun = False
+        self._has_begun = self._has_dialled = False
 
     def start(self, mission: bytes) -> None:
         malmo = self._malmo
@@ -52,6 +73,11 @@ class MalmoHost:
         except (malmo.MissionException, RuntimeError) as error:
             cause = f"it is busy, or its version {self._version} is not the binding's ({brief(str(error))})"
             raise Dropped(cause) from None
+        dial_by = monotonic() + DIAL_SECONDS
+        self._poll(lambda: self._has_begun or self._ended or monotonic() > dial_by, START_SECONDS)
+        if not (self._has_begun or self._ended or _has_incoming_connection()):
+            raise no_dial_back(self.address, self._has_dialled)
+        self._has_dialled = True
         self._poll(lambda: self._has_begun or self._ended, START_SECONDS)
 
     def send(self, commands: list[str]) -> None:

@@ -9,10 +9,11 @@ from ...missions.errors import MalmazeError
 from ...missions.handlers import DIED
 from ...missions.malmo.exporter import ENTITIES
 from ...missions.malmo.markup import parse_xml
-from .wire import Dropped
+from .wire import Address, Dropped
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 SILENCE_SECONDS = 20  # a running client speaks every tick
+DIAL_SECONDS = 10  # the mod connects back as soon as it has taken a mission, before it builds the world
 START_SECONDS = 120  # building a new world can take this long
 _REFUSALS = ("MOD_FAILED_TO_INSTANTIATE_HANDLERS", "MOD_FAILED_TO_CREATE_WORLD", "MOD_HAS_NO_WORLD_LOADED")
 
@@ -86,6 +87,17 @@ def read_control(body: bytes) -> Begun | Ended | None:
 
 def refusal(words: str) -> MalmazeError:
     return MalmazeError(f"the client refused the mission ({brief(words)}); see its log for more")
+
+
+def no_dial_back(address: Address, has_dialled_before: bool) -> MalmazeError:
+    """A client that has reached us before has dropped out. Any other is cut off, and would be again."""
+    cause = f"took the mission, but did not connect back within {DIAL_SECONDS:g} s"
+    if has_dialled_before:
+        return Dropped(f"it {cause}")
+    return MalmazeError(
+        f"the client at {address} {cause}, so a firewall or a container's network is probably in the way; "
+        "let Python accept incoming connections, or start Docker with --network host"
+    )
 
 
 def brief(words: str) -> str:
