@@ -7,6 +7,7 @@ from PIL import Image
 
 import malmaze
 from malmaze.analysis.curves import comparison_figure, reward_figure
+from malmaze.analysis.heat_maps import heat_maps
 from malmaze.analysis.maps import q_figure
 from malmaze.analysis.sources import read_reward_file
 from malmaze.missions.top_view import ZOMBIE_COLOUR, rgb, top_view
@@ -87,6 +88,25 @@ def test_a_sweep_gets_heat_maps():
         "runs_to_optimum.png",
         "mean_reward.png",
     ]
+
+
+def test_each_cell_of_a_heat_map_shows_the_result_of_its_own_setting():
+    epsilons, alphas = [0.01, 0.1, 0.3], [0, 0.5]
+    sweep = malmaze.sweep("level1", epsilon=epsilons, alpha=alphas, seeds=5)
+    rows = {(row.epsilon, row.alpha): row for row in sweep.results}
+    figures = dict(heat_maps(sweep))
+    for measure in ("runs_to_optimum", "mean_reward"):
+        expected = np.array([[getattr(rows[x, y], measure) for x in epsilons] for y in alphas], dtype=float)
+        known = {(x, y): value for (y, x), value in np.ndenumerate(expected) if np.isfinite(value)}
+        axes = figures[measure].axes[0]
+        assert len(set(known.values())) > 1
+        np.testing.assert_array_equal(axes.images[0].get_array().filled(np.nan), expected)
+        assert {text.get_position(): text.get_text() for text in axes.texts} == {
+            cell: f"{value:.0f}" for cell, value in known.items()
+        }
+        assert (axes.get_xlabel(), axes.get_ylabel()) == ("epsilon", "alpha")
+        assert [float(label.get_text()) for label in axes.get_xticklabels()] == epsilons
+        assert [float(label.get_text()) for label in axes.get_yticklabels()] == alphas
 
 
 @pytest.mark.parametrize("text", ["1\n-2.5", "\ufeffreward\r\n1\r\n-2.5\r\n\r\n", ' 1.0, \n"−2.5"\n'])

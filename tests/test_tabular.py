@@ -11,6 +11,7 @@ from malmaze.agent.compiled import play_compiled
 from malmaze.agent.learners import LEARNERS
 from malmaze.agent.primitives import greedy
 from malmaze.agent.settings import Settings
+from malmaze.agent.tabular import QLearner
 from malmaze.agent.update_rules import choose, threshold_for, updated
 from malmaze.missions.dice import LEARNER, roll, seeded
 
@@ -84,7 +85,11 @@ def test_the_compiled_loop_plays_the_same_runs_and_learns_the_same_table(seed, a
     assert learner.q_table == stepwise.q_table
 
 
-def test_a_long_training_is_compiled_and_graded_like_a_short_one():
+def test_a_long_training_is_compiled_and_graded_like_a_short_one(monkeypatch):
+    updates_in_python, learn = [], QLearner.learn
+    monkeypatch.setattr(QLearner, "learn", lambda *given: updates_in_python.append(learn(*given)))
     training = malmaze.solve("level5", "q", runs=20_000, alpha=1)
-    assert training.history[:200] == malmaze.solve("level5", "q", runs=200, alpha=1).history
+    assert not updates_in_python
+    short = malmaze.solve("level5", "q", runs=200, alpha=1)
+    assert len(updates_in_python) == short.steps and training.history[:200] == short.history
     assert training.runs == 20_000 and training.steps == sum(len(run.moves) for run in training.history)
