@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
+from .agent.arguments import real_number, whole_number
 from .agent.folders import Manifest, created, discarded_unless, locked, manifest_for, read_manifest, read_maze
 from .agent.learners import LearnerClass, find_learner, learner_name
+from .agent.neighbours import imports_restored
 from .agent.progress import resumable
 from .agent.results import Training
-from .agent.run_files import read_training
+from .agent.resuming import checksums_of, pinned, require_same_class, require_same_code
+from .agent.run_files import is_finished, read_history, read_training
 from .agent.settings import settings_for
 from .agent.solving import resume_training, start_training
+from .missions import generator, loading
 from .missions.errors import MalmazeError
-from .missions.generator import generate as generate
 from .missions.loading import Level
-from .missions.loading import load as load
 from .missions.maze import Maze
 
 if TYPE_CHECKING:
@@ -31,6 +33,19 @@ Values: TypeAlias = float | Iterable[float] | None
 Agent: TypeAlias = str | LearnerClass
 
 
+def load(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
+    """Read a built-in level, a level file or a Malmo mission file, and make sure that it can be solved."""
+    return loading.load(level, real_number("slip", slip), real_number("mistime", mistime))
+
+
+def generate(size: int, level: int = 3, seed: int = 0) -> str:
+    """The text of a solvable level file with `size` × `size` tiles."""
+    return generator.generate(
+        whole_number("size", size), whole_number("level", level), whole_number("seed", seed)
+    )
+
+
+@imports_restored()
 def solve(
     level: Level,
     agent: Agent | None = None,
@@ -50,13 +65,18 @@ def solve(
 ) -> Training:
     """Learn a level. It is saved in the folder `out`, or in a new one under runs/ if `out` is True."""
     maze = load(level, slip, mistime)
-    rates = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
-    settings = settings_for(maze, learner_name(agent), runs=runs, seed=seed, sight=sight, **rates)
-    manifest = replace(manifest_for(maze), settings=settings, live=live, binding=binding)
+    given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
+    rates = {name: real_number(name, value) for name, value in given.items()}
+    settings = settings_for(
+        maze, learner_name(agent), **_whole_numbers(runs=runs, seed=seed, sight=sight), **rates
+    )
+    learners = checksums_of({settings.agent: agent or settings.agent})
+    manifest = replace(manifest_for(maze), settings=settings, live=live, binding=binding, learners=learners)
     destination = _destination(out, f"{maze.name}-{settings.agent.rpartition(':')[2]}")
     return start_training(maze, manifest, find_learner(agent or settings.agent), destination, progress)
 
 
+@imports_restored()
 def sweep(
     level: Level,
     agent: Agent | Iterable[Agent] = "q",
@@ -82,16 +102,19 @@ def sweep(
     from .agent.sweeps.plan import plan_sweep
     from .agent.sweeps.running import require_jobs
 
-    require_jobs(jobs)
+    require_jobs(jobs := whole_number("jobs", jobs))
     maze = load(level, slip, mistime)
     agents: dict[str, Agent] = {}
     for each in _listed(agent):
         find_learner(each)
         if agents.setdefault(name := str(learner_name(each)), each) != each:
             raise MalmazeError(f"two different agents are both called {name}; rename one class")
-    rates = {"epsilon": _listed(epsilon), "alpha": _listed(alpha), "gamma": _listed(gamma)}
-    plan = plan_sweep(maze, list(agents), rates, seeds, runs=runs, seed=seed, sight=sight)
-    manifest = replace(manifest_for(maze), sweep=plan)
+    given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
+    rates = {name: [real_number(name, each) for each in _listed(values)] for name, values in given.items()}
+    fixed = _whole_numbers(runs=runs, seed=seed, sight=sight)
+    plan = plan_sweep(maze, list(agents), rates, whole_number("seeds", seeds), **fixed)
+    manifest = replace(manifest_for(maze), sweep=plan, learners=checksums_of(agents))
+    agents = pinned(agents, manifest.learners)
     destination = _destination(out, f"{maze.name}-sweep")
     if destination is None:
         with TemporaryDirectory() as scratch:
@@ -106,6 +129,7 @@ def sweep(
         return _finish_sweep(folder, manifest, maze, agents, jobs, scheduler, progress)
 
 
+@imports_restored()
 def resume(
     folder: Location,
     agent: LearnerClass | None = None,
@@ -118,17 +142,17 @@ def resume(
     """Go on with an interrupted training or sweep. `agent` is needed for a class that cannot be imported."""
     path = Path(folder)
     manifest = read_manifest(path)
-    if manifest.sweep is None:
-        return resume_training(path, replace(manifest, live=live or manifest.live), agent, progress)
-    from .agent.sweeps.running import missing_parts, require_jobs
-    from .analysis.ranking import RANKING
-
-    require_jobs(jobs)
-    if (path / RANKING).exists() and not missing_parts(path, manifest.sweep):
-        return read_folder(path)
-    agents: dict[str, Agent] = {str(learner_name(agent)): agent} if agent else {}
-    with locked(path), resumable(path):
-        return _finish_sweep(path, manifest, read_maze(path, manifest), agents, jobs, scheduler, progress)
+    if manifest.sweep:
+        return _resume_sweep(path, manifest, agent, whole_number("jobs", jobs), scheduler, progress)
+    assert manifest.settings
+    name = manifest.settings.agent
+    if agent and not is_finished(path):
+        require_same_class(name, agent)
+    if manifest.learners and not is_finished(path):
+        with locked(path):
+            begun = {name} if read_history(path, read_maze(path, manifest)) else set()
+            require_same_code(path, checksums_of({name: agent or name}), begun)
+    return resume_training(path, replace(manifest, live=live or manifest.live), agent, progress)
 
 
 def read_folder(folder: Location) -> Training | Sweep:
@@ -173,6 +197,39 @@ def report(*sources: Location | Source, out: Location | None = None) -> Path:
     return save_report(_opened(sources), None if out is None else Path(out))
 
 
+def _resume_sweep(
+    folder: Path,
+    manifest: Manifest,
+    agent: LearnerClass | None,
+    jobs: int | None,
+    scheduler: str | None,
+    progress: bool,
+) -> Training | Sweep:
+    from .agent.sweeps.parts import part_ids
+    from .agent.sweeps.running import missing_parts, require_jobs
+    from .analysis.ranking import RANKING
+
+    require_jobs(jobs)
+    plan = manifest.sweep
+    assert plan
+    if (folder / RANKING).exists() and not missing_parts(folder, plan):
+        return read_folder(folder)
+    with locked(folder):
+        maze, missing = read_maze(folder, manifest), set(missing_parts(folder, plan))
+        names = sorted({plan.settings[part.setting].agent for part in missing})
+        agents: dict[str, Agent] = {
+            name: agent if agent and name == learner_name(agent) else name for name in names
+        }
+        begun = {
+            settings.agent
+            for index, settings in enumerate(plan.settings)
+            if not missing.issuperset(part_ids(plan, index))
+        }
+        require_same_code(folder, checksums := checksums_of(agents), begun)
+        with resumable(folder):
+            return _finish_sweep(folder, manifest, maze, pinned(agents, checksums), jobs, scheduler, progress)
+
+
 def _finish_sweep(
     folder: Path,
     manifest: Manifest,
@@ -195,8 +252,13 @@ def _destination(out: Location | bool, stem: str) -> Path | str | None:
     return stem if out is True else None if out is False or out is None else Path(out)
 
 
+def _whole_numbers(**values: int | None) -> dict[str, int | None]:
+    return {name: whole_number(name, value) for name, value in values.items()}
+
+
 def _listed(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    is_one = isinstance(values, str) or getattr(values, "ndim", None) == 0
+    return list(values) if isinstance(values, Iterable) and not is_one else [values]
 
 
 def _opened(sources: Iterable[Location | Source]) -> list[Source]:

@@ -2,8 +2,11 @@ import json
 import os
 import shutil
 import signal
+from functools import partial
+from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pytest
 from commands import MALMAZE, refusal, result, saved_runs, started, wait_until
 from hypothesis import given
@@ -192,3 +195,64 @@ def test_folders_of_format_1_open_whole():
     finished = malmaze.resume("old/unfinished-run")
     assert len(saved) == 5 and finished.history[:5] == saved and finished.reward == 81
     assert malmaze.report("old/run", "old/sweep").stat().st_size > 50_000
+
+
+@pytest.mark.parametrize(
+    "command", [malmaze.solve, partial(malmaze.sweep, seeds=2, runs=3, agent="explorer")]
+)
+def test_a_kill_at_any_write_leaves_a_folder_that_can_be_finished(command, monkeypatch):
+    def copying(draft, path):
+        if Path(draft).parts[0] == "run":
+            shutil.copytree("run", f"killed/{next(moments)}")
+            rename(draft, path)
+            shutil.copytree("run", f"killed/{next(moments)}")
+        else:
+            rename(draft, path)
+
+    rename, moments = os.replace, count()
+    monkeypatch.setattr(os, "replace", copying)
+    command("level1", out="run")
+    assert next(moments) >= 8
+    for folder in Path("killed").iterdir():
+        if (folder / "level.toml").exists():
+            malmaze.resume(folder)
+        else:
+            with pytest.raises(malmaze.MalmazeError, match=r"stopped before it began|no malmaze.json"):
+                malmaze.resume(folder)
+            command("level1", out=folder)
+        assert contents(folder) == contents("run")
+
+
+def test_a_lone_level_is_kept_and_only_a_copy_of_the_same_one_is_taken_over():
+    source = malmaze.load("level1").source
+    Path("run").mkdir()
+    Path("run/level.toml").write_bytes(source)
+    for level in ("level2", "run/level.toml"):
+        with pytest.raises(malmaze.MalmazeError, match="never overwritten"):
+            malmaze.solve(level, out="run")
+    with pytest.raises(ZeroDivisionError):
+        malmaze.solve("level1", lambda rules, settings: 1 / 0, out="run")
+    assert contents("run") == {"level.toml": source}
+    Path("run/malmaze.json.part").write_text('{"form')
+    malmaze.solve("level1", out="run")
+    assert malmaze.read_folder("run").reward == 90
+
+
+def test_numpy_numbers_give_the_same_folders():
+    plain = {"runs": 5, "seed": 3, "sight": 1, "slip": 0.1, "mistime": 0.2, "alpha": 0.3, "gamma": 1}
+    kinds = [np.float64, np.int64, np.uint8, np.float32, np.float64, np.float32, np.array]
+    theirs = {name: kind(value) for (name, value), kind in zip(plain.items(), kinds, strict=True)}
+    malmaze.solve("level4", "q", **plain, out="plain/run")
+    malmaze.solve("level4", np.str_("q"), **theirs, out="numpy/run")
+    malmaze.sweep("level4", "q", epsilon=[0, 0.5], seeds=2, jobs=1, **plain, out="plain/sweep")
+    rates, two = np.linspace(0, 0.5, 2), np.int32(2)
+    malmaze.sweep("level4", "q", epsilon=rates, seeds=two, jobs=np.int8(1), **theirs, out="numpy/sweep")
+    assert contents("numpy") == contents("plain")
+    assert malmaze.generate(np.int8(21), np.float64(4), np.int64(7)) == malmaze.generate(21, 4, 7)
+    assert malmaze.export("level4", np.float32(0.1)) == malmaze.export("level4", 0.1)
+
+
+@pytest.mark.parametrize("wrong", [{"seed": 1.5}, {"runs": np.nan}, {"alpha": "0.1"}, {"slip": np.zeros(2)}])
+def test_what_is_no_fitting_number_is_named(wrong):
+    with pytest.raises(malmaze.MalmazeError, match=f"{next(iter(wrong))} is .*; give"):
+        malmaze.solve("level1", "q", **wrong)

@@ -2,12 +2,15 @@ import html
 import re
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from commands import result
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import malmaze
+from malmaze.analysis.curves import comparison_figure
 
 NAME = "<img src=x onerror=alert(1)></script>{{7*7}}"
 
@@ -67,3 +70,70 @@ def test_the_command_on_the_page_gives_the_same_result(command):
     first = result(*command.split(), "--out", "first")
     shown = re.search(r"<code>malmaze (.*?)</code>", malmaze.report("first").read_text(encoding="utf-8"))[1]
     assert result(*shlex.split(html.unescape(shown))) == first
+
+
+def curves_of(*sources):
+    lines = comparison_figure(sources).axes[0].lines
+    return {
+        line.get_label().strip(): list(line.get_ydata())
+        for line in lines
+        if "optimum" not in line.get_label()
+    }
+
+
+def test_trainings_of_different_lengths_keep_their_own_whole_curves():
+    short, long = (malmaze.solve("level1", "q", runs=runs, seed=runs) for runs in (20, 60))
+    assert curves_of(short, long) == {
+        "q, 20 runs (seed 20)": short.rewards,
+        "q, 60 runs (seed 60)": long.rewards,
+    }
+
+
+def test_an_interrupted_training_cuts_no_other_off():
+    whole = malmaze.solve("level1", "q", runs=30)
+    malmaze.solve("level1", "q", runs=30, seed=1, out="run")
+    Path("run/result.json").unlink()
+    Path("run/runs.csv").write_text("".join(Path("run/runs.csv").read_text().splitlines(True)[:6]))
+    assert list(map(len, curves_of(whole, malmaze.read_folder("run")).values())) == [30, 5]
+
+
+def test_settings_that_read_alike_are_not_merged():
+    fading, constant = (
+        malmaze.solve("gridworld", runs=5, epsilon=each, seed=each or 0) for each in (None, 1)
+    )
+    assert list(curves_of(fading, constant)) == ["q (seed 0)", "q, constant ε (seed 1)"]
+    close = [malmaze.solve("level1", "q", runs=5, alpha=0.5 + seed * 1e-9, seed=seed) for seed in range(2)]
+    assert len(curves_of(*close)) == 2
+
+
+def test_a_report_replaces_only_a_report():
+    training = malmaze.solve("level1", runs=1, out="run")
+    Path("page.html.part").write_text("a download")
+    page = malmaze.report(training, out="page.html").read_bytes()
+    Path("page.html").write_bytes(page.replace(b"\n", b"\r\n"))
+    assert malmaze.report(training, out="page.html").read_bytes() == page
+    assert Path("page.html.part").read_text() == "a download"
+    for name, out, text in (
+        ("essay.html", "essay.html", b"<title>malmaze: my essay</title>"),
+        ("run/report.html", None, page.replace(b"</h1>", b"</h1><p>My notes</p>")),
+    ):
+        Path(name).write_bytes(text)
+        with pytest.raises(malmaze.MalmazeError, match="not as malmaze wrote it"):
+            malmaze.report(training, out=out)
+        assert Path(name).read_bytes() == text
+    Path("page.html").write_bytes(page[: page.rindex(b"<!-- malmaze")])  # as the first release wrote it
+    assert malmaze.report(training, out="page.html").read_bytes() == page
+
+
+def test_plot_replaces_only_its_own_pictures():
+    training = malmaze.solve("level1", out="run")
+    paths = malmaze.plot(training)
+    Image.new("RGBA", (9, 9)).save("run/values.png", dpi=(130, 130))  # as the first release wrote it
+    assert malmaze.plot(training) == paths
+    paths[0].unlink()
+    for name in ("run/route.gif", "run/rewards.png"):
+        Image.new("RGBA", (9, 9), "red").save(name)
+        before = Path(name).read_bytes()
+        with pytest.raises(malmaze.MalmazeError, match=Path(name).name):
+            malmaze.plot(training)
+        assert Path(name).read_bytes() == before and not paths[0].exists()

@@ -19,6 +19,7 @@ from .settings import Settings, SweepPlan
 
 FORMAT = 1
 MANIFEST, _LOCK = "malmaze.json", ".lock"
+_LEVEL_COPIES, _DRAFT = ("level.toml", "level.xml"), ".part"
 T = TypeVar("T")
 
 
@@ -41,6 +42,8 @@ class Manifest(_Versioned, kw_only=True, omit_defaults=True):
     sweep: SweepPlan | None = None
     live: str | None = None
     binding: str | None = None
+    learners: dict[str, dict[str, int]] = {}  # for each of the user's own agents, its files' checksums
+    level_was_there: bool = False  # before the folder was taken, so it is never deleted
 
 
 def manifest_for(maze: Maze) -> Manifest:
@@ -92,7 +95,7 @@ def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
     """Fill a new or empty folder, and hold it against other processes. A string is a stem for its name."""
 
     def require_empty() -> None:
-        if folder.exists() and (folder.is_file() or any(entry.name != _LOCK for entry in folder.iterdir())):
+        if folder.exists() and (folder.is_file() or not _is_unused(folder, manifest, maze)):
             mend = f", or go on with: malmaze resume {folder}" if (folder / MANIFEST).exists() else ""
             raise MalmazeError(
                 f"{folder} already exists and is never overwritten; choose another --out{mend}"
@@ -106,15 +109,39 @@ def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
     try:
         with locked(folder):
             require_empty()
-            with discarded_unless(lambda: False, folder, manifest):
-                write_whole(folder / manifest.level_copy, maze.source)
+            manifest.level_was_there = (folder / manifest.level_copy).exists()
+            with discarded_unless(lambda: False, folder, manifest), explaining(folder):
+                for name in _LEVEL_COPIES:
+                    (folder / f"{name}{_DRAFT}").unlink(missing_ok=True)
+                # The manifest comes first and goes last, so that a kill leaves no level without one.
                 write_json(folder / MANIFEST, manifest)
+                if not manifest.level_was_there:
+                    write_whole(folder / manifest.level_copy, maze.source)
             yield folder
     finally:
         with suppress(OSError):
             if is_ours and all(entry.name == _LOCK for entry in folder.iterdir()):
                 (folder / _LOCK).unlink(missing_ok=True)
                 folder.rmdir()
+
+
+def _whole_files(folder: Path) -> set[str]:
+    drafts = {f"{name}{_DRAFT}" for name in (MANIFEST, *_LEVEL_COPIES)}
+    return {entry.name for entry in folder.iterdir()} - {_LOCK, *drafts}
+
+
+def _is_unused(folder: Path, manifest: Manifest, maze: Maze) -> bool:
+    """Whether it holds no more than a kill can leave while a folder is being set up."""
+    names = _whole_files(folder)
+    if names == {MANIFEST}:
+        with suppress(MalmazeError):
+            return bool(read_manifest(folder))
+    if names == {manifest.level_copy}:
+        # The first release wrote the level first. A copy of this very level can stay as it is.
+        copy = folder / manifest.level_copy
+        is_original = os.path.isfile(maze.file) and copy.is_file() and copy.samefile(maze.file)
+        return not is_original and copy.is_file() and copy.read_bytes() == maze.source
+    return not names
 
 
 @contextmanager
@@ -126,7 +153,8 @@ def discarded_unless(
         yield
     except Exception:
         if not has_work():
-            for name in (MANIFEST, manifest.level_copy, *others):
+            level = [] if manifest.level_was_there else [manifest.level_copy]
+            for name in (*others, *level, MANIFEST):
                 (folder / name).unlink(missing_ok=True)
         raise
 
@@ -149,9 +177,9 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, draft_suffix: str = _DRAFT) -> None:
     """The file appears complete or not at all."""
-    draft = path.with_name(path.name + ".part")
+    draft = path.with_name(path.name + draft_suffix)
     with explaining(path):
         try:
             draft.write_bytes(content)
@@ -195,6 +223,10 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def read_maze(folder: Path, manifest: Manifest) -> Maze:
+    if _whole_files(folder) == {MANIFEST}:
+        raise MalmazeError(
+            f"{folder} was stopped before it began; give the command again, with --out {folder}"
+        )
     maze = read(folder / manifest.level_copy, manifest.slip, manifest.mistime)
     if _checksum(maze.source) != manifest.level_checksum:
         raise damaged(folder / manifest.level_copy, "it is not the level that was trained on")

@@ -15,6 +15,8 @@ from .wording import number
 
 _FOG, _TRAIL = "#343a40", "#2563eb"
 _CAPTION_PIXELS, _MOST_FRAMES = 28, 120
+# Every palette begins with these, which is also how an animation is known as malmaze's.
+INKS = [(255, 255, 255), *map(rgb, (AGENT_COLOUR, ZOMBIE_COLOUR, _FOG, _TRAIL))]
 
 
 class _Film:
@@ -23,19 +25,16 @@ class _Film:
         self.scale = int(np.clip(600 // view.area.longer_side, 1, 48))
         pixels = view.pixels(self.scale)
         # One palette for all frames spares quantising each.
-        self._inks = [(255, 255, 255), *map(rgb, (AGENT_COLOUR, ZOMBIE_COLOUR, _FOG, _TRAIL))]
         codes, indices = np.unique(pixels.astype(np.int32) @ (1 << 16, 1 << 8, 1), return_inverse=True)
-        self._palette = b"".join(
-            [*map(bytes, self._inks), *(code.to_bytes(3, "big") for code in codes.tolist())]
-        )
-        self.ground = (indices.reshape(pixels.shape[:2]) + len(self._inks)).astype(np.uint8)
+        self._palette = b"".join([*map(bytes, INKS), *(code.to_bytes(3, "big") for code in codes.tolist())])
+        self.ground = (indices.reshape(pixels.shape[:2]) + len(INKS)).astype(np.uint8)
         self._font = ImageFont.load_default(15)
 
     def fogged(self, known: np.ndarray) -> np.ndarray:
         return np.where(
             known.repeat(self.scale, 0).repeat(self.scale, 1),
             self.ground,
-            np.uint8(self._inks.index(rgb(_FOG))),
+            np.uint8(INKS.index(rgb(_FOG))),
         )
 
     def frame(

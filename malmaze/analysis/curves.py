@@ -1,7 +1,8 @@
 """Reward curves: of one training, and of several sources together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import cycle, product
 from math import ceil
 from typing import NamedTuple
@@ -11,9 +12,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from msgspec.structs import replace
 
+from ..agent.folders import read_manifest
 from ..agent.results import Training
 from ..agent.settings import Settings, settings_for
+from ..missions.errors import MalmazeError
 from ..missions.maze import Maze
 from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .figures import SERIES, new_figure, short
@@ -32,10 +36,15 @@ _SWEEP_CURVES, _MANY_RUNS, _MOST_POINTS = 5, 400, 20_000
 
 
 class Curve(NamedTuple):
-    label: str
+    name: str
+    seeds_text: str
     band: Band
     seeds: int
     last_run: int  # after which it is flat
+
+    @property
+    def label(self) -> str:
+        return f" {self.name} ({self.seeds_text})"  # a legend leaves out labels that begin with an underscore
 
 
 def reward_figure(training: Training) -> Figure:
@@ -93,7 +102,7 @@ def comparison_figure(sources: Sequence[Source]) -> Figure:
     for source in sources:
         if not isinstance(source, RewardFile):
             by_level[_level_label(source.maze), source.maze.source].append(source)
-    panels = [(name, group, list(_curves(group))) for (name, _), group in by_level.items()]
+    panels = [(name, group, _curves(group)) for (name, _), group in by_level.items()]
     panels = panels or [("Logged rewards", [], [])]
     labels = [each.label for _, _, curves in panels for each in curves] + [
         f" {short(log.name)}" for log in logs
@@ -121,10 +130,11 @@ def comparison_figure(sources: Sequence[Source]) -> Figure:
 def _draw_panel(
     axes: Axes, curves: list[Curve], logs: list[RewardFile], styles: dict[str, tuple[str, str]]
 ) -> None:
-    for label, band, seeds, _ in curves:
+    for curve in curves:
+        label, band = curve.label, curve.band
         dashes, colour = styles[label]
         axes.plot(band.runs, band.median, dashes, color=colour, linewidth=1.2, label=label)
-        if seeds > 1:
+        if curve.seeds > 1:
             axes.fill_between(band.runs, band.lower, band.upper, color=colour, alpha=0.18, linewidth=0)
             if len(curves) == 1:
                 axes.fill_between(band.runs, band.lowest, band.highest, color=colour, alpha=0.1, linewidth=0)
@@ -142,48 +152,89 @@ def _finish(axes: Axes, title: str, optimum: float | None, label: str) -> None:
     axes.grid(axis="y", alpha=0.25)
 
 
-def _curves(sources: Sequence[Training | Sweep]) -> Iterator[Curve]:
-    def label(maze: Maze, settings: Settings) -> str:
-        usual = settings_for(maze, settings.agent)
-        rates = [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
-        is_usual = not settings.has_rates or all(
-            getattr(settings, rate) == getattr(usual, rate) for rate in RATES
-        )
-        words = [short(settings.agent)] + rates * (not is_usual)
-        # A legend leaves out labels that begin with an underscore.
-        return " " + ", ".join(words + [f"sight {settings.sight}"] * bool(settings.sight))
+def _curves(sources: Sequence[Training | Sweep]) -> list[Curve]:
+    trainings = [each for each in sources if isinstance(each, Training)]
+    longest = max((each.runs for each in trainings), default=0)
+    curves = [curve for each in sources if isinstance(each, Sweep) for curve in _sweep_curves(each)]
+    curves += [_group_curve(group, longest) for group in _seed_groups(trainings)]
+    return _told_apart(curves)
 
-    groups: dict[str, list[Training]] = defaultdict(list)
-    for source in sources:
-        if isinstance(source, Training):
-            groups[label(source.maze, source.settings)].append(source)
-        else:
-            best_of_agents = list({row.agent: row for row in reversed(source.results)}.values())
-            others = [row for row in source.results if row not in best_of_agents]
-            for row in sorted(
-                [*best_of_agents, *others][: max(_SWEEP_CURVES, len(best_of_agents))],
-                key=lambda row: row.rank,
-            ):
-                seeds = counted(source.plan.curve_seeds, "seed")
-                text = f"{label(source.maze, source.plan.settings[row.setting])} ({seeds})"
-                yield Curve(text, source.bands[row.setting], source.plan.curve_seeds, row.most_runs)
-    longest = max((each.runs for group in groups.values() for each in group), default=0)
-    for group in groups.values():
-        first = group[0]
-        # A learner that stopped by itself would play its route from then on.
-        padded = [
-            each.rewards + [each.reward or 0.0] * (longest - each.runs) * bool(each.proved or each.confidence)
-            for each in group
-        ]
-        runs = np.arange(1, min(map(len, padded)) + 1)[:: 1 + longest // _MOST_POINTS]
-        band = Band.of(runs, [np.array(rewards)[runs - 1] for rewards in padded])
-        seeds = counted(len(group), "training") if len(group) > 1 else f"seed {first.seed}"
-        yield Curve(
-            f"{label(first.maze, first.settings)} ({seeds})",
-            band,
-            len(group),
-            max(each.runs for each in group),
-        )
+
+def _sweep_curves(sweep: Sweep) -> Iterator[Curve]:
+    best_of_agents = list({row.agent: row for row in reversed(sweep.results)}.values())
+    others = [row for row in sweep.results if row not in best_of_agents]
+    shown = [*best_of_agents, *others][: max(_SWEEP_CURVES, len(best_of_agents))]
+    for row in sorted(shown, key=lambda row: row.rank):
+        seeds, name = sweep.plan.curve_seeds, _learner_label(sweep.maze, sweep.plan.settings[row.setting])
+        yield Curve(name, counted(seeds, "seed"), sweep.bands[row.setting], seeds, row.most_runs)
+
+
+def _seed_groups(trainings: Sequence[Training]) -> list[list[Training]]:
+    """Trainings share a curve if they differ in nothing but the seed."""
+    groups: dict[object, list[Training]] = defaultdict(list)
+    versions: dict[object, list[list[float]]] = defaultdict(list)
+    for each in trainings:
+        is_whole = _has_settled(each) or each.runs == each.settings.runs
+        kind = (replace(each.settings, seed=0), _origin(each), None if is_whole else each.runs)
+        # If one seed gave two results, something that is not on record was changed.
+        seen = versions[kind, each.seed]
+        if each.rewards not in seen:
+            seen.append(each.rewards)
+        groups[kind, seen.index(each.rewards)].append(each)
+    return list(groups.values())
+
+
+def _origin(training: Training) -> tuple[bool, str]:
+    """Whether it was live, and which version of a user's learner it had. Only its folder knows."""
+    if training.folder:
+        with suppress(MalmazeError):
+            manifest = read_manifest(training.folder)
+            return bool(manifest.live), str(manifest.learners or "")
+    return False, ""
+
+
+def _has_settled(training: Training) -> bool:
+    """A learner that stopped by itself would play its route from then on."""
+    return training.reward is not None and (training.proved or training.runs != training.settings.runs)
+
+
+def _group_curve(group: list[Training], longest: int) -> Curve:
+    first = group[0]
+    padded = [
+        each.rewards + [each.reward or 0.0] * (longest - each.runs) if _has_settled(each) else each.rewards
+        for each in group
+    ]
+    runs = np.arange(1, min(map(len, padded)) + 1)[:: 1 + max(map(len, padded)) // _MOST_POINTS]
+    band = Band.of(runs, [np.array(rewards)[runs - 1] for rewards in padded])
+    name = _learner_label(first.maze, first.settings) + (", live" if _origin(first)[0] else "")
+    seeds = counted(len(group), "training") if len(group) > 1 else f"seed {first.seed}"
+    return Curve(name, seeds, band, len(group), max(each.runs for each in group))
+
+
+def _told_apart(curves: list[Curve]) -> list[Curve]:
+    """Curves of one name get their lengths added if those differ, and numbers if that is not enough."""
+    lengths: dict[str, set[int]] = defaultdict(set)
+    for curve in curves:
+        lengths[curve.name].add(curve.last_run)
+    named, times = [], Counter[str]()
+    for curve in curves:
+        name = curve.name
+        if len(lengths[name]) > 1:
+            name += f", {counted(curve.last_run, 'run')}"
+        times[name] += 1
+        named.append(curve._replace(name=f"{name} #{times[name]}" if times[name] > 1 else name))
+    return named
+
+
+def _learner_label(maze: Maze, settings: Settings) -> str:
+    usual, words = settings_for(maze, settings.agent), [short(settings.agent)]
+    if settings.has_rates and any(getattr(settings, rate) != getattr(usual, rate) for rate in RATES):
+        words += [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
+    if settings.epsilon_decay != usual.epsilon_decay:
+        words.append("constant ε")
+    if settings.sight:
+        words.append(f"sight {settings.sight}")
+    return ", ".join(words)
 
 
 def _level_label(maze: Maze) -> str:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 SERIES = ("#2563eb", "#d9480f", "#2b8a3e", "#9c36b5", "#0c8599", "#a8780a", "#c2255c", "#495057")
 DPI = 130
+SOFTWARE = "malmaze"  # marks a picture as one that may be replaced
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def new_figure(width: float, height: float) -> Figure:
 
 def png(figure: Figure) -> bytes:
     figure.savefig(
-        stream := BytesIO(), format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3}
+        stream := BytesIO(), format="png", metadata={"Software": SOFTWARE}, pil_kwargs={"compress_level": 3}
     )
     return stream.getvalue()
 

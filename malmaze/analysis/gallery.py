@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..agent.folders import explaining, new_folder, write_whole
+from ..agent.folders import explaining, new_folder
 from ..agent.results import Training
 from ..missions.errors import MalmazeError
 from ..missions.top_view import TopView, top_view
@@ -14,6 +14,7 @@ from .figures import house_style, png
 from .heat_maps import heat_maps
 from .maps import q_figure, route_figure, value_figure
 from .ranking import Sweep
+from .saving import save_all
 from .sources import RewardFile, Source
 
 
@@ -34,8 +35,7 @@ def save_pictures(sources: Sequence[Source], out: Path | None) -> list[Path]:
                 view = top_view(source.maze)
                 pictures += [*training_pictures(source, view), *_animations(source, view)]
     folder = destination(sources, out, "plots")
-    for picture in pictures:
-        write_whole(folder / picture.name, picture.content)
+    save_all({folder / picture.name: picture.content for picture in pictures})
     return [folder / picture.name for picture in pictures]
 
 

@@ -10,7 +10,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from ..agent.folders import write_whole
 from ..agent.results import Training
 from ..missions.movement import GOAL
 from ..missions.top_view import COLOURS, ZOMBIE_COLOUR, top_view
@@ -18,6 +17,7 @@ from .figures import house_style
 from .gallery import destination, overview, sweep_pictures, training_pictures
 from .ranking import Sweep
 from .reproduction import command_for
+from .saving import save_all, signed
 from .sources import RewardFile, Source
 from .summaries import maze_facts, training_facts
 from .sweep_summary import ranking_cells, ranking_header, ranking_key, sweep_size
@@ -41,7 +41,7 @@ def save_report(sources: Sequence[Source], out: Path | None) -> Path:
     path = destination(sources, out.parent if out and is_page else out, "report") / (
         out.name if out and is_page else "report.html"
     )
-    write_whole(path, page.encode(errors="replace"))
+    save_all({path: signed(page.encode(errors="replace"))})
     return path
 
 
