@@ -7,6 +7,7 @@ import numpy as np
 from ..missions.actions import MOTIONS
 from ..missions.maze import Maze
 from ..missions.solver import tidy
+from .compiled_grading import new_workspace
 from .kernel import LANE, Learning, Log, Table, kernel_for
 from .loop import Run
 from .settings import Settings
@@ -56,7 +57,7 @@ def _run(tables: Tables, settings: Settings, table: Table, log: Log, first_seed:
     learning = Learning._make((*rates, settings.decay_after))
     rules = bool(tables.mishap_chances.any()), bool(tables.period)
     train = kernel_for(len(tables.first_values), settings.agent == "sarsa", *rules, len(log.moves) > 0)
-    train(tables, learning, table, log, first_seed, fresh)
+    train(tables, learning, table, log, new_workspace(tables.cells, tables.period), first_seed, fresh)
 
 
 def _new_table(tables: Tables, settings: Settings, seeds: int) -> Table:
@@ -76,4 +77,4 @@ def _new_table(tables: Tables, settings: Settings, seeds: int) -> Table:
 def _new_log(seeds: int, runs: int, moves: int) -> Log:
     shape = (seeds, runs)
     endings, steps, starts = np.empty(shape, np.int8), np.empty(shape, np.int32), np.empty(shape, np.int32)
-    return Log(np.empty(shape), endings, steps, starts, np.empty(moves, np.uint8))
+    return Log(np.empty(shape), endings, steps, starts, np.empty(moves, np.uint8), np.empty(seeds))

@@ -8,7 +8,6 @@ from ..missions.maze import Maze
 from ..missions.movement import GOAL, Position
 from ..missions.rules import Observation
 from ..missions.simulator import Simulator
-from ..missions.solver import tidy
 from .loop import checked
 
 Trail = tuple["Trail", int, Position] | None
@@ -25,19 +24,23 @@ class Grade(NamedTuple):
 class _Branch(NamedTuple):
     chance: float
     mishaps: int
+    start: Position
     trail: Trail  # the way here with the fewest mishaps
 
 
 def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> Grade:
-    """Follow every way that chance can fall. The route is the one on which it interferes least."""
+    """Follow every way that chance can fall, from every start. The route has the fewest mishaps."""
     simulator = Simulator(maze, sight)
     table = maze.transitions
-    branches: dict[tuple[int, frozenset[Hashable]], _Branch] = {(0, frozenset()): _Branch(1.0, 0, None)}
+    branches: dict[tuple[int, frozenset[Hashable]], _Branch] = {
+        (cell, frozenset()): _Branch(1 / len(maze.starts), 0, start, None)
+        for cell, start in enumerate(maze.starts)
+    }
     policy: PolicyTable = {}
     expected, best_finish = 0.0, None
     for step in range(maze.max_steps):
         following: dict[tuple[int, frozenset[Hashable]], _Branch] = {}
-        for (cell, paid), (chance, mishaps, trail) in branches.items():
+        for (cell, paid), (chance, mishaps, start, trail) in branches.items():
             position = table.positions[cell]
             if (step, position) not in policy:
                 simulator.place(cell, step, paid)
@@ -49,7 +52,10 @@ def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> 
                 simulator.place(cell, step, paid)
                 expected += chance * variant.chance * simulator.apply(variant)
                 branch = _Branch(
-                    chance * variant.chance, mishaps + mishap, (trail, action, simulator.outcome.position)
+                    chance * variant.chance,
+                    mishaps + mishap,
+                    start,
+                    (trail, action, simulator.outcome.position),
                 )
                 if simulator.ending == GOAL and (best_finish is None or branch.mishaps < best_finish.mishaps):
                     best_finish = branch
@@ -69,5 +75,10 @@ def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> 
         trail, action, position = trail
         actions.append(maze.actions[action].name)
         path.append(position)
-    reward = round(expected, 5) + 0.0 if maze.rules.has_chance else tidy(expected)
-    return Grade(actions[::-1], [maze.starts[0], *path[::-1]], reward, policy)
+    reward = round(expected, decimal_places(maze)) + 0.0
+    return Grade(actions[::-1], [best_finish.start, *path[::-1]], reward, policy)
+
+
+def decimal_places(maze: Maze) -> int:
+    """As many as the exact solver gives its optimum."""
+    return 5 if maze.rules.has_chance else 7

@@ -16,8 +16,10 @@ from numba import njit, uint64
 from numba.extending import register_jitable
 
 from ..missions.dice import LEARNER, WORLD, face, roll, scramble, seeded, uniform
+from ..missions.expectation import NEGLIGIBLE
 from ..missions.movement import ZOMBIE
 from . import compiled_primitives
+from .compiled_grading import Workspace, policy_reward
 from .primitives import greedy
 from .tables import ENDINGS, Tables
 from .update_rules import choose, next_epsilon, threshold_for, updated
@@ -71,6 +73,7 @@ class Log(NamedTuple):
     steps: np.ndarray
     starts: np.ndarray
     moves: np.ndarray  # of a single lane: action * 2 + mishap, end to end
+    policy_rewards: np.ndarray  # by seed, unless moves are kept; NaN without a route
 
 
 @_inlined
@@ -121,13 +124,20 @@ def _begin_run(maze: Tables, table: Table, log: Log, lane: Any, actions: int) ->
 def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: bool, keeps_moves: bool) -> Any:
     """The loop for one shape of work. Constants let the compiler drop the rules that are not in play."""
     # numba keys its cache on this file and on the closure, and would miss a change to what is inlined.
-    sources = [
-        Path(getfile(each)).read_bytes() for each in (roll, choose, greedy, compiled_primitives, Tables)
-    ]
-    edition = crc32(b"".join(sources))
+    inlined = (roll, choose, greedy, compiled_primitives, Tables, policy_reward)
+    sources = [Path(getfile(each)).read_bytes() for each in inlined]
+    edition = crc32(b"".join(sources) + repr(NEGLIGIBLE).encode())
 
     @njit(nogil=True, error_model="numpy", _nrt=False)
-    def train(maze: Tables, learning: Learning, table: Table, log: Log, first_seed: int, fresh: bool) -> None:
+    def train(
+        maze: Tables,
+        learning: Learning,
+        table: Table,
+        log: Log,
+        space: Workspace,
+        first_seed: int,
+        fresh: bool,
+    ) -> None:
         """Fill the log as far as its room for moves allows. Unless fresh, the lanes go on learning."""
         assert edition >= 0
         values, lanes, (seeds, runs) = table.values, table.lanes, log.rewards.shape
@@ -180,6 +190,8 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
                 lane.epsilon, lane.runs_done, learning.epsilon_decay, learning.decay_after
             )
             if lane.run == runs or (keeps_moves and written + maze.max_steps > len(log.moves)):
+                if not keeps_moves:
+                    log.policy_rewards[lane.trial] = policy_reward(maze, table, lane, actions, space)
                 if next_trial == seeds:
                     busy -= 1
                     if not busy:

@@ -25,10 +25,13 @@ def heat_maps(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
         return
     best_first = list(dict.fromkeys((row.agent, getattr(row, third)) for row in rows))
     panels = sorted(best_first[:_MOST_PANELS])
-    for measure, title, colours in (
+    measures = [
         ("runs_to_optimum", f"Median runs to the {sweep.target} (grey: never)", "viridis_r"),
         ("mean_reward", "Mean reward over all runs and seeds", "viridis"),
-    ):
+    ]
+    if sweep.is_graded and sweep.has_lucky_runs:
+        measures.append(("final_reward", "Median final reward (grey: no route)", "viridis"))
+    for measure, title, colours in measures:
         found = {
             (row.agent, *(getattr(row, rate) for rate in (third, down, across))): getattr(row, measure)
             for row in rows

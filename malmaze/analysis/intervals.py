@@ -1,49 +1,40 @@
-"""95% percentile-bootstrap intervals over seeds.
+"""95% confidence intervals over seeds.
 
-Resampling 100,000 seeds would take longer than training them, so wherever the distribution of the resampled
-statistic is known, it is drawn from directly. The tests compare each with scipy.stats.bootstrap.
+Both rest on the binomial distribution alone, so they hold at least 95% of the time however few the seeds are
+and however their results are spread. A bootstrap does not: from three equal results it concludes that no
+other can occur. scipy.special has all that is needed, and loads much faster than scipy.stats.
 """
 
-from functools import lru_cache
-from statistics import NormalDist
+from bisect import bisect_right
+from math import inf
 
 import numpy as np
+from scipy.special import betainc, betaincinv
 
 Interval = tuple[float, float]
-_RESAMPLES, _TAILS = 2_000, (0.025, 0.975)
-_MANY = 1_000  # seeds, beyond which the resampled mean is normal
+_TAIL = 0.025
+FEWEST_SEEDS = 6  # fewer all fall on the same side of the median more than 5% of the time
 
 
 def median_interval(values: np.ndarray) -> Interval:
-    """Infinite values are allowed: they stand for seeds that never got there."""
-    low, high = np.sort(values)[list(_middle_ranks(len(values)))]
-    return float(low), float(high)
+    """Between two order statistics, as in the sign test. Unbounded if there are too few values.
+
+    Infinite values are allowed: they stand for seeds that never got there.
+    """
+    count = len(values)
+
+    def chance_of_at_most(below_median: int) -> float:
+        return float(betainc(count - below_median, below_median + 1, 0.5))
+
+    rank = bisect_right(range(count), _TAIL, key=chance_of_at_most)
+    if not rank:
+        return -inf, inf
+    ordered = np.sort(values)
+    return float(ordered[rank - 1]), float(ordered[-rank])
 
 
 def share_interval(hits: int, count: int) -> Interval:
-    low, high = (
-        np.quantile(np.random.default_rng(0).binomial(count, hits / count, _RESAMPLES), _TAILS) / count
-    )
+    """The exact binomial interval of Clopper and Pearson (1934)."""
+    low = betaincinv(hits, count - hits + 1, _TAIL) if hits else 0
+    high = betaincinv(hits + 1, count - hits, 1 - _TAIL) if hits < count else 1
     return float(low), float(high)
-
-
-def mean_interval(values: np.ndarray) -> Interval:
-    if len(values) > _MANY:
-        margin = NormalDist().inv_cdf(_TAILS[1]) * values.std() / len(values) ** 0.5
-        low, high = values.mean() - margin, values.mean() + margin
-    else:
-        low, high = np.quantile(values[_resamples(len(values))].mean(axis=1), _TAILS)
-    return float(low), float(high)
-
-
-@lru_cache(maxsize=1)
-def _resamples(count: int) -> np.ndarray:
-    return np.random.default_rng(0).integers(count, size=(_RESAMPLES, count))
-
-
-@lru_cache(maxsize=1)
-def _middle_ranks(count: int) -> tuple[int, int]:
-    # The k-th smallest of n uniform draws follows Beta(k, n + 1 - k).
-    k = (count + 1) // 2
-    low = float(np.quantile(np.random.default_rng(0).beta(k, count + 1 - k, 10 * _RESAMPLES), _TAILS[0]))
-    return int(low * count), count - 1 - int(low * count)

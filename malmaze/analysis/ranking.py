@@ -3,7 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass
-from math import inf
+from math import inf, isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +12,11 @@ import numpy as np
 
 from ..agent.folders import Manifest, read_maze, write_whole
 from ..agent.settings import Settings, SweepPlan
-from ..agent.sweeps.parts import Part, read_setting
+from ..agent.sweeps.parts import Part, read_setting, require_graded_alike
 from ..agent.sweeps.running import missing_parts
 from ..missions.errors import MalmazeError
 from ..missions.maze import Maze
-from .intervals import mean_interval, median_interval, share_interval
+from .intervals import FEWEST_SEEDS, median_interval, share_interval
 
 RANKING = "ranking.csv"
 
@@ -34,8 +34,10 @@ class Row(msgspec.Struct, kw_only=True):
     share: float
     share_interval: tuple[float, float]
     never: int
-    final_reward: float
-    final_reward_interval: tuple[float, float]
+    final_reward: float | None  # the median of what the final policies are worth; None if that has no route
+    final_reward_interval: tuple[float | None, float | None]
+    no_route: int | None  # seeds; None if the sweep was saved without grading its policies
+    last_runs_reward: float
     most_runs: int
     steps: int
 
@@ -77,8 +79,13 @@ class Sweep:
         return "goal" if self.plan.optimum is None else "optimum"
 
     @property
-    def goes_by_final_reward(self) -> bool:
-        """Under chance or without an optimum, one lucky run says little."""
+    def is_graded(self) -> bool:
+        """Release 0.1.0 saved sweeps without what their final policies are worth."""
+        return self.results[0].no_route is not None
+
+    @property
+    def has_lucky_runs(self) -> bool:
+        """Under chance or without an optimum, one run says little."""
         return self.maze.rules.has_chance or self.plan.optimum is None
 
     def __repr__(self) -> str:
@@ -90,14 +97,26 @@ def read_sweep(folder: Path, manifest: Manifest, maze: Maze | None = None) -> Sw
     assert plan
     if missing_parts(folder, plan):
         raise MalmazeError(f"{folder}: this sweep is not finished; go on with: malmaze resume {folder}")
+    route_means = []  # by setting
     for index, settings in enumerate(plan.settings):
         whole = read_setting(folder, plan, index)
         rows.append(_row(index, settings, whole))
         bands.append(Band.of(plan.curve_runs, whole.curves))
+        routes = [worth for worth in whole.policy_rewards or () if worth is not None]
+        route_means.append(round(float(np.mean(routes)), 9) if routes else -inf)
+    require_graded_alike(folder, [row.no_route is not None for row in rows])
     sweep = Sweep(maze or read_maze(folder, manifest), plan, rows, bands, folder)
-    rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, -row.final_reward))
-    if sweep.goes_by_final_reward:
-        rows.sort(key=lambda row: -row.final_reward)
+
+    def by_final_policies(row: Row) -> tuple[float, int | None, float]:
+        median = -inf if row.final_reward is None else row.final_reward
+        return -median, row.no_route, -route_means[row.setting]
+
+    # Each sort leaves its ties in the order of the one before.
+    rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, -row.last_runs_reward))
+    if sweep.is_graded:
+        rows.sort(key=by_final_policies)
+    elif sweep.has_lucky_runs:
+        rows.sort(key=lambda row: -row.last_runs_reward)
     for rank, row in enumerate(rows, 1):
         row.rank = rank
     return sweep
@@ -105,10 +124,14 @@ def read_sweep(folder: Path, manifest: Manifest, maze: Maze | None = None) -> Sw
 
 def _row(index: int, settings: Settings, part: Part) -> Row:
     needed = np.array([runs or inf for runs in part.runs_to_target], dtype=float)
-    finals, hits = np.array(part.final_rewards), int(np.isfinite(needed).sum())
-    median, low, high = (
-        None if runs == inf else runs for runs in (float(np.median(needed)), *median_interval(needed))
-    )
+    hits, (median, low, high) = int(np.isfinite(needed).sum()), _median_and_interval(needed)
+    if len(needed) < FEWEST_SEEDS:
+        low = 1.0  # None would say "never"
+    final_reward = worst = best = no_route = None
+    if part.policy_rewards is not None:
+        worths = np.array([-inf if worth is None else worth for worth in part.policy_rewards])
+        final_reward, worst, best = _median_and_interval(worths)
+        no_route = part.policy_rewards.count(None)
     return Row(
         setting=index,
         agent=settings.agent,
@@ -121,11 +144,19 @@ def _row(index: int, settings: Settings, part: Part) -> Row:
         share=hits / len(needed),
         share_interval=share_interval(hits, len(needed)),
         never=len(needed) - hits,
-        final_reward=round(float(finals.mean()), 9),
-        final_reward_interval=mean_interval(finals),
+        final_reward=final_reward,
+        final_reward_interval=(worst, best),
+        no_route=no_route,
+        last_runs_reward=round(float(np.mean(part.final_rewards)), 9),
         most_runs=part.most_runs,
         steps=part.steps,
     )
+
+
+def _median_and_interval(values: np.ndarray) -> list[float | None]:
+    """JSON has no infinity, so None stands for it."""
+    figures = (float(np.median(values)), *median_interval(values))
+    return [round(figure, 9) if isfinite(figure) else None for figure in figures]
 
 
 def save_ranking(folder: Path, sweep: Sweep) -> None:

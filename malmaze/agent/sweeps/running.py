@@ -15,14 +15,17 @@ from ..folders import explaining, write_whole
 from ..learners import LearnerClass, find_learner
 from ..progress import progress_bar
 from ..settings import SweepPlan
-from .parts import PARTS, Job, Part, PartId, part_ids, train_compiled, train_stepwise
+from .parts import PARTS, Job, Part, PartId, is_ungraded, part_ids, set_aside, train_compiled, train_stepwise
 from .plan import is_compiled
 from .workers import Workers, all_cores, cluster, processes, threads
 
 
+def _every_part(plan: SweepPlan) -> Iterator[PartId]:
+    return (which for setting in range(len(plan.settings)) for which in part_ids(plan, setting))
+
+
 def missing_parts(folder: Path, plan: SweepPlan) -> list[PartId]:
-    every = (which for setting in range(len(plan.settings)) for which in part_ids(plan, setting))
-    return [which for which in every if not which.path(folder).exists()]
+    return [which for which in _every_part(plan) if not which.path(folder).exists()]
 
 
 def require_jobs(jobs: int | None) -> None:
@@ -39,9 +42,13 @@ def complete_sweep(
     progress: bool,
 ) -> None:
     """`learners` has the classes that were given as such, and cannot be found by their names."""
-    missing = missing_parts(folder, plan)
+    # Parts without graded policies cannot share a column with new ones, so they are trained again.
+    ungraded = [which for which in _every_part(plan) if is_ungraded(folder, plan, which)]
+    missing = ungraded + missing_parts(folder, plan)
     for agent in {plan.settings[which.setting].agent for which in missing}:
         find_learner(learners.get(agent, agent))
+    for which in ungraded:
+        set_aside(folder, which)
 
     def job(which: PartId) -> Job:
         settings, (first, stop) = plan.settings[which.setting], (which.offsets.start, which.offsets.stop)

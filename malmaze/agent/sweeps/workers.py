@@ -54,7 +54,10 @@ def _leave_interrupts_to_the_parent() -> None:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
+    import asyncio
     from concurrent.futures import CancelledError
+
+    time_outs = (TimeoutError, asyncio.TimeoutError)  # one class only from Python 3.11 on
 
     try:
         from distributed import Client, KilledWorker
@@ -64,18 +67,18 @@ def cluster(address: str) -> Iterator[Workers]:
         ) from None
     try:
         client = Client(address, timeout=_CLUSTER_SECONDS / 4, set_as_default=False)
-    except (OSError, ValueError):
+    except (OSError, ValueError, *time_outs):
         raise MalmazeError(
             f"no Dask scheduler answers at {address}; start one with: dask scheduler"
         ) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
-        except TimeoutError:
+        except time_outs:
             raise MalmazeError(f"the cluster has no workers; start one with: dask worker {address}") from None
         try:
             yield Workers(client.get_executor(pure=False), max(8, sum(client.nthreads().values())))
-        except (CancelledError, KilledWorker, OSError) as error:
+        except (CancelledError, KilledWorker, OSError, *time_outs) as error:
             raise MalmazeError(
                 f"the cluster at {address} failed ({type(error).__name__}); see its log"
             ) from None
