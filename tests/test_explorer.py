@@ -77,13 +77,6 @@ def test_a_goal_first_met_on_a_quotas_last_step_is_not_taken_to_pay_less():
     assert {malmaze.solve(maze, seed=seed).reward for seed in range(10)} == {98}
 
 
-def test_it_gives_up_on_what_only_a_chain_of_rare_mishaps_reaches():
-    training = malmaze.solve(
-        maze_of([".~1.", "^^.#", "#S.1", "^~G~"], actions=["leap3"], mistime=0.01), runs=50_000
-    )
-    assert training.runs < 50_000 and training.confidence is None
-
-
 def test_it_leaps_when_that_is_safe_enough_and_walks_round_when_it_is_not():
     rows = ["S~G", *[".~."] * 9, "..."]
     routes = [malmaze.solve(maze_of(rows, actions=["walk", "leap2"], mistime=p)).actions for p in (0.01, 0.3)]

@@ -1,11 +1,15 @@
 """Telling the user how long work is going, and how to go on with it when it stops."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 
 from ..missions.errors import MalmazeError
 from .folders import MANIFEST, Damaged
+
+_QUIET_SECONDS = 5
 
 
 @contextmanager
@@ -20,6 +24,21 @@ def progress_bar(
 
     with tqdm(total=total, initial=done, unit=f" {unit}", delay=0.5, leave=False) as bar:
         yield bar.update
+
+
+def wait_reporter(learner: object) -> Callable[[], None]:
+    """A function to call after each run. It says what a learner that has been stuck for a while waits for."""
+    waiting_for, tell_at = None, 0.0
+
+    def report() -> None:
+        nonlocal waiting_for, tell_at
+        if (latest := getattr(learner, "waiting_for", None)) != waiting_for:
+            waiting_for, tell_at = latest, monotonic() + _QUIET_SECONDS
+        if waiting_for and monotonic() >= tell_at:
+            logging.getLogger("malmaze").warning("malmaze: waiting for %s; --runs sets a limit", waiting_for)
+            tell_at = float("inf")
+
+    return report
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import msgspec
 from ..missions.maze import Maze
 from ..missions.movement import GOAL, Position
 from ..missions.solver import solve_exactly
+from .explorer.explorer import Explorer
 from .grading import Grade, PolicyTable, grade
 from .loop import Learner, Run
 from .settings import Settings
@@ -95,9 +96,11 @@ def conclude(maze: Maze, settings: Settings, history: list[Run], learner: Learne
     training.actions, training.path, training.reward, training.choices = grade_learner(
         maze, learner, settings
     )
-    if training.optimum is not None:
-        training.proved = bool(getattr(learner, "proved", False))
-        training.confidence = getattr(learner, "confidence", None)
+    if type(learner) is Explorer:  # nobody has checked another learner's claims
+        if training.optimum is not None:
+            training.proved, training.confidence = learner.proved, learner.confidence
+        if learner.waiting_for:
+            training.notes.append(f"The explorer was still waiting for {learner.waiting_for}.")
     return training
 
 

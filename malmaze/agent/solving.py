@@ -8,7 +8,7 @@ from ..missions.maze import Maze
 from .folders import Manifest, created, damaged, discarded_unless, locked, read_maze
 from .learners import LearnerClass, find_learner
 from .loop import Run
-from .progress import progress_bar, resumable
+from .progress import progress_bar, resumable, wait_reporter
 from .results import Training, conclude
 from .run_files import RUNS, is_finished, read_history, read_training, run_log, save_result
 from .training import GoLive, train
@@ -81,8 +81,10 @@ def _play(
             live = stack.enter_context(connected(manifest.live, manifest.binding))
         advance = stack.enter_context(progress_bar(progress, settings.runs, "runs"))
         learner, runs = train(maze, settings, learner_class, live, saved)
+        report_wait = wait_reporter(learner)
         for run in runs:
             history.append(run)
             record(len(history), run)
             advance(1)
+            report_wait()
     return conclude(maze, settings, history, learner)

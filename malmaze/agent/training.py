@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from inspect import signature
 from itertools import chain, islice
 
+from ..missions import limits
 from ..missions.errors import MalmazeError
 from ..missions.maze import Maze
 from ..missions.rules import Observation
@@ -57,4 +58,4 @@ def train(
     simulator = Simulator(maze, settings.sight, settings.seed)
     replayed = islice(play_runs(simulator, _Replay(learner, maze, saved), maze.rules), len(saved))
     fresh = play_runs(live(simulator) if live else simulator, learner, maze.rules)
-    return learner, islice(chain(replayed, fresh), settings.runs)
+    return learner, islice(chain(replayed, fresh), settings.runs or limits.RUNS)

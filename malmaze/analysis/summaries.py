@@ -2,7 +2,9 @@
 
 from itertools import groupby
 
+from ..agent.explorer.audit import SHORTFALL
 from ..agent.results import Training
+from ..missions import limits
 from ..missions.actions import DIRECTIONS
 from ..missions.handlers import EACH_LANDING
 from ..missions.maze import Maze
@@ -109,15 +111,23 @@ def training_facts(training: Training) -> dict[str, str]:
         if training.finished:
             is_cut_short = training.runs == training.settings.runs
             more = f"try more than --runs {training.runs}" if is_cut_short else "the learner gave up"
+            if training.runs == limits.RUNS:
+                more = "a training has no more runs than these"
         facts["Route"] = f"none that reaches a goal yet; {more}"
         facts |= {} if optimum is None else {"Optimum": reward_text(maze, optimum)}
     facts["Runs"] = f"{training.runs:,}, with {counted(training.steps, 'action')} in all"
     if training.first_optimal_run:
         facts["Runs"] += f"; run {training.first_optimal_run:,} was the first to reach the optimum"
-    if training.proved:
+    # A folder can hold a claim that its own reward belies.
+    margin = SHORTFALL * max(abs(optimum or 0), 1) if training.confidence else 1e-4
+    is_credible = reward is not None and optimum is not None and reward >= optimum - margin
+    if training.proved and is_credible:
         facts["Proof"] = "the learner proved that no better route exists"
-    elif training.confidence:
-        facts["Proof"] = f"none under chance; the learner stopped at {training.confidence:.2%} confidence"
+    elif training.confidence and is_credible:
+        facts["Proof"] = (
+            f"none under chance; the learner has {training.confidence:.2%} confidence "
+            f"that it is within {SHORTFALL:.1%} of the optimum"
+        )
     elif reward is not None:
         facts["Proof"] = "none; the learner has not ruled out a better route"
     return facts

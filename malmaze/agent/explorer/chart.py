@@ -12,7 +12,7 @@ from ...missions.rules import Rules
 from .beliefs import Beliefs, Unknown
 
 Probe = tuple[int, int]  # a cell, and a motion whose outcome from there is unknown
-RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is not worth trying for
+RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
 
 
 class Chart:
@@ -25,6 +25,7 @@ class Chart:
         self.outcomes: list[list[Outcome | None]] = []  # by cell, then motion
         self.open: list[list[int]] = []  # each cell's motions that are still to be tried
         self.links: list[list[Link]] = []
+        self.known = 0  # how many outcomes are
         # The cheapest known ways from the start, without zombies.
         self.cost: dict[int, float] = defaultdict(lambda: inf, {0: 0.0})
         self.came_by: dict[int, tuple[int, int]] = {}
@@ -68,6 +69,7 @@ class Chart:
                 self._waiting[unknown.args[0]].append(probe)
                 continue
             self.outcomes[cell][motion] = outcome
+            self.known += 1
             if motion in self.action_for:
                 self.open[cell].remove(motion)
             changed.add(cell)
@@ -76,6 +78,20 @@ class Chart:
         for cell in changed:
             self.links[cell] = self._links_of(cell)
         self._spread_costs(changed)
+
+    def include(self, position: Position) -> None:
+        """Take in a cell that the agent has come to, though it cannot tell by which motion."""
+        if position not in self.numbers:
+            self._add(position)
+            self.update(())
+
+    def untried(self) -> list[Probe]:
+        return [
+            (cell, motion)
+            for cell, outcomes in enumerate(self.outcomes)
+            for motion in self._motions
+            if outcomes[motion] is None
+        ]
 
     def toll(self, outcome: Outcome) -> float:
         """What an outcome pays, counted from the best goal for one that ends the run."""

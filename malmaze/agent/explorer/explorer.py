@@ -1,25 +1,30 @@
 """The explorer: it spends thought to save runs."""
 
 from itertools import islice
-from math import inf, nan
+from math import inf
 from random import Random
 
-from ...missions.expectation import Policy
+from ...missions.expectation import Policy, best_policy
 from ...missions.movement import GOAL, HAZARD
-from ...missions.routes import FINISH, Leg, distances_to_finish, weight
+from ...missions.routes import FINISH, Leg, Route, weight
 from ...missions.rules import Observation, Rules
 from ..settings import Settings
 from ..tabular import QTable
 from .agenda import TOLERANCE, Agenda
+from .audit import audit_policy
 from .chart import Probe
+from .expedition import Expedition
+from .learned_model import cautious_model
 from .memory import Memory
 from .navigation import Trail, dodge, head_for, legs_from, nearest_first
-from .proof import best_known_route, best_possible_route, plan_for_chance, route_to_probe
+from .proof import best_known_route, best_possible_route
+from .values import policy_values, route_values
 
 UNKNOWN = -2  # where the last leg of a plan leads, when it is a probe
 _NEARBY_CELLS = 25
 _SAFE_ENOUGH = 0.3  # a probe's score
 _SMALL_CHART, _LARGE_CHART = 100, 1_000  # cells
+_HIGHEST_CONFIDENCE = 0.9999
 _REVIEWS = 4  # while a large chart doubles
 
 
@@ -38,26 +43,30 @@ class Explorer:
         self._reviewed_at = self._harvested_at = 0
         self._insisted: list[Probe] = []
         self._barred: dict[int, int] = {}
-        self._watches = 0
+        self._expedition: Expedition | None = None
+        self._abandoned: set[Probe] = set()  # though they could matter
+        self._has_abandoned_watch = self._passed_audit = False
         self._policy: Policy | None = None
-        self._route: list[Leg] | None = None
+        self._route: Route | None = None
 
     @property
     def proved(self) -> bool:
         if not self.finished or self._rules.has_chance or self._best_played == inf:
             return False
         # The proof does not count a quota's reward, which a route of the greatest length would set off.
-        return not (self._rules.cut_off_by_quota and len(self._best_route()) == self._rules.max_steps)
+        return not (self._rules.cut_off_by_quota and len(self._best_route().legs) == self._rules.max_steps)
 
     @property
     def confidence(self) -> float | None:
-        if (
-            self.finished
-            and self._rules.has_chance
-            and not any(map(self._memory.is_untried, self._agenda.effort.abandoned))
-        ):
-            return min(0.9999, 1 - self._memory.inference.doubt)
-        return None
+        """How sure it is that its policy is within the audit's shortfall of the optimum."""
+        if not self._passed_audit or self._memory.inference.doubt >= 1:
+            return None
+        return min(_HIGHEST_CONFIDENCE, 1 - self._memory.inference.doubt)
+
+    @property
+    def waiting_for(self) -> str | None:
+        """The stroke of luck without which it cannot go on."""
+        return str(self._expedition) if self._expedition else None
 
     def act(self, observation: Observation) -> int:
         if not self._started:
@@ -67,6 +76,12 @@ class Explorer:
                 self._memory.chart, self._memory.risk, self._settings.sight, self._settings.seed
             )
         cell, step = self._memory.chart.numbers[observation.position], observation.step
+        if self._expedition:
+            if self._expedition.is_current:
+                return self._expedition.action(cell, step)
+            if not self._expedition.probes:
+                self._idle_until = 2 * step  # watch as long again
+            self._expedition = None
         if not self._plan_holds(cell, step):
             self._replan(cell, step)
         action, self._expected = self._plan.pop()
@@ -79,7 +94,7 @@ class Explorer:
         if memory.chart is not chart:
             chart = memory.chart
             self._agenda = Agenda(chart, memory.risk, self._settings.sight, self._settings.seed)
-            self._plan, self._insisted, self._barred = [], [], {}
+            self._plan, self._insisted, self._barred, self._abandoned = [], [], {}, set()
         variant = self._rules.actions[action].variants[0]
         if outcome := chart.outcomes[chart.numbers[before.position]][variant.motion]:
             self._run_cost += weight(chart.toll(outcome) - variant.cost)
@@ -92,47 +107,28 @@ class Explorer:
             self._prepare_run()
 
     def best_action(self, observation: Observation) -> int:
-        chart, watch = self._memory.chart, self._memory.watch
         if self._rules.has_chance:
-            self._policy = self._policy or plan_for_chance(chart, watch, None)[0]
-            cell = chart.numbers.get(observation.position)
-            return 0 if cell is None else self._policy.action(cell, observation.step)
-        route = self._best_route()
-        return route[observation.step][0] if observation.step < len(route) else 0
-
-    def _best_route(self) -> list[Leg]:
-        if self._route is None:
-            route = best_known_route(self._memory.chart, self._memory.watch, self._best_played < inf)
-            self._route = route.legs if route else []
-        return self._route
+            cell = self._memory.chart.numbers.get(observation.position)
+            return 0 if cell is None else self._best_policy().action(cell, observation.step)
+        legs = self._best_route().legs
+        return legs[observation.step][0] if observation.step < len(legs) else 0
 
     @property
     def q_table(self) -> QTable:
-        """Each action's reward plus that of the best known way on, without zombies; nan where unknown."""
-        chart = self._memory.chart
-        to_go, _ = distances_to_finish(chart.links)
+        if self._rules.has_chance:
+            return policy_values(self._memory, self._best_policy())
+        route = self._best_route()
+        return route_values(self._memory, route if route.legs else None)
 
-        def worth(cell: int, motion: int) -> float:
-            outcome = chart.outcomes[cell][motion]
-            if outcome is None or outcome.ending:
-                return outcome.payoff if outcome else nan
-            rest = to_go[chart.numbers[outcome.position]]
-            return outcome.payoff + self._rules.goal_reward - rest if rest < inf else nan
+    def _best_policy(self) -> Policy:
+        self._policy = self._policy or best_policy(cautious_model(self._memory))
+        return self._policy
 
-        return {
-            (position, 0): [
-                round(
-                    sum(
-                        v.chance * (worth(chart.numbers[position], v.motion) - v.cost)
-                        for v in action.variants
-                    ),
-                    4,
-                )
-                for action in self._rules.actions
-            ]
-            for position in self._memory.visited
-            if position in chart.numbers
-        }
+    def _best_route(self) -> Route:
+        if self._route is None:
+            route = best_known_route(self._memory.chart, self._memory.watch, self._best_played < inf)
+            self._route = route or Route(inf, [])
+        return self._route
 
     def _plan_holds(self, cell: int, step: int) -> bool:
         if not self._plan or cell != self._expected:
@@ -235,6 +231,11 @@ class Explorer:
     def _prepare_run(self) -> None:
         """Between runs: plan the next one, or find that none is needed."""
         self._plan = []
+        if self._expedition and self._expedition.is_current:
+            if self._expedition.is_worth_going_on:
+                return
+            self._abandon(self._expedition)
+        self._expedition = None
         self._review()
         if self._harvest() or self._probe_from_start():
             return
@@ -291,28 +292,27 @@ class Explorer:
         self.finished = not self._follow(route.legs if route else None)
 
     def _audit_policy(self) -> None:
-        """Finish once the best policy that could exist counts on nothing untried or unwatched."""
+        """Go after what could still move the best policy's value. Finish once nothing can."""
         memory = self._memory
-        chart, watch = memory.chart, memory.watch
-        effort, optimism, abandoned = self._agenda.effort, memory.optimism(), -1
-        effort.insist_on(memory.retries())
-        while abandoned < len(effort.abandoned):
-            abandoned = len(effort.abandoned)
-            policy, counted_on, longest = plan_for_chance(chart, watch, optimism, effort.abandoned)
-            effort.weigh(counted_on, policy.value, stake=chart.death_cost + policy.goal_bonus)
-        self._insisted = [*counted_on, *memory.retries()]
-        if self._probe_from_start():
-            return
-        for probe in self._insisted:
-            route = route_to_probe(chart, watch, probe)
-            if route and self._follow(route.legs[:-1], probe):
+        while True:
+            probes, must_watch, has_route = audit_policy(memory, self._abandoned)
+            self._insisted = [probe for probe in probes if probe[1] in memory.chart.action_for]
+            if self._probe_from_start():
                 return
-        self._insisted = []
-        # Waiting for a better moment can pay for as many steps as the policy's cost would buy.
-        affordable = (self._rules.goal_reward + policy.goal_bonus - policy.value) / max(chart.least_cost, 0.1)
-        horizon = min(self._rules.max_steps, int(max(longest, affordable)))
-        if watch.visitors and watch.until < horizon and self._watches < 20:
-            self._watches += 1
-            self._idle_until = 2 * horizon
-        else:
-            self.finished = True
+            self._insisted = []
+            options = [Expedition(memory, probes, has_route)] if probes else []
+            if must_watch and not (has_route and self._has_abandoned_watch):
+                options.append(Expedition(memory, [], has_route))
+            expedition = max(options, key=lambda option: option.chance, default=None)
+            if expedition and expedition.is_worth_going_on:
+                self._expedition = expedition
+                return
+            if not (expedition and has_route):
+                break
+            self._abandon(expedition)
+        self.finished = True
+        self._passed_audit = has_route and not must_watch and not any(map(memory.is_untried, self._abandoned))
+
+    def _abandon(self, expedition: Expedition) -> None:
+        self._abandoned.update(expedition.probes)
+        self._has_abandoned_watch |= not expedition.probes

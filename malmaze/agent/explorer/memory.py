@@ -22,7 +22,7 @@ class Memory:
         self.risk = Risk((x, z))
         self.watch = Watch()
         self.discoveries = 0
-        self.visited = {first.position: None}
+        self.visited = {first.position: 0}  # with the step of the first visit
         self._goals: set[Place] = set()
         self._maybe_goals: set[Place] = set()
         self._tried: dict[tuple[Position, int], Outcome] = {}
@@ -58,7 +58,7 @@ class Memory:
         place = (after.position[0], after.position[2])
         ambiguous = place in self.inference.ambiguous
         if ambiguous or not expected:
-            facts, explanations = self.inference.conclude(before.position, action, reward, after)
+            facts, explanations = self.inference.conclude(before.position, action, reward, after, known)
             if not self.rules.one_surface:
                 self._tried.update({(before.position, each.motion): each.outcome for each in explanations})
             if after.ending == GOAL:
@@ -68,11 +68,13 @@ class Memory:
             self._note(facts)
             self.discoveries += 1
             chart.update([fact.place for fact in facts], [(cell, each.motion) for each in explanations])
-            lost = after.position not in chart.numbers and after.ending not in (GOAL, HAZARD)
-            if settled or lost or (all(known) and not expected):
+            is_off_chart = after.position not in chart.numbers and after.ending not in (GOAL, HAZARD)
+            if settled or (is_off_chart and self.rules.one_surface) or (all(known) and not expected):
                 self._redraw(facts)
+            if not after.ending:
+                self.chart.include(after.position)
         if not after.ending:
-            self.visited[after.position] = None
+            self.visited.setdefault(after.position, after.step)
         self.look(after)
 
     def is_untried(self, probe: Probe) -> bool:
@@ -81,8 +83,14 @@ class Memory:
             bool(self.inference.ambiguous) and probe in self.retries()
         )
 
-    def retries(self) -> list[Probe]:
-        return [(self.chart.numbers[start], motion) for start, motion in self.inference.ambiguous.values()]
+    def retries(self) -> dict[Probe, Place]:
+        """The probes that would tell whether a column is a trap, with that column."""
+        numbers = self.chart.numbers
+        return {
+            (numbers[start], motion): place
+            for place, (start, motion) in self.inference.ambiguous.items()
+            if start in numbers
+        }
 
     def _redraw(self, facts: list[Fact]) -> None:
         """Start the chart afresh, after a slip was misread or a run of luck passed for a wall."""

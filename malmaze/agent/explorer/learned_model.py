@@ -1,0 +1,63 @@
+"""What the explorer has learned, as a decision process to plan on.
+
+Its two models differ only in the motions that are still untried. The cautious one takes each for a disaster,
+and gives the policy that is delivered. The hopeful one takes each for the start of the best way that could
+exist (optimism under uncertainty), so no policy in the true maze can beat its value.
+"""
+
+from collections.abc import Container
+from math import inf
+
+import numpy as np
+
+from ...missions.actions import MOTIONS
+from ...missions.expectation import Model
+from ...missions.movement import GOAL
+from ...missions.rules import Rules
+from ...missions.transitions import ENDED
+from .agenda import TOLERANCE
+from .chart import Probe
+from .memory import Memory
+
+_LEAST_DISASTER = -100.0
+
+
+def cautious_model(memory: Memory) -> Model:
+    chart, rules = memory.chart, memory.rules
+    disaster = min(*rules.ending_rewards, rules.zombie_reward, _LEAST_DISASTER) + min(rules.touch_rewards)
+    # A step that paid more than it costs could be farmed, and the policy would never finish.
+    most_paid = [inf] * len(MOTIONS)
+    for action in rules.actions:
+        for variant in action.variants:
+            most_paid[variant.motion] = min(most_paid[variant.motion], variant.cost)
+    shape = (len(MOTIONS), len(chart.positions))
+    targets, payoffs, wins = np.full(shape, ENDED), np.full(shape, disaster), np.zeros(shape, dtype=bool)
+    for cell, outcomes in enumerate(chart.outcomes):
+        for motion, outcome in enumerate(outcomes):
+            if outcome and outcome.ending:
+                payoffs[motion, cell], wins[motion, cell] = outcome.payoff, outcome.ending == GOAL
+            elif outcome:
+                payoffs[motion, cell] = min(outcome.payoff, most_paid[motion])
+                targets[motion, cell] = chart.numbers[outcome.position]
+    return Model(rules, chart.positions, memory.watch.best_guess(), targets, payoffs, wins)
+
+
+def hopeful_model(memory: Memory, cautious: Model, abandoned: Container[Probe]) -> Model:
+    rules, optimism = memory.rules, memory.optimism()
+    payoffs, wins = cautious.payoffs.copy(), cautious.wins.copy()
+    failures = [reward for reward in rules.ending_rewards if reward < rules.goal_reward]
+    best_failure = max(rules.cut_off_reward, rules.zombie_reward, *failures)
+    for cell, motion in memory.chart.untried():
+        if (cell, motion) not in abandoned:
+            to_go = optimism.cost_after(cell, motion)
+            # A little less, so that a hope does not tie with a known way that is as good.
+            payoffs[motion, cell] = max(rules.goal_reward - to_go, best_failure) - 100 * TOLERANCE
+            wins[motion, cell] = to_go < inf
+    return cautious._replace(payoffs=payoffs, wins=wins)
+
+
+def reward_span(rules: Rules) -> float:
+    """The most by which the rewards of two runs can differ."""
+    endings = [*rules.ending_rewards, rules.goal_reward, rules.zombie_reward, rules.cut_off_reward, 0.0]
+    dearest = max(abs(variant.cost) for action in rules.actions for variant in action.variants)
+    return max(endings) - min(endings) + rules.max_steps * (dearest + max(map(abs, rules.touch_rewards)))
