@@ -1,4 +1,4 @@
-"""Runs until the first optimal one: medians with 95% bootstrap intervals."""
+"""Runs until the first optimal one: medians with 95% confidence intervals."""
 
 from math import inf
 

@@ -127,7 +127,9 @@ def _row(index: int, settings: Settings, part: Part) -> Row:
     hits, (median, low, high) = int(np.isfinite(needed).sum()), _median_and_interval(needed)
     if len(needed) < FEWEST_SEEDS:
         low = 1.0  # None would say "never"
-    final_reward = worst = best = no_route = None
+    last_runs_reward = round(float(np.mean(part.final_rewards)), 9)
+    final_reward: float | None = last_runs_reward  # as it was saved, if the policies were not graded
+    worst = best = no_route = None
     if part.policy_rewards is not None:
         worths = np.array([-inf if worth is None else worth for worth in part.policy_rewards])
         final_reward, worst, best = _median_and_interval(worths)
@@ -147,7 +149,7 @@ def _row(index: int, settings: Settings, part: Part) -> Row:
         final_reward=final_reward,
         final_reward_interval=(worst, best),
         no_route=no_route,
-        last_runs_reward=round(float(np.mean(part.final_rewards)), 9),
+        last_runs_reward=last_runs_reward,
         most_runs=part.most_runs,
         steps=part.steps,
     )

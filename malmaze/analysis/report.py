@@ -61,7 +61,7 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
             "heading": f"{source.agent} on {maze.name}, seed {source.seed}",
             "facts": training_facts(source) | maze_facts(maze),
             "notes": source.notes,
-            "command": command_for(maze, [source.settings]),
+            "command": command_for(maze, [source.settings], source.folder),
             "runs": _runs(source),
             "pictures": list(training_pictures(source, view)),
         }
@@ -69,7 +69,7 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
         "heading": f"Sweep on {maze.name}",
         "facts": {"Size": sweep_size(source)} | maze_facts(maze),
         "notes": maze.notes,
-        "command": command_for(maze, source.plan.settings, source.plan.seeds),
+        "command": command_for(maze, source.plan.settings, source.folder, source.plan.seeds),
         "ranking": [ranking_header(source, SYMBOLS), *map(ranking_cells, source.results)],
         "key": ranking_key(source),
         "pictures": list(sweep_pictures(source)),

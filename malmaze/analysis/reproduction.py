@@ -1,15 +1,21 @@
 """The command that gives a result again."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from ..agent.folders import manifest_for
 from ..agent.settings import Settings, settings_for
+from ..missions.loading import TEXT
 from ..missions.maze import Maze
 from .wording import RATES, shell
 
 
-def command_for(maze: Maze, settings: Sequence[Settings], seeds: int | None = None) -> str:
+def command_for(
+    maze: Maze, settings: Sequence[Settings], folder: Path | None, seeds: int | None = None
+) -> str:
     first = settings[0]
-    words: list[object] = ["malmaze", "solve" if seeds is None else "sweep", maze.file]
+    level = folder / manifest_for(maze).level_copy if folder and maze.file == TEXT else maze.file
+    words: list[object] = ["malmaze", "solve" if seeds is None else "sweep", level]
     words += ["--agent", ",".join(dict.fromkeys(each.agent for each in settings))]
     relevant = [each for each in settings if each.has_rates] or [first]
     usual = settings_for(maze, relevant[0].agent)

@@ -17,6 +17,7 @@ from ..folders import Damaged, explaining, read_json
 from ..grading import decimal_places
 from ..learners import LearnerClass, find_learner
 from ..loop import has_finished
+from ..neighbours import LOCK
 from ..results import grade_learner
 from ..settings import FINAL_RUNS, Settings, SweepPlan
 from ..tables import ENDINGS, Tables, tabulate
@@ -132,9 +133,10 @@ def train_stepwise(job: Job, maze: Maze | None = None) -> Part:
     maze, parts = maze or _maze(*job.level), []
     for done, seed in enumerate(job.seeds):
         settings = msgspec.structs.replace(job.settings, seed=seed)
-        learner, playing = train(maze, settings, find_learner(job.learner))
-        runs = list(playing)
-        worth = grade_learner(maze, learner, settings).reward
+        with LOCK:  # a Dask worker has several threads
+            learner, playing = train(maze, settings, find_learner(job.learner))
+            runs = list(playing)
+            worth = grade_learner(maze, learner, settings).reward
         rewards, wins = (
             np.array([[run.reward for run in runs]]),
             np.array([[run.ending == GOAL for run in runs]]),
