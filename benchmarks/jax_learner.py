@@ -9,7 +9,7 @@ from time import perf_counter
 import jax
 import jax.numpy as jnp
 
-from malmaze.agent.tables import tabulate
+from malmaze.agent.flat_maze import tabulate
 
 
 def learner(maze, steps, epsilon=0.01, alpha=0.1):

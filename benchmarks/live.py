@@ -12,10 +12,10 @@ from timing import MALMAZE
 
 import malmaze
 from malmaze.agent.live.environment import connected
+from malmaze.agent.q_learning import QLearner
 from malmaze.agent.settings import Settings
-from malmaze.agent.tabular import QLearner
-from malmaze.agent.training import train
-from malmaze.missions.simulator import Simulator
+from malmaze.experiments.training import train
+from malmaze.missions.model.simulator import Simulator
 
 
 @contextmanager

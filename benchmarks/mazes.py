@@ -3,7 +3,7 @@
 import random
 
 from malmaze.missions.errors import MalmazeError
-from malmaze.missions.loading import BUILT_INS, load, parse
+from malmaze.missions.formats.loading import BUILT_INS, load, parse
 
 EVERY_ACTION = ["walk", "jump", "leap2", "leap3", "wait"]
 

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import malmaze
-from malmaze.agent.sweeps.parts import read_setting
-from malmaze.missions.malmo.commands import VERBS
-from malmaze.missions.simulator import Simulator
+from malmaze.experiments.sweeps.parts import read_setting
+from malmaze.missions.model.commands import VERBS
+from malmaze.missions.model.simulator import Simulator
 
 
 def replay_episodes(data):

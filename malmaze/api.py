@@ -9,20 +9,28 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
-from .agent.arguments import real_number, whole_number
-from .agent.folders import Manifest, created, discarded_unless, locked, manifest_for, read_manifest, read_maze
 from .agent.learners import LearnerClass, find_learner, learner_name
 from .agent.neighbours import imports_restored
-from .agent.progress import resumable
-from .agent.results import Training
-from .agent.resuming import checksums_of, pinned, require_same_class, require_same_code
-from .agent.run_files import is_finished, read_history, read_training
 from .agent.settings import settings_for
-from .agent.solving import resume_training, start_training
-from .missions import generator, loading
+from .experiments.arguments import real_number, whole_number
+from .experiments.folders import (
+    Manifest,
+    created,
+    discarded_unless,
+    locked,
+    manifest_for,
+    read_manifest,
+    read_maze,
+)
+from .experiments.progress import resumable
+from .experiments.results import Training
+from .experiments.resuming import checksums_of, pinned, require_same_class, require_same_code
+from .experiments.run_files import is_finished, read_history, read_training
+from .experiments.saved_training import resume_training, start_training
 from .missions.errors import MalmazeError
-from .missions.loading import Level
-from .missions.maze import Maze
+from .missions.formats import generator, loading
+from .missions.formats.loading import Level
+from .missions.model.maze import Maze
 
 if TYPE_CHECKING:
     from .analysis.ranking import Sweep
@@ -98,9 +106,9 @@ def sweep(
     """Train every combination of agents and values, with `seeds` seeds from `seed` on."""
     from tempfile import TemporaryDirectory
 
-    from .agent.sweeps.parts import PARTS
-    from .agent.sweeps.plan import plan_sweep
-    from .agent.sweeps.running import require_jobs
+    from .experiments.sweeps.parts import PARTS
+    from .experiments.sweeps.plan import plan_sweep
+    from .experiments.sweeps.running import require_jobs
 
     require_jobs(jobs := whole_number("jobs", jobs))
     maze = load(level, slip, mistime)
@@ -178,7 +186,7 @@ def describe(subject: Maze | Training | Sweep) -> str:
 
 def export(level: Level, slip: float | None = None, mistime: float | None = None) -> str:
     """A level as Malmo mission XML."""
-    from .missions.malmo.exporter import mission_xml
+    from .missions.formats.malmo.exporter import mission_xml
 
     return mission_xml(load(level, slip, mistime)).decode()
 
@@ -205,9 +213,9 @@ def _resume_sweep(
     scheduler: str | None,
     progress: bool,
 ) -> Training | Sweep:
-    from .agent.sweeps.parts import part_ids
-    from .agent.sweeps.running import missing_parts, require_jobs
     from .analysis.ranking import RANKING
+    from .experiments.sweeps.parts import part_ids
+    from .experiments.sweeps.running import missing_parts, require_jobs
 
     require_jobs(jobs)
     plan = manifest.sweep
@@ -239,8 +247,8 @@ def _finish_sweep(
     scheduler: str | None,
     progress: bool,
 ) -> Sweep:
-    from .agent.sweeps.running import complete_sweep
     from .analysis.ranking import read_sweep, save_ranking
+    from .experiments.sweeps.running import complete_sweep
 
     assert manifest.sweep
     complete_sweep(folder, maze, manifest.sweep, agents, jobs, scheduler, progress)

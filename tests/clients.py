@@ -8,9 +8,9 @@ from threading import Thread
 
 from commands import MALMAZE, started
 
-from malmaze.agent.live.wire import frame
-from malmaze.agent.standin import session
-from malmaze.agent.standin.server import StandIn
+from malmaze.minecraft.standin import session
+from malmaze.minecraft.standin.server import StandIn
+from malmaze.minecraft.wire import frame
 
 
 @contextmanager

@@ -7,10 +7,14 @@ import pytest
 import malmaze
 
 ROOT = Path(malmaze.__file__).parent
-LAYERS = ["missions", "agent", "analysis"]
+LAYERS = [
+    *("missions.world", "missions.engine", "missions.model", "missions.formats"),
+    *("minecraft", "agent", "experiments", "analysis"),
+]
+EVERYWHERE = ("malmaze.missions.errors.", "malmaze.missions.limits")
 # Modules that know the map or its solution, and their names that other modules could pass on.
 HIDDEN_FROM_LEARNERS = {
-    *("maze", "solver", "simulator", "loading", "grading"),
+    *("maze", "exact_solver", "simulator", "formats", "evaluation", "experiments"),
     *("Maze", "World", "Transitions", "Simulator", "solve_exactly", "best_route", "load"),
 }
 
@@ -33,37 +37,41 @@ def imports_of(path):
 
 
 def layer_of(name):
-    return name.removeprefix("malmaze.").split(".")[0]
+    return next((layer for layer in LAYERS if f"{name}.".startswith(f"malmaze.{layer}.")), None)
 
 
 def is_hidden_from_learners(name):
-    return layer_of(name) not in LAYERS or not HIDDEN_FROM_LEARNERS.isdisjoint(name.split("."))
+    if name.startswith(EVERYWHERE):
+        return False
+    return layer_of(name) is None or not HIDDEN_FROM_LEARNERS.isdisjoint(name.split("."))
 
 
-def test_imports_go_one_way():
-    for index, layer in enumerate(LAYERS):
-        used = {layer_of(name) for path in (ROOT / layer).rglob("*.py") for name in imports_of(path)}
-        assert used == set(LAYERS[: index + 1])
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_one_way(layer):
+    names = [name for path in ROOT.joinpath(*layer.split(".")).rglob("*.py") for name in imports_of(path)]
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    assert names
+    assert not [name for name in names if layer_of(name) not in allowed and not name.startswith(EVERYWHERE)]
 
 
 def test_no_learner_imports_the_maze_or_the_exact_solver():
-    learners = [*(ROOT / "agent/explorer").rglob("*.py"), ROOT / "agent/tabular.py"]
+    learners = [*(ROOT / "agent/explorer").rglob("*.py"), ROOT / "agent/q_learning.py"]
     used = {name for path in learners for name in imports_of(path)}
-    assert "malmaze.missions.rules.Rules" in used
+    assert "malmaze.missions.model.rules.Rules" in used
     assert not list(filter(is_hidden_from_learners, used))
 
 
 @pytest.mark.parametrize(
     "source",
     [
-        "from ...missions import solver",
-        "from ...missions.solver import tidy",
-        "from malmaze.missions import rules, solver as helper",
-        "import os, malmaze.missions.solver",
+        "from ...missions.model import exact_solver",
+        "from ...missions.model.exact_solver import tidy",
+        "from malmaze.missions.model import rules, exact_solver as helper",
+        "import os, malmaze.missions.model.exact_solver",
         "import malmaze",
         "from ... import api",
         "from ..settings import Maze",
-        "def late():\n    from .. import grading",
+        "def late():\n    from .. import evaluation",
     ],
 )
 def test_every_spelling_of_an_import_is_seen(source):

@@ -1,1 +1,1 @@
-"""Learners, training, saved results, sweeps and the link to Minecraft."""
+"""Learners, and the loop that joins one to an environment."""

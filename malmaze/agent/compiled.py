@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..missions.actions import MOTIONS
-from ..missions.maze import Maze
-from ..missions.solver import tidy
-from .compiled_grading import new_workspace
+from ..missions.model.actions import MOTIONS
+from ..missions.model.exact_solver import tidy
+from ..missions.model.maze import Maze
+from .compiled_evaluation import new_workspace
+from .flat_maze import ENDINGS, Tables, tabulate
 from .kernel import LANE, Learning, Log, Table, kernel_for
 from .loop import Run
+from .q_learning import QLearner
 from .settings import Settings
-from .tables import ENDINGS, Tables, tabulate
-from .tabular import QLearner
 
 _BATCH_RUNS, _BATCH_MOVES = 10_000, 4_000_000
 _LANES, _LANE_VALUES = 8, 30_000_000

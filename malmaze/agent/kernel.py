@@ -15,13 +15,13 @@ import numpy as np
 from numba import njit, uint64
 from numba.extending import register_jitable
 
-from ..missions.dice import LEARNER, WORLD, face, roll, scramble, seeded, uniform
-from ..missions.expectation import NEGLIGIBLE
-from ..missions.movement import ZOMBIE
+from ..missions.model.movement import ZOMBIE
+from ..missions.model.rng import LEARNER, WORLD, face, roll, scramble, seeded, uniform
+from ..missions.model.value_iteration import NEGLIGIBLE
 from . import compiled_primitives
-from .compiled_grading import Workspace, policy_reward
+from .compiled_evaluation import Workspace, policy_reward
+from .flat_maze import ENDINGS, Tables
 from .primitives import greedy
-from .tables import ENDINGS, Tables
 from .update_rules import choose, next_epsilon, threshold_for, updated
 
 _CAUGHT = ENDINGS.index(ZOMBIE)

@@ -9,13 +9,13 @@ from types import ModuleType
 from typing import NamedTuple
 
 from ..missions.errors import MalmazeError
-from ..missions.rules import Rules
+from ..missions.model.rules import Rules
 from .explorer.explorer import Explorer
 from .learner_code import Checksums, class_checksums, file_checksums, module_checksums
 from .loop import Learner
 from .neighbours import LOCK, Folder, SourceLoader, open_folder
+from .q_learning import QLearner, SarsaLearner
 from .settings import Settings
-from .tabular import QLearner, SarsaLearner
 
 LearnerClass = Callable[[Rules, Settings], Learner]
 LEARNERS: dict[str, LearnerClass] = {"explorer": Explorer, "q": QLearner, "sarsa": SarsaLearner}

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol
 
-from ..missions.actions import MOTIONS
 from ..missions.errors import MalmazeError
-from ..missions.movement import Position
-from ..missions.rules import Observation, Rules
-from ..missions.simulator import Step
-from ..missions.solver import tidy
+from ..missions.model.actions import MOTIONS
+from ..missions.model.exact_solver import tidy
+from ..missions.model.rules import Observation, Rules
+from ..missions.model.simulator import Step
+from ..missions.world.area import Position
 
 
 class Learner(Protocol):

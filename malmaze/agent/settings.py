@@ -6,7 +6,7 @@ import msgspec
 
 from ..missions import limits
 from ..missions.errors import MalmazeError
-from ..missions.maze import Maze
+from ..missions.model.maze import Maze
 
 TABULAR = ("q", "sarsa")
 FINAL_RUNS = 10  # whose mean is a training's final reward in a sweep

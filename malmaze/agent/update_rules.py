@@ -3,7 +3,7 @@
 The step-by-step learners call these functions, and the compiled loop is built from the same ones.
 """
 
-from ..missions.dice import SIDES, face
+from ..missions.model.rng import SIDES, face
 from .primitives import count_bits, nth_bit
 
 

@@ -7,10 +7,10 @@ from math import ceil
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..agent.results import Training
-from ..missions.actions import MOTION_BY_LETTER, MOTIONS
-from ..missions.movement import Position
-from ..missions.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, TopView, place_of, rgb
+from ..experiments.results import Training
+from ..missions.model.actions import MOTION_BY_LETTER, MOTIONS
+from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, TopView, place_of, rgb
+from ..missions.world.area import Position
 from .wording import number
 
 _FOG, _TRAIL = "#343a40", "#2563eb"

@@ -14,12 +14,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from msgspec.structs import replace
 
-from ..agent.folders import read_manifest
-from ..agent.results import Training
 from ..agent.settings import Settings, settings_for
+from ..experiments.folders import read_manifest
+from ..experiments.results import Training
 from ..missions.errors import MalmazeError
-from ..missions.maze import Maze
-from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
+from ..missions.model.maze import Maze
+from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .figures import SERIES, new_figure, short
 from .ranking import Band, Sweep
 from .sources import RewardFile, Source

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..agent.folders import explaining, new_folder
-from ..agent.results import Training
+from ..experiments.folders import explaining, new_folder
+from ..experiments.results import Training
 from ..missions.errors import MalmazeError
-from ..missions.top_view import TopView, top_view
+from ..missions.model.top_view import TopView, top_view
 from .animations import discovery_gif, route_gif
 from .curves import comparison_figure, reward_figure
 from .figures import house_style, png

@@ -13,11 +13,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from ..agent.results import Training, mean_by_place
-from ..missions.actions import DIRECTIONS
-from ..missions.movement import Place
-from ..missions.tiles import GOAL_TILE, START
-from ..missions.top_view import AGENT_COLOUR, COLOURS, ZOMBIE_COLOUR, TopView, place_of
+from ..experiments.results import Training, mean_by_place
+from ..missions.model.actions import DIRECTIONS
+from ..missions.model.tiles import GOAL_TILE, START
+from ..missions.model.top_view import AGENT_COLOUR, COLOURS, ZOMBIE_COLOUR, TopView, place_of
+from ..missions.world.area import Place
 from .figures import new_figure, short
 from .wording import number
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from ..agent.folders import Manifest, read_maze, write_whole
 from ..agent.settings import Settings, SweepPlan
-from ..agent.sweeps.parts import Part, read_setting, require_graded_alike
-from ..agent.sweeps.running import missing_parts
+from ..experiments.folders import Manifest, read_maze, write_whole
+from ..experiments.sweeps.parts import Part, read_setting, require_graded_alike
+from ..experiments.sweeps.running import missing_parts
 from ..missions.errors import MalmazeError
-from ..missions.maze import Maze
+from ..missions.model.maze import Maze
 from .intervals import FEWEST_SEEDS, median_interval, share_interval
 
 RANKING = "ranking.csv"

@@ -10,9 +10,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from ..agent.results import Training
-from ..missions.movement import GOAL
-from ..missions.top_view import COLOURS, ZOMBIE_COLOUR, top_view
+from ..experiments.results import Training
+from ..missions.model.movement import GOAL
+from ..missions.model.top_view import COLOURS, ZOMBIE_COLOUR, top_view
 from .figures import house_style
 from .gallery import destination, overview, sweep_pictures, training_pictures
 from .ranking import Sweep

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..agent.folders import manifest_for
 from ..agent.settings import Settings, settings_for
-from ..missions.loading import TEXT
-from ..missions.maze import Maze
+from ..experiments.folders import manifest_for
+from ..missions.formats.loading import TEXT
+from ..missions.model.maze import Maze
 from .wording import RATES, shell
 
 

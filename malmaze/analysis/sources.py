@@ -5,8 +5,8 @@ from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
 
-from ..agent.folders import explaining
-from ..agent.results import Training
+from ..experiments.folders import explaining
+from ..experiments.results import Training
 from ..missions import limits
 from ..missions.errors import MalmazeError, located
 from .ranking import Sweep

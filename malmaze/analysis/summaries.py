@@ -3,14 +3,14 @@
 from itertools import groupby
 
 from ..agent.explorer.audit import SHORTFALL
-from ..agent.results import Training
+from ..experiments.results import Training
 from ..missions import limits
-from ..missions.actions import DIRECTIONS
-from ..missions.handlers import EACH_LANDING
-from ..missions.maze import Maze
-from ..missions.movement import Place
-from ..missions.solver import solve_exactly
-from ..missions.top_view import place_of, top_view
+from ..missions.engine.handlers import EACH_LANDING
+from ..missions.model.actions import DIRECTIONS
+from ..missions.model.exact_solver import solve_exactly
+from ..missions.model.maze import Maze
+from ..missions.model.top_view import place_of, top_view
+from ..missions.world.area import Place
 from .wording import as_note, chances, counted, fact_table, number, reward_text, shell
 
 _ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L"}

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from textwrap import fill
 
-from ..missions.maze import Maze
+from ..missions.model.maze import Maze
 
 RATES = ("epsilon", "alpha", "gamma")
 SYMBOLS = "εαγ"  # for pictures and pages

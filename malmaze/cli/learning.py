@@ -6,7 +6,7 @@ import typer
 from msgspec.structs import asdict
 
 from .. import api
-from ..agent.results import Training
+from ..experiments.results import Training
 from ..missions.errors import MalmazeError
 from . import options as option
 

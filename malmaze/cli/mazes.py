@@ -7,11 +7,11 @@ import typer
 from .. import api
 from ..analysis.summaries import maze_text
 from ..missions import limits
-from ..missions.checks import find_problems
 from ..missions.errors import MalmazeError
-from ..missions.loading import read
-from ..missions.solver import solve_exactly
-from ..missions.top_view import top_view
+from ..missions.formats.loading import read
+from ..missions.model.checks import find_problems
+from ..missions.model.exact_solver import solve_exactly
+from ..missions.model.top_view import top_view
 from . import options as option
 
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from .. import api
-from ..agent.live.wire import DEFAULT_PORT, Address
-from ..agent.results import Training
 from ..analysis.wording import counted, number
+from ..experiments.results import Training
+from ..minecraft.wire import DEFAULT_PORT, Address
 from ..missions.errors import MalmazeError
 from . import options as option
 
@@ -20,7 +20,7 @@ def serve(
     real_time: Annotated[bool, typer.Option("--real-time", help="Tick at Minecraft's pace.")] = False,
 ) -> None:
     """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
-    from ..agent.standin.server import StandIn
+    from ..minecraft.standin.server import StandIn
 
     with StandIn(port, real_time, log=partial(print, file=sys.stderr)) as server, suppress(KeyboardInterrupt):
         print(f"A stand-in Minecraft client is listening on 127.0.0.1:{server.server_address[1]}", flush=True)
@@ -53,7 +53,7 @@ def watch(
     pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, max=5, help="Before each action.")] = 0.3,
 ) -> None:
     """Play a saved route or policy in a Minecraft client."""
-    from ..agent.live.playback import play_back
+    from ..experiments.playback import play_back
 
     training = api.read_folder(folder)
     if not isinstance(training, Training):

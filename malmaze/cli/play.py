@@ -7,13 +7,13 @@ from contextlib import suppress
 import typer
 
 from ..analysis.wording import number
-from ..missions.actions import MOTIONS
-from ..missions.loading import load
-from ..missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
-from ..missions.simulator import Simulator
-from ..missions.solver import solve_exactly
-from ..missions.top_view import TopView, actor_marks, top_view
-from ..missions.world import Area
+from ..missions.formats.loading import load
+from ..missions.model.actions import MOTIONS
+from ..missions.model.exact_solver import solve_exactly
+from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
+from ..missions.model.simulator import Simulator
+from ..missions.model.top_view import TopView, actor_marks, top_view
+from ..missions.world.area import Area
 from . import options as option
 
 _WAYS = {"w": "north", "a": "west", "s": "south", "d": "east"}

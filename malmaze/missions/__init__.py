@@ -1,1 +1,1 @@
-"""The world: mazes, their rules, the simulator and the exact solver."""
+"""The world: its blocks, its engine, its model and its files."""

@@ -2,9 +2,10 @@
 
 from math import inf
 
-from ...missions.column import Column
-from ...missions.movement import Outcome, Place
-from ...missions.world import WORLD_HEIGHT
+from ...missions.model.column import Column
+from ...missions.model.movement import Outcome
+from ...missions.world.area import Place
+from ...missions.world.scenery import WORLD_HEIGHT
 
 
 class Unknown(Exception):

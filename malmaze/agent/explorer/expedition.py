@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...missions.actions import MOTIONS
-from ...missions.expectation import Model, induce, motions_made
-from ...missions.transitions import ENDED
-from .chart import Probe
+from ...missions.model.actions import MOTIONS
+from ...missions.model.transitions import ENDED
+from ...missions.model.value_iteration import Model, induce, motions_made
+from .known_graph import Probe
 from .learned_model import cautious_model
 from .memory import Memory
 

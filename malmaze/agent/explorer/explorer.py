@@ -4,16 +4,16 @@ from itertools import islice
 from math import inf
 from random import Random
 
-from ...missions.expectation import Policy, best_policy
-from ...missions.movement import GOAL, HAZARD
-from ...missions.routes import FINISH, Leg, Route, weight
-from ...missions.rules import Observation, Rules
+from ...missions.model.movement import GOAL, HAZARD
+from ...missions.model.routes import FINISH, Leg, Route, weight
+from ...missions.model.rules import Observation, Rules
+from ...missions.model.value_iteration import Policy, best_policy
+from ..q_learning import QTable
 from ..settings import Settings
-from ..tabular import QTable
-from .agenda import TOLERANCE, Agenda
 from .audit import audit_policy
-from .chart import Probe
 from .expedition import Expedition
+from .frontier import TOLERANCE, Agenda
+from .known_graph import Probe
 from .learned_model import cautious_model
 from .memory import Memory
 from .navigation import Trail, dodge, head_for, legs_from, nearest_first

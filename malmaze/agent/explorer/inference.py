@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ...missions.actions import MOTIONS, Motion, Variant
-from ...missions.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome, Place, Position
-from ...missions.rules import Observation, Rules
+from ...missions.model.actions import MOTIONS, Motion, Variant
+from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
+from ...missions.model.rules import Observation, Rules
+from ...missions.world.area import Place, Position
 from .beliefs import Belief, Beliefs
 
 DOUBT = 1e-6  # a repeated result is put down to the maze once luck is this unlikely

@@ -10,13 +10,13 @@ from math import inf
 
 import numpy as np
 
-from ...missions.actions import MOTIONS
-from ...missions.expectation import Model
-from ...missions.movement import GOAL
-from ...missions.rules import Rules
-from ...missions.transitions import ENDED
-from .agenda import TOLERANCE
-from .chart import Probe
+from ...missions.model.actions import MOTIONS
+from ...missions.model.movement import GOAL
+from ...missions.model.rules import Rules
+from ...missions.model.transitions import ENDED
+from ...missions.model.value_iteration import Model
+from .frontier import TOLERANCE
+from .known_graph import Probe
 from .memory import Memory
 
 _LEAST_DISASTER = -100.0

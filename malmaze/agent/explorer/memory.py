@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from ...missions.actions import MOTIONS
-from ...missions.movement import GOAL, HAZARD, Outcome, Place, Position
-from ...missions.rules import Observation, Rules
+from ...missions.model.actions import MOTIONS
+from ...missions.model.movement import GOAL, HAZARD, Outcome
+from ...missions.model.rules import Observation, Rules
+from ...missions.world.area import Place, Position
 from .beliefs import Belief, Beliefs
-from .chart import Chart, Probe
 from .inference import Fact, Inference
+from .known_graph import Chart, Probe
 from .optimism import Optimism
+from .patrol_model import Watch
 from .risk import Risk
-from .watch import Watch
 
 
 class Memory:

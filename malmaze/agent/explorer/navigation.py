@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from ...missions.routes import FINISH, Leg
-from .chart import Chart
-from .watch import Watch
+from ...missions.model.routes import FINISH, Leg
+from .known_graph import Chart
+from .patrol_model import Watch
 
 Trail = dict[int, tuple[int, int]]  # each cell's predecessor and the action from it
 _RUN_UP = 6  # how many steps before a zombie a detour may begin

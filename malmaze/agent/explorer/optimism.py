@@ -7,10 +7,10 @@ from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from math import inf
 
-from ...missions.actions import LONGEST_REACH, MOTIONS
-from ...missions.movement import GOAL, HAZARD, Place
-from ...missions.world import Area
-from .chart import Chart
+from ...missions.model.actions import LONGEST_REACH, MOTIONS
+from ...missions.model.movement import GOAL, HAZARD
+from ...missions.world.area import Area, Place
+from .known_graph import Chart
 
 ToGo = Callable[[Place, int], float]  # from entering a column no higher than y
 

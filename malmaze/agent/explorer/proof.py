@@ -2,11 +2,11 @@
 
 from math import inf
 
-from ...missions.routes import FINISH, Link, Route, cheapest_route, weight
-from .agenda import TOLERANCE
-from .chart import Chart
+from ...missions.model.routes import FINISH, Link, Route, cheapest_route, weight
+from .frontier import TOLERANCE
+from .known_graph import Chart
 from .optimism import Optimism
-from .watch import Watch
+from .patrol_model import Watch
 
 
 def best_known_route(chart: Chart, watch: Watch, watched_only: bool = False) -> Route | None:

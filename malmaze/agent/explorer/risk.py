@@ -6,8 +6,8 @@ and that hazards tend to lie next to one another.
 
 from collections import defaultdict
 
-from ...missions.actions import LONGEST_REACH
-from ...missions.movement import Place
+from ...missions.model.actions import LONGEST_REACH
+from ...missions.world.area import Place
 
 _USUAL_SHARE = 0.15  # of deadly columns, before any has been met
 

@@ -9,10 +9,10 @@ from math import inf
 
 import numpy as np
 
-from ...missions.expectation import Model, Policy, backward_steps, motions_made
-from ...missions.routes import FINISH, Route, distances_to_finish
-from ..tabular import QTable
-from .agenda import TOLERANCE
+from ...missions.model.routes import FINISH, Route, distances_to_finish
+from ...missions.model.value_iteration import Model, Policy, backward_steps, motions_made
+from ..q_learning import QTable
+from .frontier import TOLERANCE
 from .learned_model import cautious_model, reward_span
 from .memory import Memory
 

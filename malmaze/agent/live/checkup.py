@@ -5,17 +5,19 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...missions.blocks import Block
-from ...missions.level_file import read_level
-from ...missions.maze import Maze
-from ...missions.movement import CUT_OFF
-from ...missions.simulator import Simulator
-from ...missions.tiles import FLOOR_Y
-from ...missions.world import Area, Box, World
-from .classic_host import ClassicHost
+from ...minecraft.classic_host import ClassicHost
+from ...minecraft.wire import Address
+from ...missions.formats.level_file import read_level
+from ...missions.model.maze import Maze
+from ...missions.model.movement import CUT_OFF
+from ...missions.model.simulator import Simulator
+from ...missions.model.terrain import World
+from ...missions.model.tiles import FLOOR_Y
+from ...missions.world.area import Area
+from ...missions.world.blocks import Block
+from ...missions.world.scenery import Box
 from .environment import LiveEnvironment
-from .puppet import Disagreement
-from .wire import Address
+from .mission_driver import Disagreement
 
 
 class Script(NamedTuple):

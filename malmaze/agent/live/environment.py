@@ -6,18 +6,19 @@ from functools import partial
 from time import monotonic, sleep
 from typing import Any
 
-from ...missions.actions import MOTIONS
+from ...minecraft.classic_host import ClassicHost
+from ...minecraft.control import Absent, HungUp
+from ...minecraft.malmo_host import MalmoHost
+from ...minecraft.messages import Host
+from ...minecraft.wire import Address, Dropped
 from ...missions.errors import MalmazeError
-from ...missions.malmo.exporter import mission_xml
-from ...missions.movement import ZOMBIE, Position
-from ...missions.rules import Observation
-from ...missions.simulator import Simulator, Step
-from .classic_host import ClassicHost
-from .control import Absent, HungUp
-from .malmo_host import MalmoHost
-from .messages import Host
-from .puppet import Disagreement, Move, Puppet
-from .wire import Address, Dropped
+from ...missions.formats.malmo.exporter import mission_xml
+from ...missions.model.actions import MOTIONS
+from ...missions.model.movement import ZOMBIE
+from ...missions.model.rules import Observation
+from ...missions.model.simulator import Simulator, Step
+from ...missions.world.area import Position
+from .mission_driver import Disagreement, Move, Puppet
 
 HOSTS: dict[str, Callable[[Address], Host]] = {"python": ClassicHost, "malmo": MalmoHost}
 RETRY_SECONDS = 30

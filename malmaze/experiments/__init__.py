@@ -1,0 +1,1 @@
+"""Trainings, sweeps and the folders that they are saved in."""

@@ -1,0 +1,203 @@
+"""A part of a sweep: one setting and a range of seeds. It is trained, saved and read as one piece."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from math import isnan
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from ...agent.evaluation import decimal_places
+from ...agent.flat_maze import ENDINGS, Tables, tabulate
+from ...agent.learners import LearnerClass, find_learner
+from ...agent.loop import has_finished
+from ...agent.neighbours import LOCK
+from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
+from ...missions.formats.loading import parse, read
+from ...missions.model.maze import Maze
+from ...missions.model.movement import GOAL
+from ..folders import Damaged, explaining, read_json
+from ..results import grade_learner
+from ..training import train
+
+PARTS, _UNGRADED = "parts", "ungraded"
+_SAME_REWARD, _SAME_EXPECTATION = 1e-7, 1e-4  # what rounding can leave between equals
+
+
+class Part(msgspec.Struct):
+    runs: int
+    most_runs: int
+    steps: int
+    total_reward: float
+    # By seed:
+    runs_to_target: list[int | None]
+    final_rewards: list[float]  # the mean of the last runs
+    curves: list[list[float]]
+    # What each final policy is worth, or None if it has no route. Release 0.1.0 did not grade policies.
+    policy_rewards: list[float | None] | None = None
+
+
+class PartId(NamedTuple):
+    setting: int
+    offsets: range  # of its seeds from the first
+
+    def path(self, folder: Path) -> Path:
+        return folder / PARTS / f"{self.setting}-{self.offsets.start}.json"
+
+
+class Job(NamedTuple):
+    """All that a worker on another machine needs."""
+
+    level: tuple[bytes, str, float, float]  # source, file, slip, mistime
+    settings: Settings
+    learner: str | LearnerClass
+    seeds: range
+    optimum: float | None
+    curve_seeds: int
+    curve_runs: list[int]
+
+
+def part_ids(plan: SweepPlan, setting: int) -> Iterator[PartId]:
+    size = plan.part_sizes[setting]
+    return (
+        PartId(setting, range(first, min(first + size, plan.seeds))) for first in range(0, plan.seeds, size)
+    )
+
+
+def read_setting(folder: Path, plan: SweepPlan, setting: int) -> Part:
+    """All of a setting's seeds as one part."""
+    parts = [_read_part(folder, plan, which) for which in part_ids(plan, setting)]
+    require_graded_alike(folder, [part.policy_rewards is not None for part in parts])
+    return _joined(parts)
+
+
+def require_graded_alike(folder: Path, graded: list[bool]) -> None:
+    if any(graded) and not all(graded):
+        raise Damaged(
+            f"{folder}: its parts come from different releases; "
+            f"delete its ranking.csv, and go on with: malmaze resume {folder}"
+        )
+
+
+def is_ungraded(folder: Path, plan: SweepPlan, which: PartId) -> bool:
+    return which.path(folder).exists() and _read_part(folder, plan, which).policy_rewards is None
+
+
+def set_aside(folder: Path, which: PartId) -> None:
+    path, aside = which.path(folder), folder / PARTS / _UNGRADED
+    with explaining(folder):
+        aside.mkdir(exist_ok=True)
+        path.replace(aside / path.name)
+
+
+def _read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
+    path, curves = (
+        which.path(folder),
+        len(range(which.offsets.start, min(which.offsets.stop, plan.curve_seeds))),
+    )
+    with suppress(Damaged):
+        part = read_json(path, Part)
+        has_its_seeds = len(part.runs_to_target) == len(part.final_rewards) == len(which.offsets) <= part.runs
+        if part.policy_rewards is not None and len(part.policy_rewards) != len(which.offsets):
+            has_its_seeds = False
+        if has_its_seeds and [len(curve) for curve in part.curves] == [len(plan.curve_runs)] * curves:
+            return part
+    raise Damaged(f"{path}: damaged; delete this one file, and train it again with: malmaze resume {folder}")
+
+
+@lru_cache(maxsize=1)
+def _maze(source: bytes, file: str, slip: float, mistime: float) -> Maze:
+    return read(parse(source, file), slip, mistime)
+
+
+@lru_cache(maxsize=1)
+def tables_of(maze: Maze) -> Tables:
+    return tabulate(maze)
+
+
+def train_compiled(job: Job, maze: Maze | None = None) -> Part:
+    from ...agent.compiled import train_seeds
+
+    maze = maze or _maze(*job.level)
+    log = train_seeds(tables_of(maze), job.settings, job.seeds)
+    rewards = log.policy_rewards.round(decimal_places(maze)) + 0.0
+    worth = [None if isnan(each) else each for each in rewards.tolist()]
+    wins, steps = log.endings == ENDINGS.index(GOAL), int(log.steps.sum(dtype=np.int64))
+    return _summary(job, maze, log.rewards, wins, steps, worth)
+
+
+def train_stepwise(job: Job, maze: Maze | None = None) -> Part:
+    maze, parts = maze or _maze(*job.level), []
+    for done, seed in enumerate(job.seeds):
+        settings = msgspec.structs.replace(job.settings, seed=seed)
+        with LOCK:  # a Dask worker has several threads
+            learner, playing = train(maze, settings, find_learner(job.learner))
+            runs = list(playing)
+            worth = grade_learner(maze, learner, settings).reward
+        rewards, wins = (
+            np.array([[run.reward for run in runs]]),
+            np.array([[run.ending == GOAL for run in runs]]),
+        )
+        one_seed = job._replace(curve_seeds=int(done < job.curve_seeds))
+        steps = sum(len(run.moves) for run in runs)
+        # A learner that stops by itself would play its route from then on.
+        drawn_on_at = worth if has_finished(learner) else None
+        parts.append(_summary(one_seed, maze, rewards, wins, steps, [worth], drawn_on_at))
+    return _joined(parts)
+
+
+def _joined(parts: list[Part]) -> Part:
+    return Part(
+        runs=sum(part.runs for part in parts),
+        most_runs=max(part.most_runs for part in parts),
+        steps=sum(part.steps for part in parts),
+        total_reward=sum(part.total_reward for part in parts),
+        runs_to_target=[each for part in parts for each in part.runs_to_target],
+        final_rewards=[each for part in parts for each in part.final_rewards],
+        curves=[each for part in parts for each in part.curves],
+        policy_rewards=[each for part in parts for each in part.policy_rewards or ()] or None,
+    )
+
+
+def _summary(
+    job: Job,
+    maze: Maze,
+    rewards: np.ndarray,
+    wins: np.ndarray,
+    steps: int,
+    policy_rewards: list[float | None],
+    drawn_on_at: float | None = None,
+) -> Part:
+    """The arrays are by seed, then run. `drawn_on_at` only continues a curve beyond its last run."""
+    runs, sampled = rewards.shape[1], np.array(job.curve_runs)
+    finals, kept = rewards[:, -FINAL_RUNS:].mean(axis=1), slice(job.curve_seeds)
+    beyond = finals[kept, None] if drawn_on_at is None else drawn_on_at
+    curves = np.where(sampled <= runs, rewards[kept, np.minimum(sampled, runs) - 1], beyond)
+    return Part(
+        runs=rewards.size,
+        most_runs=runs,
+        steps=steps,
+        total_reward=float(rewards.sum()),
+        runs_to_target=_runs_to_target(maze, job.optimum, rewards, wins, policy_rewards),
+        final_rewards=finals.round(7).tolist(),
+        curves=curves.round(7).tolist(),
+        policy_rewards=policy_rewards,
+    )
+
+
+def _runs_to_target(
+    maze: Maze,
+    optimum: float | None,
+    rewards: np.ndarray,
+    wins: np.ndarray,
+    policy_rewards: list[float | None],
+) -> list[int | None]:
+    if optimum is not None and maze.rules.has_chance:
+        # A reckless policy beats the optimum in a lucky run, so only the final policy counts.
+        enough, runs = optimum - _SAME_EXPECTATION, rewards.shape[1]
+        return [runs if worth is not None and worth >= enough else None for worth in policy_rewards]
+    hits = wins if optimum is None else wins & (rewards >= optimum - _SAME_REWARD)
+    return [first or None for first in ((hits.argmax(axis=1) + 1) * hits.any(axis=1)).tolist()]

@@ -1,0 +1,71 @@
+"""From the values that a user lists to a plan, which is refused if it is too large."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from math import ceil, prod
+
+import numpy as np
+
+from ...agent.flat_maze import can_compile
+from ...agent.settings import TABULAR, Settings, SweepPlan, default_runs, settings_for
+from ...missions import limits
+from ...missions.errors import MalmazeError
+from ...missions.model.exact_solver import solve_exactly
+from ...missions.model.maze import Maze
+
+_CURVE_SEEDS, _CURVE_RUNS = 1_000, 1_000
+_RUNS_A_PART, _STEPPED_RUNS_A_PART = 300_000, 2_000  # about a second's work
+
+
+def is_compiled(maze: Maze, settings: Settings) -> bool:
+    return settings.agent in TABULAR and can_compile(maze)
+
+
+def plan_sweep(
+    maze: Maze,
+    agents: Sequence[str],
+    rates: Mapping[str, Sequence[float | None]],
+    seeds: int,
+    **fixed: int | None,
+) -> SweepPlan:
+    limits.require_between("seeds", seeds, 1, limits.SEEDS)
+    combinations = len(agents) * prod(map(len, rates.values()))
+    limits.require_within(combinations, limits.SETTINGS, "settings", "list fewer values")
+    settings: dict[Settings, None] = {}
+    for agent, values in product(agents, product(*rates.values())):
+        each = settings_for(maze, agent, **dict(zip(rates, values, strict=True)), **fixed)
+        settings[each if each.has_rates else settings_for(maze, agent, **fixed)] = None
+    if not settings:
+        raise MalmazeError("a list of agents or values is empty; give at least one of each")
+    longest = max(each.runs or default_runs(maze) for each in settings)
+    plan = SweepPlan(
+        settings=list(settings),
+        seeds=seeds,
+        part_sizes=[_part_size(maze, each, seeds) for each in settings],
+        curve_seeds=min(seeds, _CURVE_SEEDS),
+        curve_runs=_sample(longest),
+        optimum=solve_exactly(maze).optimum,
+    )
+    mend = "use fewer settings, seeds or runs"
+    limits.require_within(len(settings) * seeds, limits.TRAININGS, "trainings", mend)
+    points = len(settings) * plan.curve_seeds * len(plan.curve_runs)
+    limits.require_within(points, limits.CURVE_POINTS, "points on the reward curves", mend)
+    limits.require_within(
+        sum(ceil(seeds / size) for size in plan.part_sizes), limits.SWEEP_PARTS, "parts", mend
+    )
+    return plan
+
+
+def _part_size(maze: Maze, settings: Settings, seeds: int) -> int:
+    runs = settings.runs or default_runs(maze)
+    if is_compiled(maze, settings):
+        return max(1, min(_RUNS_A_PART // runs, 2_000))
+    return max(1, min(_STEPPED_RUNS_A_PART // runs, 12), seeds // 1_000)
+
+
+def _sample(runs: int) -> list[int]:
+    """Every run of a short training. Of a long one, every early run and ever fewer late ones."""
+    dense = min(runs, _CURVE_RUNS if runs <= _CURVE_RUNS else _CURVE_RUNS // 2)
+    return sorted(
+        {*range(1, dense + 1), *np.geomspace(dense, runs, _CURVE_RUNS // 2).round().astype(int).tolist()}
+    )

@@ -1,0 +1,1 @@
+"""Malmo's protocol, from both ends."""

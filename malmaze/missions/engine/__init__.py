@@ -1,0 +1,1 @@
+"""Malmo's game, tick by tick."""

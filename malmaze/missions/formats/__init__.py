@@ -1,0 +1,1 @@
+"""Level files and mission XML, in and out."""

@@ -1,0 +1,114 @@
+"""Reading a level: TOML, or a map alone."""
+
+import re
+from pathlib import PurePath
+
+from .. import limits
+from ..engine.handlers import EACH_LANDING, ONCE_ONLY, BlockMatch, Handlers, Quit, Reward
+from ..errors import MalmazeError, located
+from ..model.actions import DEFAULT_COSTS, action_names
+from ..model.maze import Maze
+from ..model.terrain import World
+from ..model.tiles import FLOOR, FLOOR_Y, GOAL_TILE, LAVA, START, TILES, TRAP, build_scenery
+from ..world.area import Area
+from .level_options import LevelOptions, OptionsText
+
+
+def default_max_steps(tiles: int) -> int:
+    return min(max(200, 4 * tiles), limits.STEPS_PER_RUN)
+
+
+def read_level(source: bytes, file: str) -> Maze:
+    try:
+        text = source.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise MalmazeError(located(file, None, "not UTF-8 text; save it as plain text in UTF-8")) from None
+    text = re.sub(r"\r\n?", "\n", text)
+    toml = OptionsText(text, file)
+    if re.search(r"^[^\S\n]*[\"']?[A-Za-z_]{2,}[\"']?\s*=", text, re.MULTILINE):
+        options = toml.decode(LevelOptions)
+        # TOML drops a line end that directly follows the opening quotes.
+        first_line = (toml.line_of("map") or 1) + bool(re.search(r"map\s*=\s*(\"\"\"|''')\n", text))
+    else:
+        options, first_line = LevelOptions(map=text), 1
+    rows, lines = _read_rows(options.map, file, first_line)
+    area = Area(0, 0, len(rows[0]) - 1, len(rows) - 1)
+    random_start = options.start == "random"
+    starts = _find(rows, START + FLOOR if random_start else START)
+    goals = _find(rows, GOAL_TILE)
+    if not starts:
+        raise MalmazeError(located(file, lines[0], f"the map has no start; put an {START} on it"))
+    if len(starts) > 1 and not random_start:
+        where = f"{list(starts[0])} and {list(starts[1])}"
+        raise MalmazeError(located(file, lines[starts[1][1]], f"two starts, at {where}; keep one {START}"))
+    if not goals:
+        raise MalmazeError(located(file, lines[0], f"the map has no goal; put a {GOAL_TILE} on it"))
+
+    goal, lava, trap = (BlockMatch(TILES[tile].blocks) for tile in (GOAL_TILE, LAVA, TRAP))
+    handlers = Handlers(
+        rewards=(
+            Reward(goal, options.rewards.goal, ONCE_ONLY),
+            Reward(lava, options.rewards.lava, ONCE_ONLY),
+            Reward(trap, options.rewards.trap, EACH_LANDING),
+        ),
+        quits=(Quit(goal, "goal", is_goal=True, line=lines[goals[0][1]]), Quit(lava, "lava")),
+    )
+    world = World(build_scenery(rows, walled=options.edge == "wall"), handlers)
+    return Maze(
+        name=PurePath(file).stem,
+        file=file,
+        source=source,
+        world=world,
+        starts=tuple((x, FLOOR_Y + 1, z) for x, z in starts),
+        action_names=action_names(options.actions or ["walk", "jump"]),
+        costs=DEFAULT_COSTS | options.costs,
+        max_steps=options.max_steps or default_max_steps(area.width * area.depth),
+        slip=options.slip,
+        mistime=options.mistime,
+        waypoints=tuple(tuple(zombie.route) for zombie in options.zombies),
+        patrols=toml.patrols(options, world, area, FLOOR_Y + 1),
+        zombie_reward=options.rewards.zombie,
+        map_area=area,
+        is_level_file=True,
+        random_start=random_start,
+    )
+
+
+def _find(rows: list[str], tiles: str) -> list[tuple[int, int]]:
+    return [(x, z) for z, row in enumerate(rows) for x, tile in enumerate(row) if tile in tiles]
+
+
+def _read_rows(text: str, file: str, first_line: int) -> tuple[list[str], list[int]]:
+    """The rows of a map as people type it, and the line that each stands on."""
+    first_line += text[: len(text) - len(text.lstrip())].count("\n")
+    if not text.strip():
+        raise MalmazeError(located(file, None, f"the map is empty; type rows of tiles, such as S..{LAVA}.G"))
+    rows: list[str] = []
+    for z, line in enumerate(text.strip().split("\n")):
+        try:
+            rows.append(_read_row(line, z, len(rows[0]) if rows else None))
+        except MalmazeError as error:
+            raise MalmazeError(located(file, first_line + z, str(error))) from None
+    return rows, list(range(first_line, first_line + len(rows)))
+
+
+def _read_row(line: str, z: int, width: int | None) -> str:
+    words = line.split()
+    typed = "".join(words)
+    if not typed:
+        raise MalmazeError("a blank line inside the map; remove it")
+    limits.require_within(max(len(typed), z + 1), limits.LEVEL_SIDE, "tiles a side", "use a smaller map")
+    limits.require_within(len(typed) * (z + 1), limits.LEVEL_TILES, "tiles so far", "use a smaller map")
+    for x, tile in enumerate(typed):
+        if tile not in TILES and not (tile.isascii() and tile.upper() in TILES):
+            known = " ".join(each for each in TILES if not each.isdigit())
+            raise MalmazeError(f"unknown tile {tile!r} at [{x}, {z}]; the tiles are {known} and 1 to 9")
+    if 1 < len(words) < len(typed):
+        raise MalmazeError(
+            f"spaces between some tiles but not all; a space is no tile, so type {FLOOR} for floor"
+        )
+    if width is not None and len(typed) != width:
+        raise MalmazeError(
+            f"this row has {len(typed)} tiles and the first has {width}; make the rows equally long"
+        )
+    return typed.upper()

@@ -1,0 +1,155 @@
+"""The keys of a level file. An exported mission's description uses the same ones."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+
+from .. import limits
+from ..errors import MalmazeError, located
+from ..model.actions import KINDS, MOTIONS, action_names
+from ..model.movement import HAZARD
+from ..model.patrols import Patrols, lap
+from ..model.terrain import World
+from ..world.area import Area, Place, Position
+from ..world.scenery import WORLD_HEIGHT
+
+Amount = Annotated[float, msgspec.Meta(ge=-limits.REWARD, le=limits.REWARD)]
+Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class Table(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    pass
+
+
+class Rewards(Table):
+    goal: Amount = 100.0
+    lava: Amount = -100.0
+    trap: Amount = -20.0
+    zombie: Amount = -100.0
+
+
+class Zombie(Table):
+    route: Annotated[list[tuple[int, int]], msgspec.Meta(min_length=1, max_length=limits.PATROL_STEPS)]
+
+
+class Options(Table):
+    actions: Annotated[list[str], msgspec.Meta(min_length=1)] | None = None
+    slip: Chance = 0.0
+    mistime: Chance = 0.0
+    costs: dict[str, Amount] = {}
+    zombies: Annotated[list[Zombie], msgspec.Meta(max_length=limits.ZOMBIES)] = []
+
+
+class LevelOptions(Options, kw_only=True):
+    map: str
+    max_steps: Annotated[int, msgspec.Meta(ge=1, le=limits.STEPS_PER_RUN)] | None = None
+    edge: Literal["lava", "wall"] = "lava"
+    start: Literal["fixed", "random"] = "fixed"
+    rewards: Rewards = msgspec.field(default_factory=Rewards)
+
+
+class MissionOptions(Options, kw_only=True):
+    """What Malmo cannot express."""
+
+    malmaze: Literal[1]
+    map_area: tuple[int, int, int, int] | None = None
+    trap: str | None = None
+    zombie_reward: Amount = -100.0
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class OptionsText:
+    """TOML text, which knows its place in a file."""
+
+    def __init__(self, text: str, file: str, first_line: int = 1):
+        self.text, self.file, self.first_line = text, file, first_line
+
+    def line_of(self, word: str, occurrence: int = 0) -> int | None:
+        pattern = re.compile(rf"^[^#]*?(?<![\w-]){re.escape(word)}(?![\w-])")
+        lines = [number for number, line in enumerate(self.text.split("\n")) if pattern.search(line)]
+        return lines[min(occurrence, len(lines) - 1)] + self.first_line if lines else None
+
+    def mistake(self, word: str, message: str, occurrence: int = 0) -> MalmazeError:
+        return MalmazeError(located(self.file, self.line_of(word, occurrence), message))
+
+    def decode(self, kind: type[OptionsT]) -> OptionsT:
+        try:
+            options = msgspec.toml.decode("\n" * (self.first_line - 1) + self.text, type=kind)
+        except msgspec.ValidationError as error:
+            raise self._explain(str(error), kind) from None
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise MalmazeError(located(self.file, None, f"not valid TOML: {error}")) from None
+        for name in options.costs:
+            if name not in KINDS:
+                raise self._unknown("key", name, list(KINDS), " under [costs]")
+        for name in options.actions or ():
+            if name not in KINDS and all(name != motion.name for motion in MOTIONS):
+                raise self._unknown("action", name, list(KINDS))
+        if options.actions:
+            options.actions = list(action_names(options.actions))
+        return options
+
+    def _explain(self, error: str, kind: type[Options]) -> MalmazeError:
+        problem, _, path = error.partition(" - at `$.")
+        path = path.rstrip("`")
+        table = path.split("[")[0].split(".")[0]
+        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+            owner = Rewards if table == "rewards" else Zombie if table == "zombies" else kind
+            return self._unknown(
+                "key", unknown[1], owner.__struct_fields__, f" under [{table}]" if table else ""
+            )
+        if not path:
+            return MalmazeError(
+                located(self.file, None, problem.replace("Object missing required field", "no key"))
+            )
+        entry = re.match(r"zombies\[(\d+)", path)
+        key = re.findall(r"[a-z_]+", path)[-1]
+        return self.mistake(key, f"{path}: {problem[0].lower()}{problem[1:]}", int(entry[1]) if entry else 0)
+
+    def _unknown(self, what: str, name: str, known: Sequence[str], where: str = "") -> MalmazeError:
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        mend = f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(known)}"
+        if where and name in LevelOptions.__struct_fields__:
+            mend = "move it above the first [table]"
+        return self.mistake(name, f"unknown {what} {name!r}{where}; {mend}")
+
+    def patrols(self, options: Options, world: World, area: Area, ground: int) -> Patrols:
+        def stand(place: Place) -> Position:
+            x, z = place
+            if not area.holds(x, z):
+                raise MalmazeError(f"[{x}, {z}] is outside the map; waypoints are [x, z], from 0")
+            landing = world[place].land(
+                next(filter(world[place].is_free, range(ground, WORLD_HEIGHT)), WORLD_HEIGHT)
+            )
+            if landing.ending == HAZARD:
+                raise MalmazeError(f"its patrol goes over lava at [{x}, {z}]; move the waypoints")
+            if world[place].block(landing.position[1] - 1) in ("glass", "barrier"):
+                raise MalmazeError(f"its patrol goes through a wall at [{x}, {z}]; move the waypoints")
+            return landing.position
+
+        laps = []
+        for number, zombie in enumerate(options.zombies):
+            try:
+                laps.append(lap(zombie.route, stand))
+                steps = sum(map(len, laps))
+                limits.require_within(
+                    steps, limits.ALL_PATROL_STEPS, "steps in all patrols", "use fewer zombies"
+                )
+            except MalmazeError as error:
+                raise self.mistake("route", f"zombie {number + 1}: {error}", number) from None
+        patrols = Patrols(laps)
+        try:
+            limits.require_within(
+                area.width * area.depth * patrols.period,
+                limits.STATES,
+                "states (tiles times the joint period of the patrols)",
+                "give the patrols equal lengths, or lengths that divide one another",
+            )
+        except MalmazeError as error:
+            raise self.mistake("route", str(error)) from None
+        return patrols

@@ -1,0 +1,103 @@
+"""From a name, a path or a level's text to a checked maze."""
+
+import codecs
+import difflib
+import os
+import re
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from zlib import crc32
+
+from .. import limits
+from ..errors import MalmazeError, located
+from ..model.checks import find_problems
+from ..model.maze import Maze
+from ..model.tiles import GOAL_TILE, START, TILES
+from .level_file import read_level
+
+BUILT_INS = {path.stem: path for path in sorted(Path(__file__).with_name("levels").glob("*.toml"))}
+Level = str | PathLike[str] | Maze
+TEXT = "<level text>"  # stands for the file of a level that was given as text
+
+
+def load(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
+    """Read a built-in level, a level or mission file, or its text, and make sure that it can be solved."""
+    maze = read(level, slip, mistime)
+    if problems := find_problems(maze):
+        raise MalmazeError("\n".join(problems))
+    return maze
+
+
+def read(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
+    """Like `load`, without the checks."""
+    if isinstance(level, Maze):
+        maze = level
+    elif isinstance(level, str) and _is_text(level):
+        maze = _parse_text(level)
+    else:
+        maze = parse(*_open(level))
+    slip, mistime = maze.slip if slip is None else slip, maze.mistime if mistime is None else mistime
+    for name, chance in (("slip", slip), ("mistime", mistime)):
+        if not 0 <= chance <= 1:
+            raise MalmazeError(f"{name} is {chance:g}, but it is a probability; give a number from 0 to 1")
+    return (
+        maze
+        if (slip, mistime) == (maze.slip, maze.mistime)
+        else replace(maze, slip=slip, mistime=mistime, chance_was_changed=True)
+    )
+
+
+def is_mission(source: bytes, file: str) -> bool:
+    return file.lower().endswith(".xml") or source.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+
+
+def parse(source: bytes, file: str = "maze") -> Maze:
+    if is_mission(source, file):
+        from .malmo.importer import import_mission
+
+        return import_mission(source, file)
+    return read_level(source, file)
+
+
+def _is_text(level: str) -> bool:
+    """Whether a string is a level itself. In doubt it is a path, so that a mistyped one is called that."""
+    if level in BUILT_INS or os.path.exists(level):
+        return False
+    text = level.removeprefix("\ufeff").strip()
+    if text.startswith("<") or re.match(r"map\s*=", text):
+        return True
+    if "\n" in text or "\r" in text:
+        # A Windows path such as "levels\new.txt" holds a line end too, when Python has read its backslash.
+        return not re.fullmatch(r"[^#=]*\.(toml|txt|xml)", text, re.IGNORECASE)
+    return {START, GOAL_TILE} <= set(text) <= {*TILES, " "}  # a map of one row
+
+
+def _parse_text(text: str) -> Maze:
+    # Whatever file the text came from, it is in UTF-8 from here on.
+    text = re.sub(r"""\A(\ufeff?\s*<\?xml[^>]*?encoding\s*=\s*["'])[\w.-]+""", r"\1UTF-8", text)
+    source = text.encode(errors="replace")
+    _require_small(source, TEXT)
+    # The checksum tells different texts apart in the titles of plots and the names of folders.
+    return replace(parse(source, TEXT), name=f"maze-{crc32(source):08x}")
+
+
+def _open(level: str | PathLike[str]) -> tuple[bytes, str]:
+    file = str(level)
+    path = BUILT_INS.get(level, Path(level)) if isinstance(level, str) else Path(level)
+    try:
+        with path.open("rb") as stream:
+            source = stream.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        close = difflib.get_close_matches(file.lower(), BUILT_INS, n=1, cutoff=0.8)
+        mend = f"did you mean {close[0]}?" if close else f"the built-in levels are {', '.join(BUILT_INS)}"
+        raise MalmazeError(located(file, None, f"no such file or built-in level; {mend}")) from None
+    except OSError as error:
+        raise MalmazeError(located(file, None, f"cannot be read as a level: {error.strerror}")) from None
+    _require_small(source, file)
+    return source, file
+
+
+def _require_small(source: bytes, file: str) -> None:
+    if len(source) > limits.FILE_BYTES:
+        raise MalmazeError(located(file, None, f"larger than the limit of {limits.FILE_BYTES:,} bytes"))

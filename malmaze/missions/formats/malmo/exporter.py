@@ -1,0 +1,179 @@
+"""From a maze to mission XML."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import msgspec
+import numpy as np
+from lxml import etree
+
+from ...engine.handlers import EACH_LANDING, ONCE_ONLY, ONCE_PER_BLOCK, BlockMatch, Marker
+from ...errors import MalmazeError
+from ...model.actions import LONGEST_REACH
+from ...model.commands import ACTION_MS, MOVEMENT, VERBS, costs_from
+from ...model.maze import Maze
+from ...world.blocks import AIR, BARRIER
+from ...world.scenery import WORLD_HEIGHT, Box, ring
+from ..level_options import MissionOptions, Zombie
+from .markup import NAMESPACE
+
+AGENT_NAME, ENTITIES, QUIT_REASON = "malmaze", "entities", "malmaze quit"
+_NOON, _MIDNIGHT = 6000, 18000  # zombies burn by day
+Element = etree._Element
+
+
+def mission_xml(maze: Maze, live: bool = False) -> bytes:
+    """A live mission has no quota and no list of moves, since malmaze sends other commands too."""
+    if maze.random_start:
+        raise MalmazeError(f"{maze.file}: a mission cannot start at random, so this level is offline only")
+    root = etree.Element(f"{{{NAMESPACE}}}Mission", nsmap={None: NAMESPACE})  # type: ignore[dict-item]
+    about = _add(root, "About")
+    # The mod sends a live mission back in its machine's code page, which may not hold the name.
+    _add(about, "Summary", AGENT_NAME if live else "".join(filter(str.isprintable, maze.name)))
+    _add(about, "Description", _description(maze))
+    server = _add(root, "ServerSection")
+    conditions = _add(server, "ServerInitialConditions")
+    time = _add(conditions, "Time")
+    _add(time, "StartTime", str(_MIDNIGHT if maze.waypoints else _NOON))
+    _add(time, "AllowPassageOfTime", "false")
+    _add(conditions, "Weather", "clear")
+    _add(conditions, "AllowSpawning", "false")
+    world = _add(server, "ServerHandlers")
+    _add(
+        world,
+        "FlatWorldGenerator",
+        generatorString=";".join([*maze.world.scenery.generator.split(";")[:3], ""]),
+    )
+    drawing = _add(world, "DrawingDecorator")
+    for (x1, z1, x2, z2), y1, y2, block, _ in _boxes(maze):
+        look = {"type": block.name, "colour": block.colour, "variant": block.variant}
+        if (x1, y1, z1) == (x2, y2, z2):
+            _add(drawing, "DrawBlock", x=x1, y=y1, z=z1, **look)
+        else:
+            _add(drawing, "DrawCuboid", x1=x1, y1=y1, z1=z1, x2=x2, y2=y2, z2=z2, **look)
+    by_clock = bool(maze.cut_off_reason) and not maze.cut_off_by_quota
+    if by_clock and not live:
+        _add(
+            world,
+            "ServerQuitFromTimeUp",
+            timeLimitMs=maze.max_steps * ACTION_MS,
+            description=maze.cut_off_reason,
+        )
+    _add(world, "ServerQuitWhenAnyAgentFinishes")
+
+    agent = _add(root, "AgentSection", mode="Creative")  # so that falls do no harm
+    _add(agent, "Name", AGENT_NAME)
+    x, y, z = maze.starts[0]
+    _add(_add(agent, "AgentStart"), "Placement", x=x + 0.5, y=y, z=z + 0.5, pitch=45, yaw=0)
+    handlers = _add(agent, "AgentHandlers")
+    _add_observations_and_commands(handlers, maze, live)
+    _add_rewards_and_quits(handlers, maze)
+    if not by_clock and not live:
+        _add(
+            handlers,
+            "AgentQuitFromReachingCommandQuota",
+            total=maze.max_steps,
+            description=maze.cut_off_reason or None,
+        )
+    return etree.tostring(root, pretty_print=True)  # ASCII, so it survives any console and shell
+
+
+def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: str | float | None) -> Element:
+    spelt = {name: _spell(value) for name, value in attributes.items() if value is not None}
+    element = etree.SubElement(parent, f"{{{NAMESPACE}}}{tag}", spelt)
+    element.text = text
+    return element
+
+
+def _spell(value: str | float) -> str:
+    if isinstance(value, float):
+        return np.format_float_positional(value + 0.0, trim="-")  # the schema has no exponents
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _description(maze: Maze) -> str:
+    usual = costs_from(maze.costs["walk"])
+    traps = (str(each.trigger) for each in maze.world.handlers.rewards if each.behaviour == EACH_LANDING)
+    options = MissionOptions(
+        malmaze=1,
+        map_area=maze.map_area,
+        trap=next(traps, None),
+        zombie_reward=maze.zombie_reward,
+        actions=[name for name in maze.action_names if name not in VERBS] or None,
+        slip=maze.slip,
+        mistime=maze.mistime,
+        costs={kind: cost for kind, cost in maze.costs.items() if cost != usual[kind]},
+        zombies=[Zombie(route=list(route)) for route in maze.waypoints],
+    )
+    return "\n# What Malmo cannot express, for malmaze to read.\n" + msgspec.toml.encode(options).decode()
+
+
+def _boxes(maze: Maze) -> Iterator[Box]:
+    scenery = maze.world.scenery
+    heights = [maze.starts[0][1], *(y for box in scenery.boxes for y in (box.y1, box.y2))]
+    low, high = max(min(*heights, len(scenery.layers)) - 1, 0), min(max(heights) + 3, WORLD_HEIGHT - 1)
+    if maze.map_area is None:  # a level clears its own site
+        y = low
+        for block, run in groupby((*scenery.layers, *[AIR] * WORLD_HEIGHT)[low : high + 1]):
+            yield Box(scenery.arena, y, (y := y + len(list(run))) - 1, block)
+    yield from scenery.boxes
+    inner = scenery.arena.grown(-LONGEST_REACH)
+    if not all(inner.holds(x, z) for x, _, z in maze.transitions.positions):
+        yield from ring(scenery.arena, low, high, BARRIER)
+
+
+def _add_observations_and_commands(handlers: Element, maze: Maze, live: bool) -> None:
+    arena, rules = maze.map_area or maze.world.scenery.arena, maze.world.handlers
+    _add(handlers, "ObservationFromFullStats")
+    _add(handlers, "ObservationFromRecentCommands")
+    nearby = _add(handlers, "ObservationFromNearbyEntities")
+    _add(nearby, "Range", name=ENTITIES, xrange=arena.width + 1, yrange=WORLD_HEIGHT, zrange=arena.depth + 1)
+    movement = _add(handlers, MOVEMENT, autoFall=rules.auto_fall, autoJump=rules.auto_jump)
+    verbs = [VERBS[name] for name in maze.action_names if name in VERBS]
+    if len(verbs) < len(VERBS) and not live:
+        allowed = _add(movement, "ModifierList", type="allow-list")
+        for verb in verbs:
+            _add(allowed, "command", verb)
+    if any(name.startswith("leap") for name in maze.action_names):
+        _add(handlers, "AbsoluteMovementCommands")
+    if maze.waypoints:
+        _add(handlers, "ChatCommands")
+    _add(handlers, "MissionQuitCommands", quitDescription=QUIT_REASON)
+
+
+def _add_rewards_and_quits(handlers: Element, maze: Maze) -> None:
+    rules = maze.world.handlers
+
+    def entry(tag: str, child: str, **attributes: str | float | None) -> None:
+        found = handlers.find(f"{{{NAMESPACE}}}{tag}")
+        _add(_add(handlers, tag) if found is None else found, child, **attributes)
+
+    _add(handlers, "RewardForSendingCommand", reward=-maze.costs["walk"])
+    for trigger, amount, behaviour, *_ in rules.rewards:
+        if isinstance(trigger, Marker):
+            entry(
+                "RewardForReachingPosition",
+                "Marker",
+                **trigger._asdict(),
+                reward=amount,
+                oneshot=behaviour == ONCE_ONLY,
+            )
+        else:
+            behaviour = ONCE_PER_BLOCK if behaviour == EACH_LANDING else behaviour
+            entry(
+                "RewardForTouchingBlockType", "Block", **_looks(trigger), reward=amount, behaviour=behaviour
+            )
+    for description, amount in rules.end_rewards:
+        entry("RewardForMissionEnd", "Reward", description=description, reward=amount)
+    for trigger, description, *_ in rules.quits:
+        if isinstance(trigger, Marker):
+            entry("AgentQuitFromReachingPosition", "Marker", **trigger._asdict(), description=description)
+        else:
+            entry("AgentQuitFromTouchingBlockType", "Block", **_looks(trigger), description=description)
+
+
+def _looks(match: BlockMatch) -> dict[str, str | None]:
+    return {
+        name: " ".join(words) or None
+        for name, words in zip(("type", "colour", "variant"), match, strict=True)
+    }

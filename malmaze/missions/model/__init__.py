@@ -1,0 +1,1 @@
+"""A maze as a decision process, one whole action at a time."""

@@ -1,0 +1,20 @@
+"""How actions are spelt as Malmo commands, and what a mission charges for them."""
+
+from .actions import DEFAULT_COSTS, DIRECTIONS
+
+MOVEMENT = "DiscreteMovementCommands"
+TICK_MS = 50
+ACTION_MS = 2 * TICK_MS  # what a live action takes
+VERBS = {
+    f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS
+}
+
+
+def costs_from(walk: float) -> dict[str, float]:
+    """A mission has one price for every command. The dearer actions keep their usual surcharge."""
+    return {kind: walk + (cost - DEFAULT_COSTS["walk"]) for kind, cost in DEFAULT_COSTS.items()}
+
+
+def is_centred(x: float, z: float) -> bool:
+    """Malmo undoes a discrete move that ends anywhere else."""
+    return abs(x % 1 - 0.5) + abs(z % 1 - 0.5) <= 0.01

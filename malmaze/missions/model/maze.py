@@ -1,0 +1,78 @@
+"""A maze, whichever kind of file it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..engine.handlers import EACH_LANDING, Quit
+from ..world.area import Area, Place, Position
+from .actions import Action, build_actions, possible_motions
+from .movement import GOAL
+from .patrols import Patrols
+from .rules import Rules
+from .terrain import World
+from .transitions import Transitions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Maze:
+    name: str
+    file: str  # for messages
+    source: bytes  # the file as it was read
+    world: World
+    starts: tuple[Position, ...]
+    action_names: tuple[str, ...]
+    costs: Mapping[str, float]
+    max_steps: int
+    slip: float = 0.0
+    mistime: float = 0.0
+    waypoints: tuple[tuple[Place, ...], ...] = ()
+    patrols: Patrols = field(default_factory=Patrols)
+    zombie_reward: float = -100.0
+    cut_off_reason: str = ""
+    cut_off_by_quota: bool = False  # a quota also fires on a last step that ends the run anyway
+    map_area: Area | None = None  # of a level's map; other people's missions have none
+    is_level_file: bool = False
+    chance_was_changed: bool = False  # from what the file says
+    random_start: bool = False
+    notes: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Maze {self.name}>"
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return build_actions(self.action_names, self.costs, self.slip, self.mistime)
+
+    @cached_property
+    def transitions(self) -> Transitions:
+        return Transitions(self.world, self.starts, possible_motions(self.actions))
+
+    @property
+    def goals(self) -> list[Quit]:
+        return [rule for rule in self.world.handlers.quits if rule.is_goal]
+
+    @cached_property
+    def rules(self) -> Rules:
+        handlers, outcomes = self.world.handlers, self.transitions.distinct_outcomes
+        endings = {rule.trigger for rule in handlers.quits}
+        paid_at_end = {each.amount for each in handlers.rewards if each.trigger in endings}
+        paid_on_the_way = {each.amount for each in handlers.rewards if each.trigger not in endings}
+        if not self.is_level_file:  # a mission's handlers can pay several at once
+            paid_at_end |= {outcome.payoff for outcome in outcomes if outcome.ending}
+            paid_on_the_way = {outcome.payoff for outcome in outcomes if not outcome.ending}
+            paid_on_the_way |= {each.amount for each in handlers.rewards if each.behaviour == EACH_LANDING}
+        return Rules(
+            actions=self.actions,
+            max_steps=self.max_steps,
+            goals=len(self.world.goal_places),
+            goal_reward=max((outcome.payoff for outcome in outcomes if outcome.ending == GOAL), default=0.0),
+            ending_rewards=tuple(sorted(paid_at_end)),
+            touch_rewards=tuple(sorted(paid_on_the_way | {0.0})),
+            zombie_reward=self.zombie_reward,
+            cut_off_reward=handlers.end_reward(self.cut_off_reason),
+            cut_off_by_quota=self.cut_off_by_quota and bool(handlers.end_reward(self.cut_off_reason)),
+            one_surface=self.is_level_file or self.transitions.has_one_surface(),
+            auto_jump=handlers.auto_jump,
+        )

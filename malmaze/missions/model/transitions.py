@@ -1,0 +1,101 @@
+"""The transition table: every motion from every cell that the agent can get to."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ..world.area import Place, Position
+from .actions import MOTION_BY_LETTER, MOTIONS
+from .movement import Outcome, resolve
+from .terrain import World
+
+ENDED = -1
+
+
+class Transitions:
+    """Cells are numbered from the starts on. Rows are indexed by motion, like MOTIONS."""
+
+    def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int]):
+        self.world, self.motions = world, motions
+        self.positions = list(starts)
+        self.numbers = {position: number for number, position in enumerate(starts)}
+        self.outcomes: list[list[Outcome]] = []
+        self.targets: list[list[int]] = []
+        for cell, position in enumerate(self.positions):
+            outcomes, targets = [Outcome(position)] * len(MOTIONS), [cell] * len(MOTIONS)
+            for motion in motions:
+                outcome = outcomes[motion] = resolve(
+                    world, position, MOTIONS[motion], world.handlers.auto_jump
+                )
+                if outcome.ending:
+                    targets[motion] = ENDED
+                    continue
+                target = targets[motion] = self.numbers.setdefault(outcome.position, len(self.positions))
+                if target == len(self.positions):
+                    self.positions.append(outcome.position)
+            self.outcomes.append(outcomes)
+            self.targets.append(targets)
+
+    def __iter__(self) -> Iterator[tuple[Position, int, Outcome]]:
+        for position, outcomes in zip(self.positions, self.outcomes, strict=True):
+            for motion in self.motions:
+                yield position, motion, outcomes[motion]
+
+    def trace(self, start: Position, moves: str) -> list[Position]:
+        """Where a run's moves lead, from its start on."""
+        cell, path = self.numbers[start], [start]
+        for letter in moves:
+            motion = MOTION_BY_LETTER[letter]
+            path.append(self.outcomes[cell][motion].position)
+            cell = self.targets[cell][motion]
+        return path
+
+    @cached_property
+    def distinct_outcomes(self) -> list[Outcome]:
+        return list(
+            {id(row[motion]): row[motion] for row in self.outcomes for motion in self.motions}.values()
+        )
+
+    @cached_property
+    def depends_on_history(self) -> bool:
+        x, y, z = self.positions[0]
+        met = [self.world[x, z].settle(y), *self.distinct_outcomes]
+        return any(amount for outcome in met if not outcome.ending for _, amount in outcome.prizes)
+
+    def has_one_surface(self) -> bool:
+        """Whether one height and one effect for each column explain every move that can be made."""
+        surfaces: dict[Place, tuple[int, float, str | None]] = {}
+        for (x, _, z), _, outcome in self:
+            to_x, to_y, to_z = outcome.position
+            payoff = outcome.payoff - (0 if outcome.ending else sum(amount for _, amount in outcome.prizes))
+            effect = (to_y, payoff, outcome.ending)
+            if (to_x, to_z) == (x, z):
+                if payoff or outcome.ending:
+                    return False
+            elif surfaces.setdefault((to_x, to_z), effect) != effect:
+                return False
+        start_x, start_y, start_z = self.positions[0]
+        if surfaces.setdefault((start_x, start_z), (start_y, 0, None))[0] != start_y:
+            return False
+        return all(
+            self._is_open_above_floor(place, ys, surfaces) for place, ys in self._heights_tried().items()
+        )
+
+    def _heights_tried(self) -> dict[Place, set[int]]:
+        offsets = {
+            (motion.dx * distance, rise, motion.dz * distance)
+            for motion in (MOTIONS[index] for index in self.motions)
+            for rise in {motion.rise, motion.rise | self.world.handlers.auto_jump}
+            for distance in range(motion.reach + 1)
+        }
+        tried: dict[Place, set[int]] = {}
+        for x, y, z in self.positions:
+            for dx, dy, dz in offsets:
+                tried.setdefault((x + dx, z + dz), set()).add(y + dy)
+        return tried
+
+    def _is_open_above_floor(
+        self, place: Place, heights: set[int], surfaces: dict[Place, tuple[int, float, str | None]]
+    ) -> bool:
+        free = {y for y in heights if self.world[place].is_free(y)}
+        floor = surfaces[place][0] if place in surfaces else min(free, default=max(heights) + 1)
+        return free == {y for y in heights if y >= floor}

@@ -1,0 +1,153 @@
+"""The policy with the best expected reward, by backward induction over the steps of a run.
+
+The exact solver applies it to the true maze, and the explorer to what it has learned.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..world.area import Position
+from .actions import MOTIONS
+from .patrols import Patrols
+from .rules import Rules
+from .transitions import ENDED
+
+NEGLIGIBLE = 1e-13
+_HURRY = 1e-9  # charged for every step, so that free waiting never ties with going on
+
+
+class Model(NamedTuple):
+    """The arrays are indexed by motion, then cell. Runs start in cell 0."""
+
+    rules: Rules
+    positions: Sequence[Position]
+    patrols: Patrols
+    targets: np.ndarray  # a cell, or ENDED
+    payoffs: np.ndarray
+    wins: np.ndarray  # whether the motion ends on a goal
+
+
+class Policy(NamedTuple):
+    values: np.ndarray  # by cell, with all steps left
+    goal_bonus: float  # how far the goal reward was raised so that giving up does not pay
+    layers: list[np.ndarray]  # each cell's action, by steps left; earlier steps repeat the last `period`
+    period: int
+    max_steps: int
+
+    @property
+    def value(self) -> float:
+        return float(self.values[0])
+
+    def layer(self, step: int) -> np.ndarray:
+        left = self.max_steps - 1 - step
+        beyond = left - len(self.layers)
+        return self.layers[left if beyond < 0 else beyond % self.period - self.period]
+
+    def action(self, cell: int, step: int) -> int:
+        return int(self.layer(step)[cell])
+
+
+def best_policy(model: Model) -> Policy:
+    """The best policy that tries for a goal, whatever the goal pays."""
+    policy = induce(model, 0.0)
+    bonus = max(100.0, abs(policy.value))
+    while model.wins.any() and bonus < 1e12 and not can_win(model, policy):
+        policy = induce(model, bonus)
+        bonus *= 4
+    return policy
+
+
+def enough_bonus(model: Model, policy: Policy) -> float:
+    """How far the goal reward must rise for a policy that was made with a bonus to beat giving up."""
+    wins = sum(chance for _, cell, motion, chance in motions_made(model, policy) if model.wins[motion, cell])
+    return policy.goal_bonus - (policy.value - induce(model, 0.0).value) / max(wins, NEGLIGIBLE)
+
+
+def motions_made(model: Model, policy: Policy) -> Iterator[tuple[int, int, int, float]]:
+    """Each step, cell and motion that following the policy leads to, with its probability."""
+    chances = {0: 1.0}
+    for step in range(policy.max_steps):
+        following: dict[int, float] = defaultdict(float)
+        for cell, chance in chances.items():
+            for variant in model.rules.actions[policy.action(cell, step)].variants:
+                yield step, cell, variant.motion, chance * variant.chance
+                target = int(model.targets[variant.motion, cell])
+                if target != ENDED and not model.patrols.catches(model.positions[target], step):
+                    following[target] += chance * variant.chance
+        chances = {cell: chance for cell, chance in following.items() if chance > NEGLIGIBLE}
+        if not chances:
+            return
+
+
+def can_win(model: Model, policy: Policy) -> bool:
+    return any(model.wins[motion, cell] for _, cell, motion, _ in motions_made(model, policy))
+
+
+def induce(model: Model, goal_bonus: float, final_values: np.ndarray | None = None) -> Policy:
+    """The best policy if a goal pays this much more. `final_values` stand in for the cut-off's reward."""
+    layers: list[np.ndarray] = []
+    for _, worth in backward_steps(model, goal_bonus, final_values):
+        layers.append(worth.argmax(axis=0).astype(np.int8))
+        planned = len(layers) * len(model.positions)
+        limits.require_within(planned, limits.PLANNED_STATES, "cells times steps to plan", "lower max_steps")
+    return Policy(worth.max(axis=0), goal_bonus, layers, model.patrols.period, model.rules.max_steps)
+
+
+def backward_steps(
+    model: Model, goal_bonus: float, final_values: np.ndarray | None = None, policy: Policy | None = None
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Each step, from the last one back, with its action values by action, then cell.
+
+    They are the values of going on by `policy`, or else in the best way. Once they repeat with the zombies'
+    period, the steps stop: every earlier step has the values of the last one given in its phase.
+    """
+    rules, period, cells = model.rules, model.patrols.period, np.arange(len(model.positions))
+    chances = np.zeros((len(rules.actions), len(MOTIONS)))
+    costs = np.full((len(rules.actions), 1), _HURRY)
+    for row, action in enumerate(rules.actions):
+        for variant in action.variants:
+            chances[row, variant.motion] = variant.chance
+            costs[row] += variant.chance * variant.cost
+    rewards = chances @ (model.payoffs + goal_bonus * model.wins) - costs
+    motions = np.flatnonzero(chances.any(axis=0)) if rules.has_chance else chances.argmax(axis=1)
+    chances, targets = chances[:, motions], model.targets[motions]
+    guards = [
+        (cell, length, step)
+        for cell, position in enumerate(model.positions)
+        for length, deadly in model.patrols.guards.get(position, ())
+        for step in deadly
+    ]
+    guarded, lengths, phases = np.array(guards, dtype=np.int64).reshape(-1, 3).T
+    # A cell with no way to any ending loses more with every step left, so it never settles.
+    can_end = _can_end(targets, guarded)
+
+    values = np.zeros(len(cells) + 1)  # ENDED is last
+    values[:-1] = rules.cut_off_reward if final_values is None else final_values
+    a_period_later = values.copy()
+    fewest_steps = len(policy.layers) if policy else period
+    settled = False
+    for step in range(rules.max_steps - 1, -1, -1):
+        values[guarded[step % lengths == phases]] = rules.zombie_reward
+        worth = chances @ values.take(targets) if rules.has_chance else values.take(targets)
+        worth += rewards
+        yield step, worth
+        values[:-1] = worth[policy.layer(step), cells] if policy else worth.max(axis=0)
+        if step % period == 0:
+            if settled:
+                return
+            change = np.abs(values - a_period_later)[:-1][can_end].max(initial=0)
+            is_steady = change < 2 * _HURRY * period + 1e-14 * goal_bonus
+            settled = is_steady and rules.max_steps - step > fewest_steps
+            a_period_later = values.copy()
+
+
+def _can_end(targets: np.ndarray, guarded: np.ndarray) -> np.ndarray:
+    able = np.zeros(targets.shape[1] + 1, dtype=bool)
+    able[ENDED] = able[guarded] = True
+    while (more := able[targets].any(axis=0) & ~able[:-1]).any():
+        able[:-1] |= more
+    return able[:-1]

@@ -1,0 +1,1 @@
+"""Blocks, and the space that they fill."""

@@ -1,0 +1,231 @@
+import socket
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from clients import answering, behind_a_firewall, build_worlds_slowly, free_port, stand_in
+from commands import output, refusal, run
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree
+from mazes import maze_of
+from mission_xml import caves
+
+import malmaze
+from malmaze.agent.live import environment
+from malmaze.agent.live import mission_driver as puppet
+from malmaze.experiments.playback import play_back
+from malmaze.minecraft import classic_host, control
+from malmaze.minecraft.standin import server, session
+from malmaze.minecraft.wire import frame
+from malmaze.missions.model.actions import MOTION_BY_LETTER
+
+TRAP_REWARD = -20
+
+
+@pytest.fixture(autouse=True)
+def little_patience(monkeypatch):
+    monkeypatch.setattr(puppet, "_SETTLED_TICKS", 8)
+
+
+@pytest.fixture
+def payments(monkeypatch):
+    """What the game paid in each mission, and the number of commands that it charged for."""
+    paid, quit_run = [], puppet.Puppet.quit
+
+    def quit_and_count(self):
+        quit_run(self)
+        paid.append((self._host.total_reward(), self.commands_sent))
+
+    monkeypatch.setattr(puppet.Puppet, "quit", quit_and_count)
+    return paid
+
+
+def paid_by_blocks(maze, run):
+    """A run's reward without what Malmo cannot pay: each move's own price, a trap twice, a zombie's catch."""
+    spent = 0
+    for chosen, made in zip(run.actions, run.moves, strict=True):
+        action = next(action for action in maze.actions if action.letter == chosen)
+        spent += next(each.cost for each in action.variants if each.motion == MOTION_BY_LETTER[made])
+    path = maze.transitions.trace(run.start, run.moves)
+    landings = [(x, y, z) for before, (x, y, z) in pairwise(path) if before != (x, y, z)]
+    traps = [(x, z) for x, y, z in landings if maze.world[x, z].block(y - 1) == "obsidian"]
+    paid_again = (len(traps) - len(set(traps))) * TRAP_REWARD
+    return run.reward + spent - paid_again - (maze.zombie_reward if run.ending == "zombie" else 0)
+
+
+@pytest.mark.parametrize("chance", [{}, {"slip": 0.2, "mistime": 0.1}], ids=["plain", "chance"])
+@pytest.mark.parametrize(
+    ("level", "agent"), [(1, "q"), (2, "sarsa"), (3, "explorer"), (4, "explorer"), (5, "explorer"), (5, "q")]
+)
+def test_live_and_offline_give_identical_runs(client, payments, level, agent, chance):
+    live, offline = (
+        malmaze.solve(f"level{level}", agent, runs=60, seed=2, live=where, **chance)
+        for where in (client, None)
+    )
+    assert live.history == offline.history and live.result == offline.result
+    # A live run takes its rewards from the rules, so what the game paid has to be compared separately.
+    maze = offline.maze
+    assert [paid + commands * maze.costs["walk"] for paid, commands in payments] == [
+        paid_by_blocks(maze, run) for run in offline.history
+    ]
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 10**6))
+def test_other_peoples_missions_in_one_world_after_another(client, seed):
+    maze = caves(seed)
+    assert malmaze.solve(maze, runs=5, live=client).history == malmaze.solve(maze, runs=5).history
+
+
+def test_a_name_full_of_markup_reaches_no_command(client):
+    maze = replace(malmaze.load("level5"), name='"}\nchat /kill @a\n</Summary>&')
+    assert malmaze.solve(maze, runs=3, live=client).history == malmaze.solve("level5", runs=3).history
+
+
+def test_zombies_beyond_the_clients_sight(client):
+    patrols = [[(3, 0), (3, 1)], [(97, 1), (97, 0), (99, 0)]]
+    maze = maze_of(["S" + "." * 100 + "G", "." * 102], zombies=patrols, actions=["walk", "leap2", "wait"])
+    training = malmaze.solve(maze)
+    assert [run.reward for run in play_back(training, client, None, 1, 0, 0)] == [training.optimum]
+
+
+def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
+    monkeypatch.setattr(puppet, "_UNHEARD_TICKS", 20)
+    starts, start = [], classic_host.ClassicHost.start
+    monkeypatch.setattr(classic_host.ClassicHost, "start", lambda *given: starts.append(start(*given)))
+    runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))
+    assert (len(starts), runs[0].reward) == (1, 99)
+
+
+def test_it_finds_the_mods_version():
+    with stand_in(version="0.36.0") as address:
+        assert malmaze.solve("level1", live=address).reward == 90
+
+
+def test_mission_init_is_valid_and_offers_loopback_ports(schema):
+    lines = []
+
+    def refuse(connection):
+        lines.append(connection.makefile("rb").readline())
+        connection.sendall(frame(b"MALMOERROR no"))
+
+    with answering(refuse) as address, pytest.raises(malmaze.MalmazeError):
+        malmaze.solve("level5", live=address)
+    init, validator = etree.fromstring(lines[-1]), schema("MissionInit")
+    assert validator.validate(init), validator.error_log
+    assert init.findtext(".//{*}AgentIPAddress") == "127.0.0.1"
+
+
+def test_it_listens_on_loopback_only(client, monkeypatch):
+    hosts, create_server = set(), socket.create_server
+    monkeypatch.setattr(
+        socket,
+        "create_server",
+        lambda address, **more: hosts.add(address[0]) or create_server(address, **more),
+    )
+    malmaze.solve("level1", live=client)
+    assert hosts == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            b'type="lava"/>',
+            b'type="cobblestone"/>',
+            r"step \d+, \w+-\w+ from .* with 'lava', but the game has it going on at",
+        ),
+        (b'description="lava"', b'description="melted"', "but the game ended it with 'melted'"),
+        (
+            b'x="1.5" y="46"',
+            b'x="2.5" y="46"',
+            r"at the start: .* \[1, 46, 1\], but the game has it going on at \(2.5, 46, 1.5\)",
+        ),
+    ],
+)
+def test_a_game_that_disagrees_stops_the_training(client, monkeypatch, old, new, message):
+    parse = server.parse_xml
+    monkeypatch.setattr(server, "parse_xml", lambda line, name: parse(line.replace(old, new), name))
+    with pytest.raises(malmaze.MalmazeError, match=message):
+        malmaze.solve("level3", live=client)
+
+
+def test_check_live_agrees_with_the_stand_in(client):
+    lines = output("check-live", client).splitlines()
+    assert [line[:9].strip() for line in lines if line[9:15] == "agrees"] == [
+        *("walk", "bump", "jump up", "ceiling", "fall", "lava", "goal", "trap", "leap", "zombie")
+    ]
+
+
+def test_check_live_names_the_rule_that_differs(client, monkeypatch):
+    parse = server.parse_xml
+    monkeypatch.setattr(server, "parse_xml", lambda line, name: parse(line.replace(b'"-20"', b'"-30"'), name))
+    done = run("check-live", client)
+    assert done.returncode and done.stdout.count("DIFFERS") == 1 and done.stderr.endswith("in: trap\n")
+
+
+def test_a_saved_route_is_played_live(client):
+    malmaze.solve("level5", out="run")
+    assert output("watch", "run", "--live", client, "--pause", 0).endswith("reward 187\n")
+
+
+def test_each_way_of_not_being_a_client_has_its_own_message():
+    def like_env_mode(connection):
+        connection.recv(4)  # too long for its greeting, so it hangs up
+
+    def refuse(connection):
+        is_reservation = connection.makefile("rb").readline().startswith(b"MALMO_")
+        connection.sendall(frame(b"MALMOOK" if is_reservation else b"MALMOERRORcvc-complex-type.2.4.a"))
+
+    assert "no Minecraft client at" in refusal("solve", "level1", "--live", f"127.0.0.1:{free_port()}")
+    for answer, message in (
+        (lambda connection: connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n"), "wrong port"),
+        (like_env_mode, "-env mode"),
+        (refuse, "refused the mission (cvc-complex-type.2.4.a)"),
+    ):
+        with answering(answer) as address:
+            assert message in refusal("solve", "level1", "--live", address, "--out", "run")
+    assert not Path("run").exists()
+
+
+@pytest.mark.parametrize(("reply", "message"), [(None, "gave no answer"), (b"MALMOBUSY", "busy")])
+def test_every_wait_has_a_deadline(monkeypatch, reply, message):
+    monkeypatch.setattr(control, "REPLY_SECONDS", 0.3)
+    monkeypatch.setattr(environment, "RETRY_SECONDS", 0.3)
+
+    def answer(connection):
+        connection.makefile("rb").readline()
+        connection.sendall(frame(reply)) if reply else connection.recv(1)
+
+    with answering(answer) as address, pytest.raises(malmaze.MalmazeError, match=message):
+        malmaze.solve("level1", live=address)
+
+
+def test_a_client_that_cannot_connect_back_is_named_at_the_first_try(monkeypatch):
+    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.2)
+    missions = []
+    with (
+        behind_a_firewall(missions) as address,
+        pytest.raises(malmaze.MalmazeError, match=r"did not connect back.*firewall.*Docker"),
+    ):
+        malmaze.solve("level1", live=address, out="run")
+    assert len(missions) == 1 and not Path("run").exists()
+
+
+def test_a_client_that_has_connected_back_before_is_tried_again(client, monkeypatch):
+    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.5)
+    plays, play = iter([True, False]), session.Session.run
+    monkeypatch.setattr(session.Session, "run", lambda *given: next(plays, True) and play(*given))
+    assert malmaze.solve("level1", runs=3, live=client).history == malmaze.solve("level1", runs=3).history
+
+
+def test_a_world_may_be_built_slowly_but_not_for_ever(client, monkeypatch):
+    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.5)
+    monkeypatch.setattr(environment, "RETRY_SECONDS", -1)  # no second try
+    build_worlds_slowly(monkeypatch, 1)
+    assert malmaze.solve("level1", runs=1, live=client).history == malmaze.solve("level1", runs=1).history
+    monkeypatch.setattr(classic_host, "START_SECONDS", 0.2)
+    with stand_in() as address, pytest.raises(malmaze.MalmazeError, match="sent nothing"):
+        malmaze.solve("level1", live=address)

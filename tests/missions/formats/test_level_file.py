@@ -1,0 +1,142 @@
+import re
+from pathlib import Path
+
+import pytest
+from mazes import level_text
+
+import malmaze
+from malmaze.missions import limits
+from malmaze.missions.model.top_view import top_view
+
+CLEAN = "S.#\n~1^\n..G\n"
+TYPED = {
+    "byte-order mark": "\ufeff" + CLEAN,
+    "windows": CLEAN.replace("\n", "\r\n"),
+    "indented": "".join(f"\t  {line}\n" for line in CLEAN.split()),
+    "trailing spaces": CLEAN.replace("\n", "  \n"),
+    "blank lines": f"\n \n{CLEAN}\n\n",
+    "lower case": CLEAN.lower(),
+    "spaced": "\n".join(" ".join(line) for line in CLEAN.split()),
+    "no-break spaces": "\n".join("\u00a0".join(line) for line in CLEAN.split()),
+}
+
+
+@pytest.mark.parametrize("name", ["maze.txt", "MAZE.TXT", "maze.toml", "MAZE.TOML"])
+@pytest.mark.parametrize("way", TYPED)
+def test_a_map_as_people_type_it(way, name):
+    text = TYPED[way]
+    if name.lower().endswith("toml"):
+        text = "\ufeff" * text.startswith("\ufeff") + 'map = """\n' + text.lstrip("\ufeff") + '"""\n'
+    Path(name).write_bytes(text.encode())
+    assert top_view(malmaze.load(name)).rows == top_view(malmaze.load(text)).rows == CLEAN.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("...\n..G", "line 1: the map has no start"),
+        ("S..\n.SG", "line 2: two starts, at [0, 0] and [1, 1]"),
+        ("S..", "no goal"),
+        ("S.~\n.~G", "line 2: no way from the start at [0, 0] to a goal: the one at [2, 1]"),
+        ("S..\n.xG", "line 2: unknown tile 'x' at [1, 1]"),
+        ("S..\n.G", "line 2: this row has 2 tiles and the first has 3"),
+        ("S. ..G", "a space is no tile"),
+        ("", "the map is empty"),
+        ('map = "SG"\nmax_step = 5', "line 2: unknown key 'max_step'; did you mean 'max_steps'?"),
+        (
+            'map = "SG"\n[rewards]\ngoal = 5\nslip = 0.1',
+            "line 4: unknown key 'slip' under [rewards]; move it above",
+        ),
+        ('map = "SG"\nactions = ["fly"]', "line 2: unknown action 'fly'"),
+        ('map = "SG"\nslip = 2', "line 2: slip"),
+        ('map = "SG"\n[rewards]\ngoal = nan', "line 3: rewards.goal"),
+        ('map = "S..G"\nmax_steps = 2', "cannot be reached in max_steps = 2"),
+        ('map = "SG', "not valid TOML"),
+        (level_text(["S.#.", "...G"], zombies=[[(1, 0), (3, 0)]]), "through a wall at [2, 0]"),
+        (level_text(["S.~.", "...G"], zombies=[[(1, 0), (3, 0)]]), "over lava at [2, 0]"),
+        (level_text(["S...", "...G"], zombies=[[(1, 0), (2, 1)]]), "is a diagonal"),
+        (level_text(["S...", "...G"], zombies=[[(1, 0), (9, 0)]]), "outside the map"),
+        (
+            level_text(
+                ["S" + "." * 39, *["." * 40] * 9, "." * 39 + "G"],
+                zombies=[[(0, z), (n, z)] for z, n in enumerate((7, 11, 13, 17, 19, 23), 1)],
+            ),
+            "the limit is 40,000,000",
+        ),
+        ("S" + "." * 3000 + "G", "the limit is 2,000"),
+        ("\n".join(["." * 400] * 400), "the limit is 100,000"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_mistake_is_named_with_its_place(text, message):
+    Path("bad.toml").write_text(text)
+    with pytest.raises(malmaze.MalmazeError, match="^bad.toml.*" + re.escape(message)):
+        malmaze.load("bad.toml")
+
+
+def test_utf16_and_a_mistyped_name_are_explained():
+    Path("wide.txt").write_text(CLEAN, encoding="utf-16")
+    with pytest.raises(malmaze.MalmazeError, match="save it as plain text in UTF-8"):
+        malmaze.load("wide.txt")
+    with pytest.raises(malmaze.MalmazeError, match="did you mean level3"):
+        malmaze.load("Level3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        malmaze.generate(7),
+        malmaze.export("level3"),
+        malmaze.export("level3").replace("\n", ""),
+        "S..G",
+        "S . G\n",
+        'map = "S.G"',
+        'max_steps = 9\nmap = "S.G"  # from pond.txt',
+    ],
+    ids=lambda text: text[:12],
+)
+def test_text_is_trained_and_saved_like_the_file_that_holds_it(text):
+    Path("level").write_text(text)
+    training = malmaze.solve(text, out=True)
+    saved = malmaze.read_folder(training.folder)
+    assert training.history == saved.history == malmaze.solve("level").history
+    assert re.fullmatch(r"maze-\w{8}", saved.level) and training.folder.name.startswith(saved.level)
+    assert saved.level != malmaze.load(CLEAN).name
+
+
+def test_mission_text_is_not_decoded_again_by_its_declaration():
+    body = malmaze.export("level1").partition("<Mission")[2]
+    text = '<?xml version="1.0" encoding="UTF-16"?>\n<Mission' + body.replace(
+        'description="lava"', 'description="café"'
+    )
+    assert "café" in [rule.description for rule in malmaze.load(text).world.handlers.quits]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S..\n.xG", ", line 2: unknown tile 'x'"),
+        ("S.~\n.~G", ", line 2: no way from the start"),
+        ('map = "SG', ".*not valid TOML"),
+        ("<Mission>", ", line 1: not well-formed XML"),
+        ("S.G\n" * 300, ": larger than the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_in_text_is_named_with_its_place(monkeypatch, text, message):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
+    with pytest.raises(malmaze.MalmazeError, match="^<level text>" + message):
+        malmaze.load(text)
+
+
+@pytest.mark.parametrize(
+    "path", ["pond.txt", "pond", "level3\n", "mazes\new.toml", "../SG", "s1.g", "slip=0.txt"]
+)
+def test_a_mistyped_path_is_not_taken_for_text(path):
+    with pytest.raises(malmaze.MalmazeError, match="no such file or built-in level"):
+        malmaze.load(path)
+
+
+def test_a_file_comes_before_text_that_spells_its_name():
+    Path("SG").write_text(CLEAN)
+    assert top_view(malmaze.load("SG")).rows == CLEAN.split()
