@@ -9,11 +9,11 @@ from time import perf_counter
 import jax
 import jax.numpy as jnp
 
-from malmaze.agent.flat_maze import tabulate
+from malmaze.agent.flat_maze import flatten
 
 
 def learner(maze, steps, epsilon=0.01, alpha=0.1):
-    tables, actions = tabulate(maze), len(maze.actions)
+    tables, actions = flatten(maze), len(maze.actions)
     targets, rewards = (
         jnp.asarray(each[::2].reshape(-1, actions)) for each in (tables.targets, tables.rewards)
     )

@@ -8,8 +8,8 @@ from ..missions.model.actions import MOTIONS
 from ..missions.model.exact_solver import tidy
 from ..missions.model.maze import Maze
 from .compiled_evaluation import new_workspace
-from .flat_maze import ENDINGS, Tables, tabulate
-from .kernel import LANE, Learning, Log, Table, kernel_for
+from .flat_maze import ENDINGS, FlatMaze, flatten
+from .kernel import LANE, Learning, Log, QTables, kernel_for
 from .loop import Run
 from .q_learning import QLearner
 from .settings import Settings
@@ -19,25 +19,25 @@ _LANES, _LANE_VALUES = 8, 30_000_000
 _CACHED_VALUES = 20_000  # more lanes of larger tables than this crowd one another out of the cache
 
 
-def train_seeds(tables: Tables, settings: Settings, seeds: range) -> Log:
+def train_seeds(flat_maze: FlatMaze, settings: Settings, seeds: range) -> Log:
     assert settings.runs
     log = _new_log(len(seeds), settings.runs, moves=0)
-    _run(tables, settings, _new_table(tables, settings, len(seeds)), log, seeds.start, fresh=True)
+    _run(flat_maze, settings, _new_table(flat_maze, settings, len(seeds)), log, seeds.start, fresh=True)
     return log
 
 
 def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator[Run]:
     """Play all of a training's runs, and leave the learner with the Q-table that it would have had."""
     assert settings.runs
-    tables, positions = tabulate(maze), maze.transitions.positions
-    table, done = _new_table(tables, settings, 1), 0
+    flat_maze, positions = flatten(maze), maze.transitions.positions
+    table, done = _new_table(flat_maze, settings, 1), 0
     chosen = "".join(action.letter * 2 for action in maze.actions)
     made = "".join(
         MOTIONS[action.variants[index].motion].letter for action in maze.actions for index in (0, -1)
     )
     while done < settings.runs:
         log = _new_log(1, min(_BATCH_RUNS, settings.runs - done), _BATCH_MOVES + maze.max_steps)
-        _run(tables, settings, table, log, settings.seed, fresh=not done)
+        _run(flat_maze, settings, table, log, settings.seed, fresh=not done)
         played = int(table.lanes["run"][0])
         done += played
         rewards, endings, steps, starts = (column[0, :played].tolist() for column in log[:4])
@@ -49,21 +49,25 @@ def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator
     rows = table.lanes["last_row"][0] + 1
     values = table.values.reshape(-1, len(maze.actions))[1:rows].tolist()
     for state, row in zip(table.states[1:rows].tolist(), values, strict=True):
-        learner.q_table[positions[state % tables.cells], state // tables.cells] = row
+        learner.q_table[positions[state % flat_maze.cells], state // flat_maze.cells] = row
 
 
-def _run(tables: Tables, settings: Settings, table: Table, log: Log, first_seed: int, fresh: bool) -> None:
+def _run(
+    flat_maze: FlatMaze, settings: Settings, table: QTables, log: Log, first_seed: int, fresh: bool
+) -> None:
     rates = map(float, (settings.epsilon, settings.alpha, settings.gamma, settings.epsilon_decay))
     learning = Learning._make((*rates, settings.decay_after))
-    rules = bool(tables.mishap_chances.any()), bool(tables.period)
-    train = kernel_for(len(tables.first_values), settings.agent == "sarsa", *rules, len(log.moves) > 0)
-    train(tables, learning, table, log, new_workspace(tables.cells, tables.period), first_seed, fresh)
+    rules = bool(flat_maze.mishap_chances.any()), bool(flat_maze.period)
+    train = kernel_for(len(flat_maze.first_values), settings.agent == "sarsa", *rules, len(log.moves) > 0)
+    train(
+        flat_maze, learning, table, log, new_workspace(flat_maze.cells, flat_maze.period), first_seed, fresh
+    )
 
 
-def _new_table(tables: Tables, settings: Settings, seeds: int) -> Table:
+def _new_table(flat_maze: FlatMaze, settings: Settings, seeds: int) -> QTables:
     assert settings.runs
-    states, actions = tables.cells * (int(tables.scenes.max()) + 1), len(tables.first_values)
-    rows = min(states, settings.runs * (tables.max_steps + 1))
+    states, actions = flat_maze.cells * (int(flat_maze.scenes.max()) + 1), len(flat_maze.first_values)
+    rows = min(states, settings.runs * (flat_maze.max_steps + 1))
     size = rows * actions + states
     count = max(1, min(seeds, _LANES if size < _CACHED_VALUES else 3, _LANE_VALUES // size))
     lanes = np.zeros(count, LANE)
@@ -71,7 +75,7 @@ def _new_table(tables: Tables, settings: Settings, seeds: int) -> Table:
     lanes["first_row"] = lanes["last_row"] = rows * np.arange(count)
     room = np.empty((count * rows + 1) * actions + 8)
     values = room[-room.ctypes.data % 64 // 8 :][: len(room) - 8]  # so that eight values share a cache line
-    return Table(lanes, np.zeros(count * states, np.int32), np.empty(count * rows + 1, np.int32), values)
+    return QTables(lanes, np.zeros(count * states, np.int32), np.empty(count * rows + 1, np.int32), values)
 
 
 def _new_log(seeds: int, runs: int, moves: int) -> Log:

@@ -1,4 +1,4 @@
-"""What the greedy policy of a Q-table is worth, in a form that numba compiles. It must agree with `grade`.
+"""What the greedy policy of a Q-table is worth, in a form that numba compiles. It must agree with `evaluate`.
 
 This is policy evaluation, forwards in time: the probability of being in each cell is carried from step to
 step, and each step adds its expected reward. A policy that walks in circles would keep that going until the
@@ -15,7 +15,7 @@ from numba.extending import register_jitable
 
 from ..missions.model.movement import GOAL, ZOMBIE
 from ..missions.model.value_iteration import NEGLIGIBLE
-from .flat_maze import ENDINGS, Tables
+from .flat_maze import ENDINGS, FlatMaze
 from .primitives import greedy, nth_bit
 
 _WON, _CAUGHT = -ENDINGS.index(GOAL), -ENDINGS.index(ZOMBIE)
@@ -46,7 +46,7 @@ def new_workspace(cells: int, period: int) -> Workspace:
 
 
 @register_jitable(error_model="numpy", _nrt=False)  # inlined, it would slow down every step of the training
-def policy_reward(maze: Tables, table: Any, lane: Any, actions: int, space: Workspace) -> float:
+def policy_reward(maze: FlatMaze, table: Any, lane: Any, actions: int, space: Workspace) -> float:
     """The expected reward of a lane's greedy policy, or NaN if it reaches no goal."""
     reward = np.nan
     if _can_reach_goal(maze, table, lane, actions, space):
@@ -55,7 +55,7 @@ def policy_reward(maze: Tables, table: Any, lane: Any, actions: int, space: Work
 
 
 @_inlined
-def _can_reach_goal(maze: Tables, table: Any, lane: Any, actions: int, space: Workspace) -> bool:
+def _can_reach_goal(maze: FlatMaze, table: Any, lane: Any, actions: int, space: Workspace) -> bool:
     """Breadth-first search, without regard to the cut-off."""
     for cell in range(maze.starts):
         space.seen[cell], space.queue[cell] = True, cell
@@ -78,7 +78,7 @@ def _can_reach_goal(maze: Tables, table: Any, lane: Any, actions: int, space: Wo
 
 
 @_inlined
-def _expected_reward(maze: Tables, table: Any, lane: Any, actions: int, space: Workspace) -> float:
+def _expected_reward(maze: FlatMaze, table: Any, lane: Any, actions: int, space: Workspace) -> float:
     for cell in range(maze.starts):
         space.occupied[cell], space.chances[cell] = cell, 1 / maze.starts
     occupied, time, expected, has_route = maze.starts, 0, 0.0, False
@@ -114,7 +114,7 @@ def _expected_reward(maze: Tables, table: Any, lane: Any, actions: int, space: W
 
 
 @_inlined
-def _best_action(maze: Tables, table: Any, lane: Any, actions: int, cell: int, time: int) -> int:
+def _best_action(maze: FlatMaze, table: Any, lane: Any, actions: int, cell: int, time: int) -> int:
     """The first of the best, as in `QLearner.best_action`."""
     row = table.row_of[lane.first_state + maze.scenes[time] * maze.cells + cell]
     _, ties = greedy(table.values, row * actions, actions) if row else greedy(maze.first_values, 0, actions)
@@ -122,8 +122,10 @@ def _best_action(maze: Tables, table: Any, lane: Any, actions: int, cell: int, t
 
 
 @_inlined
-def _outcome(maze: Tables, actions: int, cell: int, time: int, action: int, mishap: int) -> tuple[int, float]:
-    """A cell, or an ending as in `Tables.targets`, and the reward."""
+def _outcome(
+    maze: FlatMaze, actions: int, cell: int, time: int, action: int, mishap: int
+) -> tuple[int, float]:
+    """A cell, or an ending as in `FlatMaze.targets`, and the reward."""
     entry = (cell * actions + action) * 2 + mishap
     target, reward = maze.targets[entry], maze.rewards[entry]
     phase = 0 if time == maze.period else time
@@ -133,5 +135,5 @@ def _outcome(maze: Tables, actions: int, cell: int, time: int, action: int, mish
 
 
 @_inlined
-def _next_time(maze: Tables, time: int) -> int:
+def _next_time(maze: FlatMaze, time: int) -> int:
     return time + 1 if time < maze.period else min(1, maze.period)

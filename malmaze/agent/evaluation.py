@@ -15,7 +15,7 @@ Trail = tuple["Trail", int, Position] | None
 PolicyTable = dict[tuple[int, Position], int]  # the action for each step and cell that the policy can meet
 
 
-class Grade(NamedTuple):
+class Evaluation(NamedTuple):
     actions: list[str]
     path: list[Position]
     reward: float | None
@@ -29,7 +29,7 @@ class _Branch(NamedTuple):
     trail: Trail  # the way here with the fewest mishaps
 
 
-def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> Grade:
+def evaluate(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> Evaluation:
     """Follow every way that chance can fall, from every start. The route has the fewest mishaps."""
     simulator = Simulator(maze, sight)
     table = maze.transitions
@@ -70,14 +70,14 @@ def grade(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> 
         if not branches:
             break
     if best_finish is None:
-        return Grade([], [], None, {})
+        return Evaluation([], [], None, {})
     actions, path, trail = [], [], best_finish.trail
     while trail:
         trail, action, position = trail
         actions.append(maze.actions[action].name)
         path.append(position)
     reward = round(expected, decimal_places(maze)) + 0.0
-    return Grade(actions[::-1], [best_finish.start, *path[::-1]], reward, policy)
+    return Evaluation(actions[::-1], [best_finish.start, *path[::-1]], reward, policy)
 
 
 def decimal_places(maze: Maze) -> int:

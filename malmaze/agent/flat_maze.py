@@ -11,7 +11,7 @@ from .q_learning import Scenes, first_values
 ENDINGS = (CUT_OFF, GOAL, HAZARD, ZOMBIE)
 
 
-class Tables(NamedTuple):
+class FlatMaze(NamedTuple):
     """An entry is (cell * actions + action) * 2 + mishap."""
 
     targets: np.ndarray  # by entry: a cell, or minus the ending's index in ENDINGS
@@ -34,7 +34,7 @@ def can_compile(maze: Maze) -> bool:
     return not (maze.transitions.depends_on_history or maze.rules.cut_off_by_quota)
 
 
-def tabulate(maze: Maze) -> Tables:
+def flatten(maze: Maze) -> FlatMaze:
     table, patrols = maze.transitions, maze.patrols
     variants = [action.variants[index] for action in maze.actions for index in (0, -1)]
     motions = [variant.motion for variant in variants]
@@ -51,7 +51,7 @@ def tabulate(maze: Maze) -> Tables:
             for step in steps:
                 row[step::length] = True
     scenes = Scenes()
-    return Tables(
+    return FlatMaze(
         targets=np.where(endings, -endings, table.targets)[:, motions].astype(np.int32).ravel(),
         rewards=(payoffs[:, motions] - [variant.cost for variant in variants]).ravel(),
         mishap_chances=np.array(

@@ -16,17 +16,27 @@ from numba import njit, uint64
 from numba.extending import register_jitable
 
 from ..missions.model.movement import ZOMBIE
-from ..missions.model.rng import LEARNER, WORLD, face, roll, scramble, seeded, uniform
+from ..missions.model.rng import LEARNER, WORLD, next_random, random_word, scramble, seeded, uniform
 from ..missions.model.value_iteration import NEGLIGIBLE
 from . import compiled_primitives
 from .compiled_evaluation import Workspace, policy_reward
-from .flat_maze import ENDINGS, Tables
+from .flat_maze import ENDINGS, FlatMaze
 from .primitives import greedy
 from .update_rules import choose, next_epsilon, threshold_for, updated
 
 _CAUGHT = ENDINGS.index(ZOMBIE)
 _inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
-for _function in (face, roll, scramble, seeded, uniform, choose, next_epsilon, threshold_for, updated):
+for _function in (
+    random_word,
+    next_random,
+    scramble,
+    seeded,
+    uniform,
+    choose,
+    next_epsilon,
+    threshold_for,
+    updated,
+):
     _inlined(_function)
 
 _COUNTERS = (
@@ -38,8 +48,8 @@ _COUNTERS = (
     "cell",
     "row",
     "action",
-    "dice",
-    "world_dice",
+    "rng",
+    "world_rng",
     "threshold",
 )
 _TABLE_PLACES = ("first_state", "first_row", "last_row")
@@ -56,7 +66,7 @@ class Learning(NamedTuple):
     decay_after: int
 
 
-class Table(NamedTuple):
+class QTables(NamedTuple):
     """The Q-tables of all lanes. Rows are handed out as states are met, and row 0 stands for none."""
 
     lanes: np.ndarray
@@ -77,7 +87,7 @@ class Log(NamedTuple):
 
 
 @_inlined
-def _row_for(maze: Tables, table: Table, lane: Any, state: int, actions: int) -> int:
+def _row_for(maze: FlatMaze, table: QTables, lane: Any, state: int, actions: int) -> int:
     state += lane.first_state
     row: int = table.row_of[uint64(state)]
     if not row:
@@ -90,8 +100,8 @@ def _row_for(maze: Tables, table: Table, lane: Any, state: int, actions: int) ->
 
 @_inlined
 def _choice(lane: Any, ties: int, actions: int) -> int:
-    lane.dice = dice = roll(lane.dice)
-    return choose(ties, actions, lane.threshold, dice)
+    lane.rng = rng = next_random(lane.rng)
+    return choose(ties, actions, lane.threshold, rng)
 
 
 @_inlined
@@ -103,19 +113,19 @@ def _learn(
 
 
 @_inlined
-def _begin_seed(table: Table, lane: Any, trial: int, seed: int, epsilon: float) -> None:
+def _begin_seed(table: QTables, lane: Any, trial: int, seed: int, epsilon: float) -> None:
     for row in range(lane.first_row + 1, lane.last_row + 1):
         table.row_of[table.states[row]] = 0
     lane.trial, lane.run, lane.runs_done, lane.last_row, lane.epsilon = trial, 0, 0, lane.first_row, epsilon
-    lane.world_dice, lane.dice = seeded(seed, WORLD), seeded(seed, LEARNER)
+    lane.world_rng, lane.rng = seeded(seed, WORLD), seeded(seed, LEARNER)
 
 
 @_inlined
-def _begin_run(maze: Tables, table: Table, log: Log, lane: Any, actions: int) -> None:
+def _begin_run(maze: FlatMaze, table: QTables, log: Log, lane: Any, actions: int) -> None:
     lane.cell, lane.step, lane.phase, lane.total = 0, 0, 0, 0.0
     if maze.starts > 1:
-        lane.world_dice = roll(lane.world_dice)
-        lane.cell = int(uniform(lane.world_dice) * maze.starts)
+        lane.world_rng = next_random(lane.world_rng)
+        lane.cell = int(uniform(lane.world_rng) * maze.starts)
     log.starts[uint64(lane.trial), uint64(lane.run)] = lane.cell
     lane.row, lane.threshold = _row_for(maze, table, lane, lane.cell, actions), threshold_for(lane.epsilon)
 
@@ -124,15 +134,15 @@ def _begin_run(maze: Tables, table: Table, log: Log, lane: Any, actions: int) ->
 def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: bool, keeps_moves: bool) -> Any:
     """The loop for one shape of work. Constants let the compiler drop the rules that are not in play."""
     # numba keys its cache on this file and on the closure, and would miss a change to what is inlined.
-    inlined = (roll, choose, greedy, compiled_primitives, Tables, policy_reward)
+    inlined = (next_random, choose, greedy, compiled_primitives, FlatMaze, policy_reward)
     sources = [Path(getfile(each)).read_bytes() for each in inlined]
     edition = crc32(b"".join(sources) + repr(NEGLIGIBLE).encode())
 
     @njit(nogil=True, error_model="numpy", _nrt=False)
     def train(
-        maze: Tables,
+        maze: FlatMaze,
         learning: Learning,
-        table: Table,
+        table: QTables,
         log: Log,
         space: Workspace,
         first_seed: int,
@@ -158,9 +168,9 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
                 action = _choice(lane, greedy(values, row * actions, actions)[1], actions)
             move = 2 * action
             if has_chance:
-                chance, dice = maze.mishap_chances[uint64(action)], roll(lane.world_dice)
-                move += uniform(dice) < chance
-                lane.world_dice = dice if chance > 0 else lane.world_dice
+                chance, rng = maze.mishap_chances[uint64(action)], next_random(lane.world_rng)
+                move += uniform(rng) < chance
+                lane.world_rng = rng if chance > 0 else lane.world_rng
             if keeps_moves:
                 log.moves[written], written = move, written + 1
             entry = uint64(lane.cell * 2 * actions + move)

@@ -1,7 +1,7 @@
 """Classic tabular learners, one step at a time."""
 
 from ..missions.model.movement import CUT_OFF
-from ..missions.model.rng import LEARNER, roll, seeded
+from ..missions.model.rng import LEARNER, next_random, seeded
 from ..missions.model.rules import Observation, Rules
 from ..missions.world.area import Position
 from .primitives import greedy
@@ -42,7 +42,7 @@ class QLearner:
         self.scenes = Scenes()
         self._settings = settings
         self._first_values = first_values(rules)
-        self._dice = seeded(settings.seed, LEARNER)
+        self._rng = seeded(settings.seed, LEARNER)
         self._epsilon = settings.epsilon
         self._runs_done = 0
         self._promised: int | None = None
@@ -81,9 +81,9 @@ class QLearner:
         return self.q_table[state]
 
     def _choose(self, values: list[float]) -> int:
-        self._dice = roll(self._dice)
+        self._rng = next_random(self._rng)
         _, ties = greedy(values, 0, len(values))
-        return choose(ties, len(values), threshold_for(self._epsilon), self._dice)
+        return choose(ties, len(values), threshold_for(self._epsilon), self._rng)
 
 
 class SarsaLearner(QLearner):

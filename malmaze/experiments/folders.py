@@ -96,9 +96,9 @@ def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
 
     def require_empty() -> None:
         if folder.exists() and (folder.is_file() or not _is_unused(folder, manifest, maze)):
-            mend = f", or go on with: malmaze resume {folder}" if (folder / MANIFEST).exists() else ""
+            hint = f", or go on with: malmaze resume {folder}" if (folder / MANIFEST).exists() else ""
             raise MalmazeError(
-                f"{folder} already exists and is never overwritten; choose another --out{mend}"
+                f"{folder} already exists and is never overwritten; choose another --out{hint}"
             )
 
     folder = new_folder(out) if isinstance(out, str) else out

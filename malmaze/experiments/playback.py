@@ -30,8 +30,8 @@ def play_back(
     training: Training, address: str, binding: str | None, runs: int, seed: int, pause: float
 ) -> Iterator[Run]:
     if not training.choices:
-        mend = "train for more runs" if training.finished else f"go on with: malmaze resume {training.folder}"
-        raise MalmazeError(f"{training.folder or training.level}: there is no route to play; {mend}")
+        hint = "train for more runs" if training.finished else f"go on with: malmaze resume {training.folder}"
+        raise MalmazeError(f"{training.folder or training.level}: there is no route to play; {hint}")
     with connected(address, binding) as live:
         environment = live(Simulator(training.maze, seed=seed))
         yield from islice(

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import msgspec
 
-from ..agent.evaluation import Grade, PolicyTable, grade
+from ..agent.evaluation import Evaluation, PolicyTable, evaluate
 from ..agent.explorer.explorer import Explorer
 from ..agent.loop import Learner, Run
 from ..agent.q_learning import QTable
@@ -94,7 +94,7 @@ def conclude(maze: Maze, settings: Settings, history: list[Run], learner: Learne
     if maze.random_start:
         training.values, training.policy = _values_and_policy(maze, training.q_table)
         return training
-    training.actions, training.path, training.reward, training.choices = grade_learner(
+    training.actions, training.path, training.reward, training.choices = evaluate_learner(
         maze, learner, settings
     )
     if type(learner) is Explorer:  # nobody has checked another learner's claims
@@ -105,8 +105,8 @@ def conclude(maze: Maze, settings: Settings, history: list[Run], learner: Learne
     return training
 
 
-def grade_learner(maze: Maze, learner: Learner, settings: Settings) -> Grade:
-    return grade(maze, getattr(learner, "best_action", learner.act), settings.sight)
+def evaluate_learner(maze: Maze, learner: Learner, settings: Settings) -> Evaluation:
+    return evaluate(maze, getattr(learner, "best_action", learner.act), settings.sight)
 
 
 def _tidy_table(table: Mapping[tuple, list[float]], actions: int) -> QTable:  # type: ignore[type-arg]

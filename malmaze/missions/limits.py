@@ -31,10 +31,10 @@ FRAME_BYTES = 32_000_000
 GRID_BLOCKS = 100_000
 
 
-def require_within(count: int, limit: int, what: str, mend: str) -> None:
+def require_within(count: int, limit: int, what: str, hint: str) -> None:
     if count > limit:
         amount = f"{count:,}" if count < 10**18 else "over 10^18"
-        raise MalmazeError(f"{amount} {what}, and the limit is {limit:,}; {mend}")
+        raise MalmazeError(f"{amount} {what}, and the limit is {limit:,}; {hint}")
 
 
 def require_between(name: str, value: float | None, low: int, high: int) -> None:

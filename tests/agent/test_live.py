@@ -13,8 +13,7 @@ from mazes import maze_of
 from mission_xml import caves
 
 import malmaze
-from malmaze.agent.live import environment
-from malmaze.agent.live import mission_driver as puppet
+from malmaze.agent.live import environment, mission_driver
 from malmaze.experiments.playback import play_back
 from malmaze.minecraft import classic_host, control
 from malmaze.minecraft.standin import server, session
@@ -26,19 +25,19 @@ TRAP_REWARD = -20
 
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
-    monkeypatch.setattr(puppet, "_SETTLED_TICKS", 8)
+    monkeypatch.setattr(mission_driver, "_SETTLED_TICKS", 8)
 
 
 @pytest.fixture
 def payments(monkeypatch):
     """What the game paid in each mission, and the number of commands that it charged for."""
-    paid, quit_run = [], puppet.Puppet.quit
+    paid, quit_run = [], mission_driver.MissionDriver.quit
 
     def quit_and_count(self):
         quit_run(self)
         paid.append((self._host.total_reward(), self.commands_sent))
 
-    monkeypatch.setattr(puppet.Puppet, "quit", quit_and_count)
+    monkeypatch.setattr(mission_driver.MissionDriver, "quit", quit_and_count)
     return paid
 
 
@@ -92,7 +91,7 @@ def test_zombies_beyond_the_clients_sight(client):
 
 
 def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
-    monkeypatch.setattr(puppet, "_UNHEARD_TICKS", 20)
+    monkeypatch.setattr(mission_driver, "_UNHEARD_TICKS", 20)
     starts, start = [], classic_host.ClassicHost.start
     monkeypatch.setattr(classic_host.ClassicHost, "start", lambda *given: starts.append(start(*given)))
     runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))

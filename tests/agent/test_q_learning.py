@@ -13,7 +13,7 @@ from malmaze.agent.primitives import greedy
 from malmaze.agent.q_learning import QLearner
 from malmaze.agent.settings import Settings
 from malmaze.agent.update_rules import choose, threshold_for, updated
-from malmaze.missions.model.rng import LEARNER, roll, seeded
+from malmaze.missions.model.rng import LEARNER, next_random, seeded
 
 
 def test_an_update_worked_by_hand():
@@ -22,8 +22,8 @@ def test_an_update_worked_by_hand():
 
 def test_ties_and_exploration_share_the_draws_evenly():
     best, ties = greedy([1.0, 5.0, 3.0, 5.0], 0, 4)
-    throws = accumulate(range(100_000), lambda dice, _: roll(dice), initial=seeded(0, LEARNER))
-    choices = [choose(ties, 4, threshold_for(0.2), dice) for dice in throws]
+    throws = accumulate(range(100_000), lambda rng, _: next_random(rng), initial=seeded(0, LEARNER))
+    choices = [choose(ties, 4, threshold_for(0.2), rng) for rng in throws]
     shares = [choices.count(action) / len(choices) for action in range(4)]
     assert best == 5 and shares == pytest.approx([0.05, 0.45, 0.05, 0.45], abs=0.004)
 

@@ -16,7 +16,7 @@ from mission_xml import GOAL_AND_LAVA, block, imported
 from scipy.stats import binom, binomtest
 
 import malmaze
-from malmaze.agent.evaluation import grade
+from malmaze.agent.evaluation import evaluate
 from malmaze.agent.learners import find_learner
 from malmaze.agent.settings import settings_for
 from malmaze.analysis.heat_maps import heat_maps
@@ -148,7 +148,7 @@ def test_the_compiled_loop_grades_policies_as_grade_does(level, slip, runs, agen
         settings = settings_for(maze, agent, seed=seed, runs=runs)
         learner, playing = train(maze, settings, find_learner(agent))
         list(playing)
-        expected.append(grade(maze, learner.best_action, 0).reward)
+        expected.append(evaluate(maze, learner.best_action, 0).reward)
     assert len(set(expected)) > 1
     assert read_setting(sweep.folder, sweep.plan, 0).policy_rewards == pytest.approx(expected, abs=2e-5)
     assert sweep.results[0].no_route == expected.count(None)
@@ -164,7 +164,7 @@ def test_with_a_random_start_a_policy_is_worth_its_mean_over_the_starts():
             total += simulator.advance(simulator.steps % 4)
         totals.append(total)
     assert len(set(totals)) > 1
-    assert grade(maze, lambda seen: seen.step % 4, 0).reward == pytest.approx(fmean(totals))
+    assert evaluate(maze, lambda seen: seen.step % 4, 0).reward == pytest.approx(fmean(totals))
 
 
 def test_a_finished_sweep_without_graded_policies_keeps_its_figures_apart():

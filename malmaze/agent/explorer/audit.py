@@ -30,9 +30,9 @@ class Doubts(NamedTuple):
 
 
 def audit_policy(memory: Memory, abandoned: Container[Probe]) -> Doubts:
-    chart, watch = memory.chart, memory.watch
-    has_unwatched_steps = bool(watch.visitors) and watch.until < memory.rules.max_steps
-    if FINISH in chart.came_by:
+    graph, patrol_model = memory.graph, memory.patrol_model
+    has_unwatched_steps = bool(patrol_model.visitors) and patrol_model.until < memory.rules.max_steps
+    if FINISH in graph.came_by:
         cautious = cautious_model(memory)
         hopeful = hopeful_model(memory, cautious, abandoned)
         runs_late = False
@@ -45,7 +45,7 @@ def audit_policy(memory: Memory, abandoned: Container[Probe]) -> Doubts:
         if can_win(cautious, policy):
             must_watch = has_unwatched_steps and (runs_late or _could_gain_later(memory, hopeful, policy))
             return Doubts([], must_watch, has_route=True)
-    return Doubts(chart.untried(), has_unwatched_steps, has_route=False)
+    return Doubts(graph.untried(), has_unwatched_steps, has_route=False)
 
 
 def _margin(policy: Policy) -> float:
@@ -54,17 +54,17 @@ def _margin(policy: Policy) -> float:
 
 def _reliance(memory: Memory, model: Model, policy: Policy) -> tuple[list[Probe], bool]:
     """The untried motions that a policy meets too often to ignore, and whether it outlasts the watch so."""
-    chart = memory.chart
+    graph = memory.graph
     retry_for = {place: probe for probe, place in memory.retries().items()}
     chances: dict[Probe, float] = defaultdict(float)
     unwatched = 0.0
     for step, cell, motion, chance in motions_made(model, policy):
-        outcome = chart.outcomes[cell][motion]
+        outcome = graph.outcomes[cell][motion]
         if outcome is None:
             chances[cell, motion] += chance
         elif retry_for and (retry := retry_for.get(outcome.position[::2])):
             chances[retry] += chance
-        if step == memory.watch.until:
+        if step == memory.patrol_model.until:
             unwatched += chance
     negligible = _margin(policy) / (reward_span(memory.rules) + policy.goal_bonus)
     ignored, kept = 0.0, set()
@@ -77,7 +77,7 @@ def _reliance(memory: Memory, model: Model, policy: Policy) -> tuple[list[Probe]
 
 def _could_gain_later(memory: Memory, hopeful: Model, policy: Policy) -> bool:
     """Whether a better policy would exist if the zombies vanished after the last step that was watched."""
-    rules, watched, bonus = memory.rules, memory.watch.until, policy.goal_bonus
+    rules, watched, bonus = memory.rules, memory.patrol_model.until, policy.goal_bonus
     later = hopeful._replace(rules=rules._replace(max_steps=rules.max_steps - watched), patrols=Patrols())
     early = hopeful._replace(rules=rules._replace(max_steps=watched))
     gain = induce(early, bonus, final_values=induce(later, bonus).values).value - induce(hopeful, bonus).value

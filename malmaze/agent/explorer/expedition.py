@@ -35,7 +35,7 @@ class Expedition:
             if (cell, motion) in chances:
                 chances[cell, motion] += chance
         self.chance = sum(chances.values()) if probes else max(0.0, self._policy.value / _ARRIVAL)
-        self._aim = f"a run that lasts past step {memory.watch.until:,}, to watch the zombies"
+        self._aim = f"a run that lasts past step {memory.patrol_model.until:,}, to watch the zombies"
         if probes:
             cell, motion = max(probes, key=chances.__getitem__)
             self._aim = f"a run that gets to try {MOTIONS[motion].name} from {list(model.positions[cell])}"
@@ -61,9 +61,9 @@ class Expedition:
         return self._policy.action(cell, step)
 
     def _knowledge_now(self) -> tuple[object, ...]:
-        memory, chart = self._memory, self._memory.chart
-        watched = memory.watch.until if memory.watch.visitors else None
-        return chart, chart.known, len(chart.positions), len(memory.inference.ambiguous), watched
+        memory, graph = self._memory, self._memory.graph
+        watched = memory.patrol_model.until if memory.patrol_model.visitors else None
+        return graph, graph.known, len(graph.positions), len(memory.inference.ambiguous), watched
 
     def _model(self) -> Model:
         model, rules = cautious_model(self._memory), self._memory.rules
@@ -73,7 +73,7 @@ class Expedition:
         )
         rules = rules._replace(actions=free_actions, zombie_reward=0.0, cut_off_reward=0.0)
         if not self.probes:
-            rules = rules._replace(max_steps=self._memory.watch.until + 1, cut_off_reward=_ARRIVAL)
+            rules = rules._replace(max_steps=self._memory.patrol_model.until + 1, cut_off_reward=_ARRIVAL)
         wins = np.zeros_like(model.wins)
         for cell, motion in self.probes:
             model.targets[motion, cell], wins[motion, cell] = ENDED, True

@@ -12,7 +12,7 @@ from ..q_learning import QTable
 from ..settings import Settings
 from .audit import audit_policy
 from .expedition import Expedition
-from .frontier import TOLERANCE, Agenda
+from .frontier import TOLERANCE, Frontier
 from .known_graph import Probe
 from .learned_model import cautious_model
 from .memory import Memory
@@ -23,9 +23,9 @@ from .values import policy_values, route_values
 UNKNOWN = -2  # where the last leg of a plan leads, when it is a probe
 _NEARBY_CELLS = 25
 _SAFE_ENOUGH = 0.3  # a probe's score
-_SMALL_CHART, _LARGE_CHART = 100, 1_000  # cells
+_SMALL_GRAPH, _LARGE_GRAPH = 100, 1_000  # cells
 _HIGHEST_CONFIDENCE = 0.9999
-_REVIEWS = 4  # while a large chart doubles
+_REVIEWS = 4  # while a large graph doubles
 
 
 class Explorer:
@@ -39,8 +39,8 @@ class Explorer:
         self._probe: Probe | None = None
         self._idle_until = 0
         self._stranded = False
-        self._run_cost, self._best_played, self._last_harvest = 0.0, inf, inf
-        self._reviewed_at = self._harvested_at = 0
+        self._run_cost, self._best_played, self._last_exploited_cost = 0.0, inf, inf
+        self._reviewed_at = self._exploited_at = 0
         self._insisted: list[Probe] = []
         self._barred: dict[int, int] = {}
         self._expedition: Expedition | None = None
@@ -72,10 +72,10 @@ class Explorer:
         if not self._started:
             self._started = True
             self._memory = Memory(self._rules, observation)
-            self._agenda = Agenda(
-                self._memory.chart, self._memory.risk, self._settings.sight, self._settings.seed
+            self._frontier = Frontier(
+                self._memory.graph, self._memory.risk, self._settings.sight, self._settings.seed
             )
-        cell, step = self._memory.chart.numbers[observation.position], observation.step
+        cell, step = self._memory.graph.numbers[observation.position], observation.step
         if self._expedition:
             if self._expedition.is_current:
                 return self._expedition.action(cell, step)
@@ -89,26 +89,26 @@ class Explorer:
 
     def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
         memory = self._memory
-        chart = memory.chart
+        graph = memory.graph
         memory.digest(before, action, reward, after)
-        if memory.chart is not chart:
-            chart = memory.chart
-            self._agenda = Agenda(chart, memory.risk, self._settings.sight, self._settings.seed)
+        if memory.graph is not graph:
+            graph = memory.graph
+            self._frontier = Frontier(graph, memory.risk, self._settings.sight, self._settings.seed)
             self._plan, self._insisted, self._barred, self._abandoned = [], [], {}, set()
         variant = self._rules.actions[action].variants[0]
-        if outcome := chart.outcomes[chart.numbers[before.position]][variant.motion]:
-            self._run_cost += weight(chart.toll(outcome) - variant.cost)
+        if outcome := graph.outcomes[graph.numbers[before.position]][variant.motion]:
+            self._run_cost += weight(graph.relative_payoff(outcome) - variant.cost)
         if after.ending:
             if after.ending == GOAL:
                 self._best_played = min(self._best_played, self._run_cost)
             self._run_cost, self._expected, self._idle_until, self._stranded = 0.0, 0, 0, False
             self._policy = self._route = self._probe = None
-            self._agenda.effort.end_run()
+            self._frontier.retry_budget.end_run()
             self._prepare_run()
 
     def best_action(self, observation: Observation) -> int:
         if self._rules.has_chance:
-            cell = self._memory.chart.numbers.get(observation.position)
+            cell = self._memory.graph.numbers.get(observation.position)
             return 0 if cell is None else self._best_policy().action(cell, observation.step)
         legs = self._best_route().legs
         return legs[observation.step][0] if observation.step < len(legs) else 0
@@ -126,18 +126,22 @@ class Explorer:
 
     def _best_route(self) -> Route:
         if self._route is None:
-            route = best_known_route(self._memory.chart, self._memory.watch, self._best_played < inf)
+            route = best_known_route(self._memory.graph, self._memory.patrol_model, self._best_played < inf)
             self._route = route or Route(inf, [])
         return self._route
 
     def _plan_holds(self, cell: int, step: int) -> bool:
         if not self._plan or cell != self._expected:
             return False
-        chart, watch = self._memory.chart, self._memory.watch
+        graph, patrol_model = self._memory.graph, self._memory.patrol_model
         if self._probe and not self._memory.is_untried(self._probe):
             return False
         target = self._plan[-1][1]
-        if step >= watch.until and target >= 0 and watch.may_catch(chart.positions[target], step):
+        if (
+            step >= patrol_model.until
+            and target >= 0
+            and patrol_model.may_catch(graph.positions[target], step)
+        ):
             if not self._probe:  # a route that outran what has been watched: watch as long again
                 self._idle_until = 2 * step + 2
             return False
@@ -148,12 +152,14 @@ class Explorer:
             return False
         self._plan, self._probe = legs[::-1], probe
         if probe:
-            self._agenda.effort.note(probe)
-            self._plan.insert(0, (self._memory.chart.action_for[probe[1]], UNKNOWN))
+            self._frontier.retry_budget.note(probe)
+            self._plan.insert(0, (self._memory.graph.action_for[probe[1]], UNKNOWN))
         return True
 
     def _go_probe(self, origin: int, step: int, legs: list[Leg] | None, probe: Probe) -> bool:
-        legs = None if legs is None else dodge(self._memory.chart, self._memory.watch, origin, step, legs)
+        legs = (
+            None if legs is None else dodge(self._memory.graph, self._memory.patrol_model, origin, step, legs)
+        )
         return legs is not None and step + len(legs) < self._rules.max_steps and self._follow(legs, probe)
 
     def _replan(self, cell: int, step: int) -> None:
@@ -166,67 +172,73 @@ class Explorer:
         self._follow([self._idle_leg(cell, step)])
 
     def _probe_from(self, origin: int, step: int) -> bool:
-        chart, agenda = self._memory.chart, self._agenda
+        graph, frontier = self._memory.graph, self._frontier
         for probe in self._open_insisted():
-            if self._go_probe(origin, step, head_for(chart, origin, probe[0]), probe):
+            if self._go_probe(origin, step, head_for(graph, origin, probe[0]), probe):
                 return True
-        top = agenda.top()
+        top = frontier.top()
         if top is None:
             return False
         trail: Trail = {}
         best, choice = inf, None
-        for cell, steps in islice(nearest_first(chart, origin, trail), _NEARBY_CELLS):
-            fare = agenda.step_price * steps
+        for cell, steps in islice(nearest_first(graph, origin, trail), _NEARBY_CELLS):
+            fare = frontier.step_price * steps
             if top[0] + fare >= best or step + steps >= self._rules.max_steps:
                 break
-            for motion in chart.open[cell]:
-                if (score := agenda.score(cell, motion) + fare) < best:
+            for motion in graph.open[cell]:
+                if (score := frontier.score(cell, motion) + fare) < best:
                     best, choice = score, (cell, motion)
-        (x, _, z), (far_x, _, far_z) = chart.positions[origin], chart.positions[top[1]]
-        if top[0] + agenda.step_price * (abs(x - far_x) + abs(z - far_z)) < best and self._go_probe(
-            origin, step, head_for(chart, origin, top[1]), top[1:]
+        (x, _, z), (far_x, _, far_z) = graph.positions[origin], graph.positions[top[1]]
+        if top[0] + frontier.step_price * (abs(x - far_x) + abs(z - far_z)) < best and self._go_probe(
+            origin, step, head_for(graph, origin, top[1]), top[1:]
         ):
             return True
         return choice is not None and self._go_probe(origin, step, legs_from(trail, choice[0]), choice)
 
     def _head_for_goal(self, cell: int, step: int) -> bool:
-        chart = self._memory.chart
-        if FINISH not in chart.came_by:
+        graph = self._memory.graph
+        if FINISH not in graph.came_by:
             return False
-        last, action = chart.came_by[FINISH]
-        legs = head_for(chart, cell, last)
+        last, action = graph.came_by[FINISH]
+        legs = head_for(graph, cell, last)
         return legs is not None and self._follow(
-            dodge(chart, self._memory.watch, cell, step, [*legs, (action, FINISH)])
+            dodge(graph, self._memory.patrol_model, cell, step, [*legs, (action, FINISH)])
         )
 
     def _idle_leg(self, cell: int, step: int) -> Leg:
         """Keep clear of zombies. With nothing left to reach, end the run rather than wait out a long one."""
-        chart, watch = self._memory.chart, self._memory.watch
+        graph, patrol_model = self._memory.graph, self._memory.patrol_model
         if self._stranded and self._rules.max_steps - step > 100:
-            for motion, action in chart.action_for.items():
-                if (outcome := chart.outcomes[cell][motion]) and outcome.ending == HAZARD:
+            for motion, action in graph.action_for.items():
+                if (outcome := graph.outcomes[cell][motion]) and outcome.ending == HAZARD:
                     return action, UNKNOWN
 
         def unease(link: tuple[float, int, int]) -> tuple[bool, bool, bool, bool, float]:
-            position = chart.positions[link[1]]
+            position = graph.positions[link[1]]
             order = self._random.random() if self._stranded else link[0]
-            caught = link[1] != FINISH and watch.may_catch(position, step)
-            return caught, link[1] == FINISH, link[0] >= chart.safe_cost, position in watch.visitors, order
+            caught = link[1] != FINISH and patrol_model.may_catch(position, step)
+            return (
+                caught,
+                link[1] == FINISH,
+                link[0] >= graph.safe_cost,
+                position in patrol_model.visitors,
+                order,
+            )
 
-        _, target, action = min(chart.links[cell], key=unease, default=(0, UNKNOWN, 0))
+        _, target, action = min(graph.links[cell], key=unease, default=(0, UNKNOWN, 0))
         return action, target
 
     def _review(self, force: bool = False) -> None:
-        """Refresh the agenda: after every discovery in a small maze, now and then in a large one."""
-        memory, agenda = self._memory, self._agenda
+        """Refresh the frontier: after every discovery in a small maze, now and then in a large one."""
+        memory, frontier = self._memory, self._frontier
         news = memory.discoveries - self._reviewed_at
-        goal_known = FINISH in memory.chart.came_by
-        due = news * _REVIEWS > max(0, len(memory.chart.positions) - _SMALL_CHART) or (
-            goal_known and agenda.optimism is None
+        goal_known = FINISH in memory.graph.came_by
+        due = news * _REVIEWS > max(0, len(memory.graph.positions) - _SMALL_GRAPH) or (
+            goal_known and frontier.optimism is None
         )
         if force or due:
             self._reviewed_at = memory.discoveries
-            agenda.rebuild(memory.optimism() if goal_known else None)
+            frontier.rebuild(memory.optimism() if goal_known else None)
 
     def _prepare_run(self) -> None:
         """Between runs: plan the next one, or find that none is needed."""
@@ -237,47 +249,47 @@ class Explorer:
             self._abandon(self._expedition)
         self._expedition = None
         self._review()
-        if self._harvest() or self._probe_from_start():
+        if self._exploit() or self._probe_from_start():
             return
         if self._rules.has_chance:
             self._audit_policy()
         else:
             self._audit_route()
 
-    def _harvest(self) -> bool:
+    def _exploit(self) -> bool:
         """Play a better known route before taking real risks for the sake of the proof."""
-        chart = self._memory.chart
-        known = chart.cost[FINISH]
-        if self._rules.has_chance or known >= min(self._best_played, self._last_harvest) - TOLERANCE:
+        graph = self._memory.graph
+        known = graph.cost[FINISH]
+        if self._rules.has_chance or known >= min(self._best_played, self._last_exploited_cost) - TOLERANCE:
             return False
-        top = self._agenda.top()
+        top = self._frontier.top()
         if top and top[0] < _SAFE_ENOUGH:
             return False
-        if (self._memory.discoveries - self._harvested_at) * _REVIEWS < len(chart.positions) - _LARGE_CHART:
+        if (self._memory.discoveries - self._exploited_at) * _REVIEWS < len(graph.positions) - _LARGE_GRAPH:
             return False
-        self._last_harvest, self._harvested_at = known, self._memory.discoveries
-        route = best_known_route(chart, self._memory.watch)
-        self._agenda.delay = route.cost - known if route else inf
-        if self._agenda.delay > TOLERANCE:
-            self._agenda.rebuild()
+        self._last_exploited_cost, self._exploited_at = known, self._memory.discoveries
+        route = best_known_route(graph, self._memory.patrol_model)
+        self._frontier.delay = route.cost - known if route else inf
+        if self._frontier.delay > TOLERANCE:
+            self._frontier.rebuild()
         return route is not None and route.cost < self._best_played - TOLERANCE and self._follow(route.legs)
 
     def _probe_from_start(self) -> bool:
-        chart, watched = self._memory.chart, self._memory.watch.until
+        graph, watched = self._memory.graph, self._memory.patrol_model.until
         for probe in self._open_insisted():
-            if self._go_probe(0, 0, legs_from(chart.came_by, probe[0]), probe):
+            if self._go_probe(0, 0, legs_from(graph.came_by, probe[0]), probe):
                 return True
-        while top := self._agenda.top():
+        while top := self._frontier.top():
             # A way that the zombies bar is left to the audit, until they have been watched twice as long.
             if watched > 2 * self._barred.get(top[1], -1):
-                if self._go_probe(0, 0, legs_from(chart.came_by, top[1]), top[1:]):
+                if self._go_probe(0, 0, legs_from(graph.came_by, top[1]), top[1:]):
                     return True
                 self._barred[top[1]] = watched
-            self._agenda.drop_top()
+            self._frontier.drop_top()
         return False
 
     def _open_insisted(self) -> list[Probe]:
-        spent = self._agenda.effort.spent
+        spent = self._frontier.retry_budget.spent
         self._insisted = [
             each for each in self._insisted if each not in spent and self._memory.is_untried(each)
         ]
@@ -287,7 +299,7 @@ class Explorer:
         """Follow the best route that could exist, unless one as good has been played: that is the proof."""
         memory = self._memory
         route = best_possible_route(
-            memory.chart, memory.watch, memory.optimism(), below=self._best_played - TOLERANCE
+            memory.graph, memory.patrol_model, memory.optimism(), below=self._best_played - TOLERANCE
         )
         self.finished = not self._follow(route.legs if route else None)
 
@@ -296,7 +308,7 @@ class Explorer:
         memory = self._memory
         while True:
             probes, must_watch, has_route = audit_policy(memory, self._abandoned)
-            self._insisted = [probe for probe in probes if probe[1] in memory.chart.action_for]
+            self._insisted = [probe for probe in probes if probe[1] in memory.graph.action_for]
             if self._probe_from_start():
                 return
             self._insisted = []

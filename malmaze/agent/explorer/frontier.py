@@ -6,9 +6,9 @@ from random import Random
 
 from ...missions.model.actions import MOTIONS
 from ...missions.model.routes import FINISH
-from .known_graph import Chart, Probe
+from .known_graph import KnownGraph, Probe
 from .optimism import Optimism
-from .retry_budget import Effort
+from .retry_budget import RetryBudget
 from .risk import Risk
 
 TOLERANCE = 1e-6
@@ -18,32 +18,32 @@ _AT_THE_START = 0.1
 _STEP = 0.01
 
 
-class Agenda:
+class Frontier:
     """A probe's score is its chance of ending the run, plus a little for being unpromising."""
 
-    def __init__(self, chart: Chart, risk: Risk, sight: int, seed: int):
-        self._chart, self._risk, self._sight = chart, risk, sight
+    def __init__(self, graph: KnownGraph, risk: Risk, sight: int, seed: int):
+        self._graph, self._risk, self._sight = graph, risk, sight
         self._random = Random(seed)
-        self.effort = Effort(chart.rules.has_chance)
-        self.step_price = max(1 / chart.rules.max_steps, _STEP)
+        self.retry_budget = RetryBudget(graph.rules.has_chance)
+        self.step_price = max(1 / graph.rules.max_steps, _STEP)
         self.optimism: Optimism | None = None
         self.delay = 0.0  # what zombies and the step limit add to the best known route
         self._best_hope = 0.0
         self._hopes: dict[Probe, float] = {}
-        self._quirks: list[float] = []
+        self._tie_breakers: list[float] = []
         self._heap: list[tuple[float, int, int]] = []
         self._listed = 0
         self._farthest = 1
 
     def rebuild(self, optimism: Optimism | None = None) -> None:
-        chart = self._chart
+        graph = self._graph
         self._list_new_cells()
-        probes = [(cell, motion) for cell, motions in enumerate(chart.open) for motion in motions]
+        probes = [(cell, motion) for cell, motions in enumerate(graph.open) for motion in motions]
         if optimism:
             self.optimism = optimism
             self._hopes = {probe: optimism.probe_cost(*probe) for probe in probes}
             self._best_hope = min(
-                (chart.cost[cell] + hope for (cell, _), hope in self._hopes.items()), default=0
+                (graph.cost[cell] + hope for (cell, _), hope in self._hopes.items()), default=0
             )
         self._heap = [(score, *probe) for probe in probes if (score := self.score(*probe)) < inf]
         heapify(self._heap)
@@ -53,7 +53,7 @@ class Agenda:
         heap = self._heap
         while heap:
             listed, cell, motion = heap[0]
-            score = inf if self._chart.outcomes[cell][motion] else self.score(cell, motion)
+            score = inf if self._graph.outcomes[cell][motion] else self.score(cell, motion)
             if score == inf:
                 heappop(heap)
             elif score > listed + 0.02:
@@ -66,20 +66,20 @@ class Agenda:
         heappop(self._heap)
 
     def score(self, cell: int, index: int) -> float:
-        chart = self._chart
-        if self.effort.spent and (cell, index) in self.effort.spent:
+        graph = self._graph
+        if self.retry_budget.spent and (cell, index) in self.retry_budget.spent:
             return inf
-        x, y, z = chart.positions[cell]
+        x, y, z = graph.positions[cell]
         if self.optimism is None:
             # Goals tend to lie far from the start.
-            start_x, _, start_z = chart.positions[0]
+            start_x, _, start_z = graph.positions[0]
             dullness = _AT_THE_START * (1 - (abs(x - start_x) + abs(z - start_z)) / self._farthest)
         else:
             hope = self._hopes.get((cell, index))
             if hope is None:
                 hope = self._hopes[cell, index] = self.optimism.probe_cost(cell, index)
-            hope += chart.cost[cell]
-            to_beat = chart.cost[FINISH] + self.delay
+            hope += graph.cost[cell]
+            to_beat = graph.cost[FINISH] + self.delay
             if hope >= to_beat - 100 * TOLERANCE:
                 return inf
             dullness = (
@@ -87,10 +87,10 @@ class Agenda:
                 * max(0.0, hope - self._best_hope)
                 / max(to_beat - self._best_hope, TOLERANCE)
             )
-        return self._danger(x, y, z, index) + dullness + self._quirks[cell * 4 + index % 4]
+        return self._danger(x, y, z, index) + dullness + self._tie_breakers[cell * 4 + index % 4]
 
     def _danger(self, x: int, y: int, z: int, index: int) -> float:
-        motion, beliefs = MOTIONS[index], self._chart.beliefs
+        motion, beliefs = MOTIONS[index], self._graph.beliefs
         top, landing, blind = y + motion.rise, None, 0
         for distance in range(1, motion.reach + 1):
             belief = beliefs[x + motion.dx * distance, z + motion.dz * distance]
@@ -98,23 +98,23 @@ class Agenda:
             if free is False:
                 break
             landing, blind = belief, blind + (free is None and distance < motion.reach)
-        fuss = 0.02 * motion.rise + 0.3 * blind
+        reluctance = 0.02 * motion.rise + 0.3 * blind
         if landing is None or (motion.reach <= self._sight):
-            return fuss
+            return reluctance
         if known := landing.known_landing(top) or landing.landings.get(y):
-            return fuss + (1.0 if known.ending else 0.3 * (self.optimism is None))
+            return reluctance + (1.0 if known.ending else 0.3 * (self.optimism is None))
         if landing.lowest > y or y in landing.bumps:  # it has been bumped into, so it is solid
-            return fuss
-        return fuss + self._risk(landing.place)
+            return reluctance
+        return reluctance + self._risk(landing.place)
 
     def _list_new_cells(self) -> None:
-        chart = self._chart
-        start_x, _, start_z = chart.positions[0]
-        for cell in range(self._listed, len(chart.positions)):
-            x, _, z = chart.positions[cell]
+        graph = self._graph
+        start_x, _, start_z = graph.positions[0]
+        for cell in range(self._listed, len(graph.positions)):
+            x, _, z = graph.positions[cell]
             self._farthest = max(self._farthest, abs(x - start_x) + abs(z - start_z))
-            self._quirks += [0.005 * self._random.random() for _ in range(4)]
-            for motion in chart.open[cell]:
+            self._tie_breakers += [0.005 * self._random.random() for _ in range(4)]
+            for motion in graph.open[cell]:
                 if (score := self.score(cell, motion)) < inf:
                     heappush(self._heap, (score, cell, motion))
-        self._listed = len(chart.positions)
+        self._listed = len(graph.positions)

@@ -16,7 +16,7 @@ Probe = tuple[int, int]  # a cell, and a motion whose outcome from there is unkn
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
 
 
-class Chart:
+class KnownGraph:
     def __init__(
         self, rules: Rules, beliefs: Beliefs, tried: dict[tuple[Position, int], Outcome], start: Position
     ):
@@ -94,7 +94,7 @@ class Chart:
             if outcomes[motion] is None
         ]
 
-    def toll(self, outcome: Outcome) -> float:
+    def relative_payoff(self, outcome: Outcome) -> float:
         """What an outcome pays, counted from the best goal for one that ends the run."""
         return outcome.payoff - self.rules.goal_reward if outcome.ending == GOAL else outcome.payoff
 
@@ -123,7 +123,7 @@ class Chart:
                     if other is None or other.position != outcome.position:
                         cost /= chance
                 target = FINISH if outcome.ending else self.numbers[outcome.position]
-                link = (weight(self.toll(outcome) - cost), target, action)
+                link = (weight(self.relative_payoff(outcome) - cost), target, action)
                 is_wait = not MOTIONS[motion].reach  # plainer than running into a wall at the same cost
                 if target not in cheapest or link[0] < cheapest[target][0] + 1e-12 * is_wait:
                     cheapest[target] = link

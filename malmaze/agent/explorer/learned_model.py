@@ -23,23 +23,23 @@ _LEAST_DISASTER = -100.0
 
 
 def cautious_model(memory: Memory) -> Model:
-    chart, rules = memory.chart, memory.rules
+    graph, rules = memory.graph, memory.rules
     disaster = min(*rules.ending_rewards, rules.zombie_reward, _LEAST_DISASTER) + min(rules.touch_rewards)
     # A step that paid more than it costs could be farmed, and the policy would never finish.
     most_paid = [inf] * len(MOTIONS)
     for action in rules.actions:
         for variant in action.variants:
             most_paid[variant.motion] = min(most_paid[variant.motion], variant.cost)
-    shape = (len(MOTIONS), len(chart.positions))
+    shape = (len(MOTIONS), len(graph.positions))
     targets, payoffs, wins = np.full(shape, ENDED), np.full(shape, disaster), np.zeros(shape, dtype=bool)
-    for cell, outcomes in enumerate(chart.outcomes):
+    for cell, outcomes in enumerate(graph.outcomes):
         for motion, outcome in enumerate(outcomes):
             if outcome and outcome.ending:
                 payoffs[motion, cell], wins[motion, cell] = outcome.payoff, outcome.ending == GOAL
             elif outcome:
                 payoffs[motion, cell] = min(outcome.payoff, most_paid[motion])
-                targets[motion, cell] = chart.numbers[outcome.position]
-    return Model(rules, chart.positions, memory.watch.best_guess(), targets, payoffs, wins)
+                targets[motion, cell] = graph.numbers[outcome.position]
+    return Model(rules, graph.positions, memory.patrol_model.best_guess(), targets, payoffs, wins)
 
 
 def hopeful_model(memory: Memory, cautious: Model, abandoned: Container[Probe]) -> Model:
@@ -47,7 +47,7 @@ def hopeful_model(memory: Memory, cautious: Model, abandoned: Container[Probe]) 
     payoffs, wins = cautious.payoffs.copy(), cautious.wins.copy()
     failures = [reward for reward in rules.ending_rewards if reward < rules.goal_reward]
     best_failure = max(rules.cut_off_reward, rules.zombie_reward, *failures)
-    for cell, motion in memory.chart.untried():
+    for cell, motion in memory.graph.untried():
         if (cell, motion) not in abandoned:
             to_go = optimism.cost_after(cell, motion)
             # A little less, so that a hope does not tie with a known way that is as good.

@@ -8,9 +8,9 @@ from ...missions.model.rules import Observation, Rules
 from ...missions.world.area import Place, Position
 from .beliefs import Belief, Beliefs
 from .inference import Fact, Inference
-from .known_graph import Chart, Probe
+from .known_graph import KnownGraph, Probe
 from .optimism import Optimism
-from .patrol_model import Watch
+from .patrol_model import PatrolModel
 from .risk import Risk
 
 
@@ -21,23 +21,25 @@ class Memory:
         self.beliefs = Beliefs(rules.one_surface)
         self.inference = Inference(rules, self.beliefs)
         self.risk = Risk((x, z))
-        self.watch = Watch()
+        self.patrol_model = PatrolModel()
         self.discoveries = 0
         self.visited = {first.position: 0}  # with the step of the first visit
         self._goals: set[Place] = set()
         self._maybe_goals: set[Place] = set()
         self._tried: dict[tuple[Position, int], Outcome] = {}
         self._note([Fact(Belief.note_landing, (x, z), y, Outcome(first.position))])
-        self.chart = Chart(rules, self.beliefs, self._tried, first.position)
+        self.graph = KnownGraph(rules, self.beliefs, self._tried, first.position)
         self.look(first)
 
     def optimism(self) -> Optimism:
         all_found = len(self._goals) >= self.rules.goals
-        return Optimism(self.chart, self._goals | self._maybe_goals, all_found, bool(self.watch.visitors))
+        return Optimism(
+            self.graph, self._goals | self._maybe_goals, all_found, bool(self.patrol_model.visitors)
+        )
 
     def look(self, observation: Observation) -> None:
-        if observation.step > self.watch.until:
-            self.watch.note(observation.zombies)
+        if observation.step > self.patrol_model.until:
+            self.patrol_model.note(observation.zombies)
         if observation.view and (
             fresh := [place for place in observation.view if not self.beliefs[place].seen]
         ):
@@ -49,12 +51,12 @@ class Memory:
                 if column.holds_goal():
                     self._goals.add(place)
             self.discoveries += len(fresh)
-            self.chart.update(fresh)
+            self.graph.update(fresh)
 
     def digest(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        chart = self.chart
-        cell = chart.numbers[before.position]
-        known = [chart.outcomes[cell][variant.motion] for variant in self.rules.actions[action].variants]
+        graph = self.graph
+        cell = graph.numbers[before.position]
+        known = [graph.outcomes[cell][variant.motion] for variant in self.rules.actions[action].variants]
         expected = all(known) and any(outcome and outcome.position == after.position for outcome in known)
         place = (after.position[0], after.position[2])
         ambiguous = place in self.inference.ambiguous
@@ -68,25 +70,25 @@ class Memory:
                 self.beliefs[place].surface = None
             self._note(facts)
             self.discoveries += 1
-            chart.update([fact.place for fact in facts], [(cell, each.motion) for each in explanations])
-            is_off_chart = after.position not in chart.numbers and after.ending not in (GOAL, HAZARD)
-            if settled or (is_off_chart and self.rules.one_surface) or (all(known) and not expected):
+            graph.update([fact.place for fact in facts], [(cell, each.motion) for each in explanations])
+            is_off_graph = after.position not in graph.numbers and after.ending not in (GOAL, HAZARD)
+            if settled or (is_off_graph and self.rules.one_surface) or (all(known) and not expected):
                 self._redraw(facts)
             if not after.ending:
-                self.chart.include(after.position)
+                self.graph.include(after.position)
         if not after.ending:
             self.visited.setdefault(after.position, after.step)
         self.look(after)
 
     def is_untried(self, probe: Probe) -> bool:
         cell, motion = probe
-        return not self.chart.outcomes[cell][motion] or (
+        return not self.graph.outcomes[cell][motion] or (
             bool(self.inference.ambiguous) and probe in self.retries()
         )
 
     def retries(self) -> dict[Probe, Place]:
         """The probes that would tell whether a column is a trap, with that column."""
-        numbers = self.chart.numbers
+        numbers = self.graph.numbers
         return {
             (numbers[start], motion): place
             for place, (start, motion) in self.inference.ambiguous.items()
@@ -94,11 +96,11 @@ class Memory:
         }
 
     def _redraw(self, facts: list[Fact]) -> None:
-        """Start the chart afresh, after a slip was misread or a run of luck passed for a wall."""
+        """Start the known graph afresh, after a slip was misread or a run of luck passed for a wall."""
         for fact in facts:
             belief = self.beliefs[fact.place]
             belief.lowest = min(belief.lowest, belief.highest)
-        self.chart = Chart(self.rules, self.beliefs, self._tried, self.chart.positions[0])
+        self.graph = KnownGraph(self.rules, self.beliefs, self._tried, self.graph.positions[0])
 
     def _note(self, facts: Iterable[Fact]) -> None:
         for note, place, y, detail in facts:

@@ -10,15 +10,15 @@ from math import inf
 from ...missions.model.actions import LONGEST_REACH, MOTIONS
 from ...missions.model.movement import GOAL, HAZARD
 from ...missions.world.area import Area, Place
-from .known_graph import Chart
+from .known_graph import KnownGraph
 
 ToGo = Callable[[Place, int], float]  # from entering a column no higher than y
 
 
 class Optimism:
-    def __init__(self, chart: Chart, goals: set[Place], all_goals_found: bool, timing_matters: bool):
-        self._chart, self._goals, self._all_goals_found = chart, set(goals), all_goals_found
-        rules = chart.rules
+    def __init__(self, graph: KnownGraph, goals: set[Place], all_goals_found: bool, timing_matters: bool):
+        self._graph, self._goals, self._all_goals_found = graph, set(goals), all_goals_found
+        rules = graph.rules
         self._kindness = max(rules.touch_rewards)
         self._costs = self._motion_costs()
         # Being stopped short by a wall is no loss where no action goes that far for as little.
@@ -38,8 +38,8 @@ class Optimism:
         return self._costs[index] + self.cost_after(cell, index)
 
     def cost_after(self, cell: int, index: int) -> float:
-        (x, y, z), motion, beliefs = self._chart.positions[cell], MOTIONS[index], self._chart.beliefs
-        top = y + (motion.rise or self._chart.rules.auto_jump)
+        (x, y, z), motion, beliefs = self._graph.positions[cell], MOTIONS[index], self._graph.beliefs
+        top = y + (motion.rise or self._graph.rules.auto_jump)
         least = inf
         if beliefs.one_surface:
             for distance in range(motion.reach + 1):
@@ -59,18 +59,18 @@ class Optimism:
         return least
 
     def _stay(self, place: Place, y: int) -> float:
-        surface = self._chart.beliefs[place].surface
+        surface = self._graph.beliefs[place].surface
         return max(0.0, self._to_go(place, y) + min(0.0, surface.payoff if surface else 0.0) - self._kindness)
 
     def _stopped_before(self, cell: int, index: int, distance: int) -> float:
-        (x, y, z), motion = self._chart.positions[cell], MOTIONS[index]
+        (x, y, z), motion = self._graph.positions[cell], MOTIONS[index]
         place = (x + motion.dx * (distance - 1), z + motion.dz * (distance - 1))
         return self._to_go(place, y + 1) if distance > 1 else self._stay(place, y)
 
     def _motion_costs(self) -> dict[int, float]:
         """The least that each motion costs. Under chance these bound the expected cost."""
         costs: dict[int, float] = {}
-        for action, expected in zip(self._chart.rules.actions, self._chart.expected_costs, strict=True):
+        for action, expected in zip(self._graph.rules.actions, self._graph.expected_costs, strict=True):
             for variant in action.variants:
                 cost = expected if variant is action.variants[0] else max(expected, variant.cost)
                 costs[variant.motion] = min(costs.get(variant.motion, inf), max(0.0, cost - self._kindness))
@@ -78,7 +78,7 @@ class Optimism:
 
     def _may_gain_by_stopping(self, index: int, distance: int, timing_matters: bool) -> bool:
         motion = MOTIONS[index]
-        if self._chart.rules.has_chance and distance:
+        if self._graph.rules.has_chance and distance:
             return True
         as_good = (
             (MOTIONS[other].reach == distance and cost <= self._costs[index])
@@ -106,7 +106,7 @@ class Optimism:
             cheapest = [inf, inf]
             for index, cost in self._costs.items():
                 if MOTIONS[index].reach >= distance:
-                    rise = MOTIONS[index].rise | self._chart.rules.auto_jump
+                    rise = MOTIONS[index].rise | self._graph.rules.auto_jump
                     cheapest[rise] = min(cheapest[rise], cost)
             moves.append(
                 [
@@ -119,20 +119,20 @@ class Optimism:
 
     def _over_heights(self) -> ToGo:
         """Search backward from the goals. An unknown column takes the height that the way on needs."""
-        chart = self._chart
-        informative = {place: each for place, each in chart.beliefs.items() if each.lowest > -inf}
+        graph = self._graph
+        informative = {place: each for place, each in graph.beliefs.items() if each.lowest > -inf}
         # Beyond one ring of unknown columns, a detour gains nothing that the ring cannot offer.
-        area = Area.around([*informative, *((x, z) for x, _, z in chart.positions)]).grown(1)
+        area = Area.around([*informative, *((x, z) for x, _, z in graph.positions)]).grown(1)
         padded = area.grown(LONGEST_REACH)
         size, stride = padded.width * padded.depth, padded.depth
-        ground = min(y for _, y, _ in chart.positions)
+        ground = min(y for _, y, _ in graph.positions)
 
         def index_of(place: Place) -> int:
             x, z = min(max(place[0], area.x1), area.x2), min(max(place[1], area.z1), area.z2)
             return (x - padded.x1) * stride + z - padded.z1
 
         lowest: list[float] = [ground] * size
-        is_known, is_ring, tolls = [False] * size, [False] * size, [0.0] * size
+        is_known, is_ring, penalties = [False] * size, [False] * size, [0.0] * size
         cheapest = [-inf] * size  # at a column's lowest height; -inf where nothing can be stood on
         for x in range(area.x1, area.x2 + 1):
             first, last = index_of((x, area.z1)), index_of((x, area.z2))
@@ -144,7 +144,7 @@ class Optimism:
             here = (x - padded.x1) * stride + z - padded.z1
             lowest[here] = max(belief.lowest, ground)
             if surface := belief.surface:
-                is_known[here], tolls[here] = True, max(0.0, -chart.toll(surface))
+                is_known[here], penalties[here] = True, max(0.0, -graph.relative_payoff(surface))
                 if surface.ending:
                     cheapest[here] = -inf
                 if surface.ending == GOAL:
@@ -156,7 +156,7 @@ class Optimism:
         for place in self._goals:  # seen, but under a roof
             heap.append((0.0, lowest[index_of(place)], index_of(place)))
         labels = _search_backward(
-            heap, self._moves_by_distance(), stride, lowest, is_known, is_ring, tolls, cheapest
+            heap, self._moves_by_distance(), stride, lowest, is_known, is_ring, penalties, cheapest
         )
 
         def to_go(place: Place, y: int) -> float:
@@ -172,7 +172,7 @@ def _search_backward(
     lowest: list[float],
     is_known: list[bool],
     is_ring: list[bool],
-    tolls: list[float],
+    penalties: list[float],
     cheapest: list[float],
 ) -> dict[int, list[tuple[float, float]]]:
     """For each column, the heights that are needed there and the cost from entering it, cheapest first."""
@@ -187,7 +187,7 @@ def _search_backward(
         least_need[here] = need
         if is_ring[here] and need > lowest[here] and climb < inf:
             heappush(heap, (cost + climb, need - 1, here))
-        cost += tolls[here]
+        cost += penalties[here]
         labels.setdefault(here, []).append((need, cost))
         for step in (1, -1, stride, -stride):
             source, top = here, need

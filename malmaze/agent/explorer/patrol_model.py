@@ -27,7 +27,7 @@ class Track(Generic[T]):
         self.period = len(self.items) - self._borders[-1]
 
 
-class Watch:
+class PatrolModel:
     def __init__(self) -> None:
         self.until = -1  # the last step that has been watched
         self.visitors: dict[Position, list[Track[Position]]] = {}

@@ -4,38 +4,42 @@ from math import inf
 
 from ...missions.model.routes import FINISH, Link, Route, cheapest_route, weight
 from .frontier import TOLERANCE
-from .known_graph import Chart
+from .known_graph import KnownGraph
 from .optimism import Optimism
-from .patrol_model import Watch
+from .patrol_model import PatrolModel
 
 
-def best_known_route(chart: Chart, watch: Watch, watched_only: bool = False) -> Route | None:
-    max_steps = watch.until if watched_only else chart.rules.max_steps
-    return _search(chart, watch, chart.links, max_steps)
+def best_known_route(
+    graph: KnownGraph, patrol_model: PatrolModel, watched_only: bool = False
+) -> Route | None:
+    max_steps = patrol_model.until if watched_only else graph.rules.max_steps
+    return _search(graph, patrol_model, graph.links, max_steps)
 
 
-def best_possible_route(chart: Chart, watch: Watch, optimism: Optimism, below: float) -> Route | None:
+def best_possible_route(
+    graph: KnownGraph, patrol_model: PatrolModel, optimism: Optimism, below: float
+) -> Route | None:
     """The best route that could exist and cost less than `below`, as far as its first untried motion."""
-    links = [known + _hopeful_link(chart, optimism, cell) for cell, known in enumerate(chart.links)]
-    return _search(chart, watch, links, chart.rules.max_steps, below)
+    links = [known + _hopeful_link(graph, optimism, cell) for cell, known in enumerate(graph.links)]
+    return _search(graph, patrol_model, links, graph.rules.max_steps, below)
 
 
 def _search(
-    chart: Chart, watch: Watch, links: list[list[Link]], max_steps: int, below: float = inf
+    graph: KnownGraph, patrol_model: PatrolModel, links: list[list[Link]], max_steps: int, below: float = inf
 ) -> Route | None:
-    last_watched = watch.until + 1 if watch.visitors else 0
+    last_watched = patrol_model.until + 1 if patrol_model.visitors else 0
     return cheapest_route(
         links,
         max_steps,
-        guarded={chart.numbers[each] for each in watch.visitors if each in chart.numbers},
-        catches=lambda cell, step: watch.seen_to_catch(chart.positions[cell], step),
+        guarded={graph.numbers[each] for each in patrol_model.visitors if each in graph.numbers},
+        catches=lambda cell, step: patrol_model.seen_to_catch(graph.positions[cell], step),
         phase=lambda step: min(step, last_watched),
         below=below,
     )
 
 
-def _hopeful_link(chart: Chart, optimism: Optimism, cell: int) -> list[Link]:
+def _hopeful_link(graph: KnownGraph, optimism: Optimism, cell: int) -> list[Link]:
     hope, motion = min(
-        ((optimism.probe_cost(cell, motion), motion) for motion in chart.open[cell]), default=(inf, 0)
+        ((optimism.probe_cost(cell, motion), motion) for motion in graph.open[cell]), default=(inf, 0)
     )
-    return [(weight(-hope) + TOLERANCE / 2, FINISH, chart.action_for[motion])] if hope < inf else []
+    return [(weight(-hope) + TOLERANCE / 2, FINISH, graph.action_for[motion])] if hope < inf else []

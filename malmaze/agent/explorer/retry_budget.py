@@ -7,7 +7,7 @@ from .known_graph import Probe
 _TRIES = 8  # runs; a probe that still matters afterwards gets an expedition
 
 
-class Effort:
+class RetryBudget:
     def __init__(self, has_chance: bool):
         self.spent: set[Probe] = set()
         self._has_chance = has_chance

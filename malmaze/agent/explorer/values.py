@@ -30,15 +30,15 @@ def policy_values(memory: Memory, policy: Policy) -> QTable:
 
 def route_values(memory: Memory, route: Route | None) -> QTable:
     """Without chance, the policy is to take the best known way to a goal, even where dying pays better."""
-    model, chart = cautious_model(memory), memory.chart
+    model, graph = cautious_model(memory), memory.graph
     cells = [0, *(cell for _, cell in route.legs[:-1])] if route else []
     moments = _one_a_state(memory, model, [(cell, step) for step, cell in enumerate(cells)])
-    if memory.watch.visitors or (route and route.cost > chart.cost[FINISH] + TOLERANCE):
+    if memory.patrol_model.visitors or (route and route.cost > graph.cost[FINISH] + TOLERANCE):
         bonus = 4 * reward_span(model.rules)  # puts every way to a goal above every other
         values = _values_at(model, moments, bonus, None)
         values[values > bonus / 2] -= bonus
     else:  # time does not matter, so one search gives every value
-        onward = model.rules.goal_reward - np.array(distances_to_finish(chart.links)[0])
+        onward = model.rules.goal_reward - np.array(distances_to_finish(graph.links)[0])
         onward[FINISH] = 0.0
         _, motions, costs = zip(*(action.variants[0] for action in model.rules.actions), strict=True)
         rows = np.ix_(motions, [cell for cell, _ in moments])
@@ -51,7 +51,7 @@ def _one_a_state(memory: Memory, model: Model, met: list[Moment]) -> list[Moment
     by_state: dict[tuple[int, int], Moment] = {}
     for cell, step in met:
         by_state.setdefault((cell, step % model.patrols.period), (cell, step))
-    numbers, cells_met = memory.chart.numbers, {cell for cell, _ in met}
+    numbers, cells_met = memory.graph.numbers, {cell for cell, _ in met}
     others = [
         (numbers[position], step % model.patrols.period)
         for position, step in memory.visited.items()
@@ -73,11 +73,11 @@ def _values_at(model: Model, moments: list[Moment], goal_bonus: float, policy: P
 
 def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarray) -> QTable:
     """An action that has not been tried has no value."""
-    chart, table = memory.chart, QTable()
+    graph, table = memory.graph, QTable()
     intended = [action.variants[0].motion for action in model.rules.actions]
     for (cell, step), row in zip(moments, (values.round(4) + 0.0).tolist(), strict=True):
-        outcomes = chart.outcomes[cell]
-        table[chart.positions[cell], step % model.patrols.period] = [
+        outcomes = graph.outcomes[cell]
+        table[graph.positions[cell], step % model.patrols.period] = [
             value if outcomes[motion] else np.nan for value, motion in zip(row, intended, strict=True)
         ]
     return table

@@ -64,8 +64,11 @@ def _play(host: ClassicHost, address: Address, script: Script) -> str:
     for name in script.actions.split():
         after, *_ = environment.step(maze.action_names.index(name))
         payoffs += simulator.outcome.payoff
-    assert environment.puppet
-    expected, paid = payoffs - maze.costs["walk"] * environment.puppet.commands_sent, host.total_reward()
+    assert environment.mission_driver
+    expected, paid = (
+        payoffs - maze.costs["walk"] * environment.mission_driver.commands_sent,
+        host.total_reward(),
+    )
     if abs(paid - expected) > 1e-3:
         raise Disagreement(f"the mission should pay {expected:g}, but the game paid {paid:g}")
     ending = f" ({after.ending})" if after.ending != CUT_OFF else ""

@@ -18,7 +18,7 @@ from ...missions.model.movement import ZOMBIE
 from ...missions.model.rules import Observation
 from ...missions.model.simulator import Simulator, Step
 from ...missions.world.area import Position
-from .mission_driver import Disagreement, Move, Puppet
+from .mission_driver import Disagreement, MissionDriver, Move
 
 HOSTS: dict[str, Callable[[Address], Host]] = {"python": ClassicHost, "malmo": MalmoHost}
 RETRY_SECONDS = 30
@@ -40,10 +40,10 @@ class LiveEnvironment:
         self._mission = mission_xml(simulator.maze, live=True)
         self._moves: list[Move] = []
         self._has_answered = False
-        self.puppet: Puppet | None = None
+        self.mission_driver: MissionDriver | None = None
 
     def reset(self) -> tuple[Observation, dict[str, Any]]:
-        self._moves, self.puppet = [], None
+        self._moves, self.mission_driver = [], None
         observation, info = self._simulator.reset()
         return observation._replace(position=self._catch_up()), info
 
@@ -65,7 +65,7 @@ class LiveEnvironment:
                 return self._play()
             except Dropped as error:
                 self._host.close()
-                self.puppet, failures = None, failures + 1
+                self.mission_driver, failures = None, failures + 1
                 # What has never answered is not a client that dropped out.
                 is_hopeless = isinstance(error, Absent) or (
                     isinstance(error, HungUp) and failures >= _FIRST_HANG_UPS
@@ -84,14 +84,17 @@ class LiveEnvironment:
         maze, done = self._simulator.maze, max(0, len(self._moves) - 1)
         position, doing = maze.starts[0], "at the start"
         try:
-            if self.puppet is None:
-                self.puppet, done = Puppet(self._host, self._mission, position, maze.patrols.at(0)), 0
+            if self.mission_driver is None:
+                self.mission_driver, done = (
+                    MissionDriver(self._host, self._mission, position, maze.patrols.at(0)),
+                    0,
+                )
                 self._has_answered = True
             for step, move in enumerate(self._moves[done:], done + 1):
                 doing = f"at step {step}, {move.motion.name} from {list(move.start)}"
-                position = self.puppet.make(move)
+                position = self.mission_driver.make(move)
             if self._simulator.ending:
-                self.puppet.quit()
+                self.mission_driver.quit()
         except Disagreement as error:
             raise Disagreement(f"the game disagrees with the rules {doing}: {error}") from None
         return position

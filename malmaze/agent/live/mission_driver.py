@@ -14,7 +14,7 @@ from ...missions.model.actions import Motion
 from ...missions.model.commands import TICK_MS, VERBS, is_centred
 from ...missions.model.movement import Outcome
 from ...missions.world.area import Position
-from .zombie_sync import CLEAR, Herd, spell
+from .zombie_sync import CLEAR, ZombieSync, spell
 
 _SETTLED_TICKS = 60  # without change, after which the game's result is final
 _UNHEARD_TICKS = 200  # without an echo, after which a command is lost
@@ -36,24 +36,26 @@ class Move(NamedTuple):
     is_caught: bool
 
 
-class Puppet:
+class MissionDriver:
     def __init__(self, host: Host, mission: bytes, start: Position, zombies: Sequence[Position]):
         self._host, self._sequence = host, 0
         self.commands_sent = 0
         self.is_running = True
-        self._herd = Herd()
+        self._zombie_sync = ZombieSync()
         host.start(mission)
         self._carry_out([], Outcome(start), {})
         if zombies:
-            self._carry_out([CLEAR, *self._herd.move_to(zombies, start)], Outcome(start), self._herd.cells)
+            self._carry_out(
+                [CLEAR, *self._zombie_sync.move_to(zombies, start)], Outcome(start), self._zombie_sync.cells
+            )
 
     def make(self, move: Move) -> Position:
         """Where the game has the agent afterwards. A mission's last position is the one the rules give."""
         motion, outcome = move.motion, move.outcome
         is_last = bool(outcome.ending) or move.is_caught
         # The move comes last: Malmo drops the command that follows an ending.
-        commands = [] if is_last else self._herd.move_to(move.zombies, outcome.position)
-        zombies = {} if is_last else self._herd.cells
+        commands = [] if is_last else self._zombie_sync.move_to(move.zombies, outcome.position)
+        zombies = {} if is_last else self._zombie_sync.cells
         self._sequence += 1
         if motion.reach > 1 and outcome.position != move.start:
             commands.append(f"tp {spell(outcome.position, _DROP_HEIGHT)}")

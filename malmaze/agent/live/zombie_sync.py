@@ -10,7 +10,7 @@ _NEAR = 24  # columns; Minecraft tells its client nothing of distant mobs, so on
 _TAGS = "NoAI:1,Silent:1,Invulnerable:1,PersistenceRequired:1"
 
 
-class Herd:
+class ZombieSync:
     def __init__(self) -> None:
         self._members: dict[int, tuple[str, Position]] = {}
 

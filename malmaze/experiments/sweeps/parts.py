@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from ...agent.evaluation import decimal_places
-from ...agent.flat_maze import ENDINGS, Tables, tabulate
+from ...agent.flat_maze import ENDINGS, FlatMaze, flatten
 from ...agent.learners import LearnerClass, find_learner
 from ...agent.loop import has_finished
 from ...agent.neighbours import LOCK
@@ -20,7 +20,7 @@ from ...missions.formats.loading import parse, read
 from ...missions.model.maze import Maze
 from ...missions.model.movement import GOAL
 from ..folders import Damaged, explaining, read_json
-from ..results import grade_learner
+from ..results import evaluate_learner
 from ..training import train
 
 PARTS, _UNGRADED = "parts", "ungraded"
@@ -114,15 +114,15 @@ def _maze(source: bytes, file: str, slip: float, mistime: float) -> Maze:
 
 
 @lru_cache(maxsize=1)
-def tables_of(maze: Maze) -> Tables:
-    return tabulate(maze)
+def flat_maze_of(maze: Maze) -> FlatMaze:
+    return flatten(maze)
 
 
 def train_compiled(job: Job, maze: Maze | None = None) -> Part:
     from ...agent.compiled import train_seeds
 
     maze = maze or _maze(*job.level)
-    log = train_seeds(tables_of(maze), job.settings, job.seeds)
+    log = train_seeds(flat_maze_of(maze), job.settings, job.seeds)
     rewards = log.policy_rewards.round(decimal_places(maze)) + 0.0
     worth = [None if isnan(each) else each for each in rewards.tolist()]
     wins, steps = log.endings == ENDINGS.index(GOAL), int(log.steps.sum(dtype=np.int64))
@@ -136,7 +136,7 @@ def train_stepwise(job: Job, maze: Maze | None = None) -> Part:
         with LOCK:  # a Dask worker has several threads
             learner, playing = train(maze, settings, find_learner(job.learner))
             runs = list(playing)
-            worth = grade_learner(maze, learner, settings).reward
+            worth = evaluate_learner(maze, learner, settings).reward
         rewards, wins = (
             np.array([[run.reward for run in runs]]),
             np.array([[run.ending == GOAL for run in runs]]),

@@ -46,12 +46,12 @@ def plan_sweep(
         curve_runs=_sample(longest),
         optimum=solve_exactly(maze).optimum,
     )
-    mend = "use fewer settings, seeds or runs"
-    limits.require_within(len(settings) * seeds, limits.TRAININGS, "trainings", mend)
+    hint = "use fewer settings, seeds or runs"
+    limits.require_within(len(settings) * seeds, limits.TRAININGS, "trainings", hint)
     points = len(settings) * plan.curve_seeds * len(plan.curve_runs)
-    limits.require_within(points, limits.CURVE_POINTS, "points on the reward curves", mend)
+    limits.require_within(points, limits.CURVE_POINTS, "points on the reward curves", hint)
     limits.require_within(
-        sum(ceil(seeds / size) for size in plan.part_sizes), limits.SWEEP_PARTS, "parts", mend
+        sum(ceil(seeds / size) for size in plan.part_sizes), limits.SWEEP_PARTS, "parts", hint
     )
     return plan
 

@@ -14,7 +14,7 @@ from ...missions.model.actions import MOTIONS
 from ...missions.model.commands import MOVEMENT, TICK_MS, VERBS
 from ...missions.model.terrain import World
 from .body import Body
-from .reward_tracker import Tally
+from .reward_tracker import RewardTracker
 
 _BY_VERB = {VERBS[motion.name]: motion for motion in MOTIONS if motion.name in VERBS}
 _BY_VERB["jump"] = MOTIONS[0]._replace(dx=0, dz=0, rise=1, reach=0)
@@ -32,7 +32,7 @@ class Game:
     def __init__(self, mission: Mission, world: World, mobs: Mobs):
         self.mission, self.world, self.mobs = mission, world, mobs
         self.ticks = 0
-        self.tally = Tally(world.handlers)
+        self.reward_tracker = RewardTracker(world.handlers)
         self.echoes: list[str] = []
         self._for_the_server: deque[tuple[int, Callable[[], None]]] = deque()
         self._quotas = mission.quotas
@@ -46,7 +46,7 @@ class Game:
             for verb in map(str.lower, verbs)
             if mission.allows(handler, verb)
         }
-        self.body = Body(world, mission.start, self.tally.touched)
+        self.body = Body(world, mission.start, self.reward_tracker.touched)
         placement = mission.agent.child("AgentStart/Placement")
         if placement:
             self.body.yaw, self.body.pitch = placement.number("yaw", 0), placement.number("pitch", 0)
@@ -54,25 +54,36 @@ class Game:
     @property
     def is_in_motion(self) -> bool:
         return bool(
-            self.tally.reason is not None or self.echoes or self._for_the_server or self.body.is_falling
+            self.reward_tracker.reason is not None
+            or self.echoes
+            or self._for_the_server
+            or self.body.is_falling
         )
 
     def tick(self) -> None:
         self.ticks += 1
-        if self.tally.reason is None:
+        if self.reward_tracker.reason is None:
             self.body.fall()
-        while self.tally.reason is None and self._for_the_server and self._for_the_server[0][0] <= self.ticks:
+        while (
+            self.reward_tracker.reason is None
+            and self._for_the_server
+            and self._for_the_server[0][0] <= self.ticks
+        ):
             self._for_the_server.popleft()[1]()
-        if self.tally.reason is None and self._time_limit and self.ticks * TICK_MS >= self._time_limit[0]:
-            self.tally.end(self._time_limit[1])
+        if (
+            self.reward_tracker.reason is None
+            and self._time_limit
+            and self.ticks * TICK_MS >= self._time_limit[0]
+        ):
+            self.reward_tracker.end(self._time_limit[1])
 
     def obey(self, commands: list[str]) -> None:
         for command in commands:
             verb, _, argument = command.partition(" ")
-            if self.tally.reason is not None:
+            if self.reward_tracker.reason is not None:
                 # Malmo checks for an ending between commands, drops this one, and counts the ending twice.
                 if sum("Quit" in each.tag for each in self.mission.agent.children("AgentHandlers/*")) > 1:
-                    self.tally.end(self.tally.reason)
+                    self.reward_tracker.end(self.reward_tracker.reason)
                 return
             with suppress(ValueError):
                 if run := self._handlers.get(verb := verb.lower()):
@@ -82,11 +93,11 @@ class Game:
     def _count(self, verb: str, argument: str) -> None:
         self.echoes.append(f"{verb} {argument}".rstrip())
         if self._command_reward is not None:
-            self.tally.earn(self._command_reward)
+            self.reward_tracker.earn(self._command_reward)
         for number, quota in enumerate(self._quotas):
             self._counts[number] += quota.verbs is None or verb in quota.verbs
             if self._counts[number] == quota.commands:
-                self.tally.end(quota.description)
+                self.reward_tracker.end(quota.description)
                 return
 
     def _move(self, verb: str, argument: str) -> None:
@@ -119,7 +130,7 @@ class Game:
         self._later(partial(_command_mobs, self.mobs, text))
 
     def _quit(self, _: str, __: str) -> None:
-        self.tally.end(
+        self.reward_tracker.end(
             self.mission.agent.needs("AgentHandlers/MissionQuitCommands").text("quitDescription", "")
         )
 

@@ -15,7 +15,7 @@ _CONSTANT_STATS = {"Life": 20.0, "Food": 20, "Air": 300, "XP": 0, "Score": 0, "I
 _ZERO_STATS = dict.fromkeys(("MobsKilled", "PlayersKilled", "DamageTaken", "DamageDealt"), 0)
 
 
-class Senses:
+class Observations:
     def __init__(self, game: Game):
         self._game, agent = game, game.mission.agent
         self._name = node.text() if (node := agent.child("Name")) else ""

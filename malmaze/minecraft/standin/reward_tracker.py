@@ -6,7 +6,7 @@ from ...missions.engine.handlers import Handlers
 from ...missions.model.movement import Outcome, claim
 
 
-class Tally:
+class RewardTracker:
     def __init__(self, handlers: Handlers):
         self.reason: str | None = None  # why it has ended
         self.reward: float | None = None  # what has been earned and not yet sent

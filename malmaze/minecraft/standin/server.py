@@ -17,7 +17,7 @@ from ...missions.model.commands import MOVEMENT
 from ..wire import BUSY, CANCEL, ERROR, OK, RESERVE, frame
 from .game import Game
 from .session import Session
-from .world_cache import Site
+from .world_cache import WorldCache
 
 _RESERVED_SECONDS = 20
 _RESET_SECONDS = {True: 0.25, False: 0.02}  # busy after a mission, by whether it keeps real time
@@ -52,7 +52,7 @@ class StandIn(socketserver.ThreadingTCPServer):
         """With a version it refuses every other, as the real mod does. `log` hears of refusals."""
         self._log = log
         self._real_time, self._version = real_time, version
-        self._site, self._lock, self._stop = Site(), Lock(), Event()
+        self._world_cache, self._lock, self._stop = WorldCache(), Lock(), Event()
         self._busy_until = 0.0
         self._reservation = ("", 0.0)
         self._last: tuple[bytes, Mission] | None = None
@@ -118,7 +118,11 @@ class StandIn(socketserver.ThreadingTCPServer):
             self._reservation = ("", 0.0)
             mission = self._read(init.needs("Mission"))
             session = Session(
-                line, init, peer, Game(mission, self._site.build(mission), self._site.mobs), self._real_time
+                line,
+                init,
+                peer,
+                Game(mission, self._world_cache.build(mission), self._world_cache.mobs),
+                self._real_time,
             )
         except MalmazeError as error:
             if self._log:  # AgentHost throws the reason away

@@ -16,7 +16,7 @@ from ...missions.formats.malmo.markup import NAMESPACE, Node
 from ...missions.model.commands import TICK_MS
 from ..wire import dial, frame
 from .game import Game
-from .observations import Senses
+from .observations import Observations
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _PING = frame(f"{_DECLARATION}<ping/>".encode())
@@ -36,7 +36,7 @@ class Session:
 
     def __init__(self, request: bytes, init: Node, peer: str, game: Game, real_time: bool):
         self._request, self._peer, self._game, self._real_time = request, peer, game, real_time
-        self._senses = Senses(game)
+        self._observations = Observations(game)
         self._pictures: dict[str, bytes] = {}  # the stand-in draws nothing, so they are black
         for tag, (channel, depth) in _CHANNELS.items():
             if producer := game.mission.handler(tag):
@@ -108,7 +108,7 @@ class Session:
             next_tick = max(next_tick, monotonic() - self._tick_seconds) if self._real_time else monotonic()
             next_tick += self._tick_seconds
             game.tick()
-            if game.tally.reason is not None:
+            if game.reward_tracker.reason is not None:
                 stop.wait(0 if self._has_heard else max(0, began + 2 * _AGENT_START_SECONDS - monotonic()))
                 return
             self._report(outputs)
@@ -127,8 +127,8 @@ class Session:
         return [line.decode(errors="replace").strip() for line in lines] if data else None
 
     def _report(self, outputs: dict[str, socket.socket]) -> None:
-        tally, body = self._game.tally, self._game.body
-        seen, reward, tally.reward = self._senses.observe(), tally.reward, None
+        reward_tracker, body = self._game.reward_tracker, self._game.body
+        seen, reward, reward_tracker.reward = self._observations.observe(), reward_tracker.reward, None
         bodies = {
             "Observations": msgspec.json.encode(seen) if seen else None,
             "Rewards": None if reward is None else f"{self._dimension}:{reward}".encode(),
@@ -140,7 +140,7 @@ class Session:
                 output.sendall(frame(content))
 
     def _mission_ended(self) -> str:
-        reason, reward = self._game.tally.reason or "", self._game.tally.reward
+        reason, reward = self._game.reward_tracker.reason or "", self._game.reward_tracker.reward
         paid = (
             ""
             if reward is None

@@ -10,7 +10,7 @@ from ...missions.world.scenery import Box
 from .game import Mobs
 
 
-class Site:
+class WorldCache:
     def __init__(self) -> None:
         self.mobs: Mobs = {}
         self._boxes: dict[Box, None] = {}

@@ -20,22 +20,22 @@ Amount = Annotated[float, msgspec.Meta(ge=-limits.REWARD, le=limits.REWARD)]
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class Table(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class Section(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     pass
 
 
-class Rewards(Table):
+class Rewards(Section):
     goal: Amount = 100.0
     lava: Amount = -100.0
     trap: Amount = -20.0
     zombie: Amount = -100.0
 
 
-class Zombie(Table):
+class Zombie(Section):
     route: Annotated[list[tuple[int, int]], msgspec.Meta(min_length=1, max_length=limits.PATROL_STEPS)]
 
 
-class Options(Table):
+class Options(Section):
     actions: Annotated[list[str], msgspec.Meta(min_length=1)] | None = None
     slip: Chance = 0.0
     mistime: Chance = 0.0
@@ -113,10 +113,10 @@ class OptionsText:
 
     def _unknown(self, what: str, name: str, known: Sequence[str], where: str = "") -> MalmazeError:
         close = difflib.get_close_matches(name.lower(), known, n=1)
-        mend = f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(known)}"
+        hint = f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(known)}"
         if where and name in LevelOptions.__struct_fields__:
-            mend = "move it above the first [table]"
-        return self.mistake(name, f"unknown {what} {name!r}{where}; {mend}")
+            hint = "move it above the first [table]"
+        return self.mistake(name, f"unknown {what} {name!r}{where}; {hint}")
 
     def patrols(self, options: Options, world: World, area: Area, ground: int) -> Patrols:
         def stand(place: Place) -> Position:

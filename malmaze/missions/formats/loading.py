@@ -90,8 +90,8 @@ def _open(level: str | PathLike[str]) -> tuple[bytes, str]:
             source = stream.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
         close = difflib.get_close_matches(file.lower(), BUILT_INS, n=1, cutoff=0.8)
-        mend = f"did you mean {close[0]}?" if close else f"the built-in levels are {', '.join(BUILT_INS)}"
-        raise MalmazeError(located(file, None, f"no such file or built-in level; {mend}")) from None
+        hint = f"did you mean {close[0]}?" if close else f"the built-in levels are {', '.join(BUILT_INS)}"
+        raise MalmazeError(located(file, None, f"no such file or built-in level; {hint}")) from None
     except OSError as error:
         raise MalmazeError(located(file, None, f"cannot be read as a level: {error.strerror}")) from None
     _require_small(source, file)

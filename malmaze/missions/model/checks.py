@@ -34,19 +34,19 @@ def _unsupported(maze: Maze) -> list[str]:
     route = best_route(maze) if is_plain and not maze.world[x, z].settle(y).unsupported else None
     if route and not could_rival(maze, route):
         return []
-    mend = "use onceOnly or oncePerBlock" if by_clock else "draw a full block there, or quit on touching it"
-    return [explain(maze, (by_clock or met)[0], "is on the agent's way at {} and is not simulated; " + mend)]
+    hint = "use onceOnly or oncePerBlock" if by_clock else "draw a full block there, or quit on touching it"
+    return [explain(maze, (by_clock or met)[0], "is on the agent's way at {} and is not simulated; " + hint)]
 
 
 def _no_way(maze: Maze) -> list[str]:
     if not any(outcome.ending == GOAL for outcome in maze.transitions.distinct_outcomes):
         kinds = ", ".join(dict.fromkeys(action.kind for action in maze.actions))
-        mend = "open a way, or allow more actions" if maze.is_level_file else "draw a way to it"
-        cause = f"is unreachable with {kinds}; {mend}"
+        hint = "open a way, or allow more actions" if maze.is_level_file else "draw a way to it"
+        cause = f"is unreachable with {kinds}; {hint}"
     elif not has_route(maze):
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
-        mend = "allow more steps" + (", or change the patrols" if zombies else "")
-        cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {mend}"
+        hint = "allow more steps" + (", or change the patrols" if zombies else "")
+        cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {hint}"
     else:
         return []
     goal = next(goal for goal in maze.goals if maze.world.places_of(goal))

@@ -77,13 +77,13 @@ def why_no_optimum(maze: Maze) -> str | None:
 
 def _dying_pays(maze: Maze, bonus: float) -> str:
     enough = maze.rules.goal_reward + bonus
-    mend = (
+    hint = (
         f"A goal reward of {enough:.10g} mends that."
         if enough <= limits.REWARD
         else "No goal reward mends that."
     )
     learners = "reward-driven learners (q, sarsa)"
-    return f"Dying pays better than finishing here, so {learners} will learn to die. {mend}"
+    return f"Dying pays better than finishing here, so {learners} will learn to die. {hint}"
 
 
 def best_route(maze: Maze) -> Route | None:

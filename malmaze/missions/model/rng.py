@@ -5,7 +5,7 @@ so a sweep can start a seed in nanoseconds, where a NumPy generator costs as muc
 """
 
 WORLD, LEARNER = 1, 2
-SIDES = 2**32
+WORD_VALUES = 2**32
 
 
 def seeded(seed: int, stream: int) -> int:
@@ -21,14 +21,14 @@ def scramble(word: int) -> int:
     return (word >> 16) ^ word
 
 
-def roll(dice: int) -> int:
-    return 2083801278 * (dice & 0xFFFFFFFF) + (dice >> 32)
+def next_random(rng: int) -> int:
+    return 2083801278 * (rng & 0xFFFFFFFF) + (rng >> 32)
 
 
-def face(dice: int) -> int:
-    """What the dice show, from 0 up to SIDES."""
-    return dice & 0xFFFFFFFF
+def random_word(rng: int) -> int:
+    """The random number in a state, from 0 up to WORD_VALUES."""
+    return rng & 0xFFFFFFFF
 
 
-def uniform(dice: int) -> float:
-    return face(dice) / SIDES
+def uniform(rng: int) -> float:
+    return random_word(rng) / WORD_VALUES

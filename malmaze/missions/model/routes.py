@@ -100,8 +100,8 @@ def cheapest_route(
             others.append((step, so_far))
         trail.append((parent, leg))
         if len(queued) > limits.SEARCHED_STATES:
-            mend = "shorten the patrols' joint period, or raise max_steps"
-            limits.require_within(len(queued), limits.SEARCHED_STATES, "states searched for a route", mend)
+            hint = "shorten the patrols' joint period, or raise max_steps"
+            limits.require_within(len(queued), limits.SEARCHED_STATES, "states searched for a route", hint)
         for cost, target, action in links[cell]:
             total = so_far + cost
             if (

@@ -7,7 +7,7 @@ from ..world.area import Area
 from .actions import Variant
 from .maze import Maze
 from .movement import CUT_OFF, ZOMBIE, Outcome, claim
-from .rng import WORLD, roll, seeded, uniform
+from .rng import WORLD, next_random, seeded, uniform
 from .rules import Observation
 
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]
@@ -24,7 +24,7 @@ class Simulator:
         self._has_history = table.depends_on_history
         self._max_steps = maze.max_steps
         self._starts = [maze.world[x, z].settle(y) for x, y, z in maze.starts]
-        self._dice = seeded(seed, WORLD)
+        self._rng = seeded(seed, WORLD)
         self.variant = self._variants[0][0]
         self.cell, self.steps, self.paid = 0, 0, _NOTHING
         self.outcome: Outcome = self._starts[0]
@@ -42,15 +42,15 @@ class Simulator:
 
     def seed(self, seed: int) -> None:
         """Draw all further chance from this seed."""
-        self._dice = seeded(seed, WORLD)
+        self._rng = seeded(seed, WORLD)
 
     def restart(self, seed: int | None = None) -> None:
         if seed is not None:
             self.seed(seed)
         self.cell = self.steps = 0
         if len(self._starts) > 1:
-            self._dice = roll(self._dice)
-            self.cell = int(uniform(self._dice) * len(self._starts))
+            self._rng = next_random(self._rng)
+            self.cell = int(uniform(self._rng) * len(self._starts))
         self.outcome, self.ending, self.paid = self._starts[self.cell], None, _NOTHING
 
     def place(self, cell: int, steps: int, paid: frozenset[Hashable]) -> None:
@@ -63,8 +63,8 @@ class Simulator:
         variants = self._variants[action]
         if len(variants) == 1:
             return self.apply(variants[0])
-        self._dice = roll(self._dice)
-        return self.apply(variants[uniform(self._dice) < variants[1].chance])
+        self._rng = next_random(self._rng)
+        return self.apply(variants[uniform(self._rng) < variants[1].chance])
 
     def apply(self, variant: Variant) -> float:
         if self.ending:

@@ -103,14 +103,14 @@ def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
     x, y, z = map(floor, mission.start)
     y, column, problems = min(max(y, 0), WORLD_HEIGHT), world[x, z], []
     if not is_centred(mission.start[0], mission.start[2]):
-        mend = (
+        hint = (
             "use an odd scale"
             if mission.placed_by.tag == "MazeDecorator"
             else f'use x="{x + 0.5}" z="{z + 0.5}"'
         )
         where = f"x = {mission.start[0]:g}, z = {mission.start[2]:g}"
         problems.append(
-            f"the start at {where} is off-centre, so Minecraft undoes every discrete move; {mend}"
+            f"the start at {where} is off-centre, so Minecraft undoes every discrete move; {hint}"
         )
     landing = column.settle(y)
     if any(block.shape == "cube" for block in column.blocks[y : y + 2]):
@@ -150,8 +150,8 @@ def _no_goal(mission: Mission, world: World) -> list[str]:
     prize = max(world.handlers.rewards, key=lambda each: each.amount, default=None)
     if prize and prize.amount > 0:
         handler = "TouchingBlockType" if isinstance(prize.trigger, BlockMatch) else "ReachingPosition"
-        mend = f"add it to an AgentQuitFrom{handler}"
-        cause = f"the goal, {prize.trigger}, pays {prize.amount:g} but ends nothing; {mend}"
+        hint = f"add it to an AgentQuitFrom{handler}"
+        cause = f"the goal, {prize.trigger}, pays {prize.amount:g} but ends nothing; {hint}"
         return [located(mission.root.file, prize.line, cause)]
     cause = "the mission has no goal; add a block or a position that pays a reward and quits"
     return [mission.agent.needs("AgentHandlers").remark(cause)]

@@ -84,9 +84,9 @@ class Node(NamedTuple):
     def choices(self, attribute: str, known: Collection[str], default: str | None = None) -> tuple[str, ...]:
         return tuple(self._known(attribute, word, known) for word in self.text(attribute, default).split())
 
-    def require_within(self, count: int, limit: int, what: str, mend: str) -> None:
+    def require_within(self, count: int, limit: int, what: str, hint: str) -> None:
         try:
-            limits.require_within(count, limit, what, mend)
+            limits.require_within(count, limit, what, hint)
         except MalmazeError as error:
             raise self.mistake(f"{self.tag}: {error}") from None
 
@@ -94,8 +94,8 @@ class Node(NamedTuple):
         if word in known:
             return word
         close = difflib.get_close_matches(word[:50].lower(), known, n=1)
-        mend = f"did you mean {close[0]}?" if close else f"use a value such as {next(iter(known))}"
-        raise self._bad(attribute, word, f"is not known to Malmo; {mend}")
+        hint = f"did you mean {close[0]}?" if close else f"use a value such as {next(iter(known))}"
+        raise self._bad(attribute, word, f"is not known to Malmo; {hint}")
 
     def _bad(self, attribute: str | None, text: str, why: str) -> MalmazeError:
         return self.mistake(f"{self.tag} {attribute or 'value'} {text[:60]!r} {why}")
@@ -111,9 +111,9 @@ def parse_xml(source: bytes, file: str) -> Node:
         root = etree.fromstring(body, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", " ".join(str(error.msg).split()))
-        mend = "mend it there, or see whether the file was cut off"
+        hint = "mend it there, or see whether the file was cut off"
         line = (error.lineno or 1) + lines_above
-        raise MalmazeError(located(file, line, f"not well-formed XML ({cause}); {mend}")) from None
+        raise MalmazeError(located(file, line, f"not well-formed XML ({cause}); {hint}")) from None
     if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         raise MalmazeError(located(file, None, "has a DOCTYPE, and entities are never expanded; remove it"))
     return Node(root, file, lines_above)
