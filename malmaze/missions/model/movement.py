@@ -1,4 +1,8 @@
-"""The rule of movement. The simulator, the solver, the explorer and the stand-in all call it."""
+"""The rule of movement among whole blocks: what one Malmo command does, up to when the body is at rest.
+
+It is a short cut for the engine, and a property test holds the two equal. It sees a column only through the
+four questions of `Terrain`, so a learner can put them to columns that it remembers or supposes.
+"""
 
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, Protocol
@@ -9,6 +13,7 @@ from .actions import Motion
 Prize = tuple[Hashable, float]  # a reward that is paid once a run, and what identifies it
 
 GOAL, HAZARD, ZOMBIE, CUT_OFF = "goal", "hazard", "zombie", "cut-off"
+SAFE_DROP = 3  # blocks that a body falls unharmed, counted from the top of its jump
 
 
 class Outcome(NamedTuple):
@@ -18,6 +23,7 @@ class Outcome(NamedTuple):
     reason: str = ""  # the ending in the mission's own words
     prizes: tuple[Prize, ...] = ()
     unsupported: tuple[Position, int | None, str] | None = None  # where, on which line, and what
+    damage: int = 0  # the most life that is lost
 
 
 class Terrain(Protocol):
@@ -36,24 +42,33 @@ class Terrain(Protocol):
         """What running into the column at y sets off, if anything."""
 
 
-def resolve(columns: Mapping[Place, Terrain], position: Position, motion: Motion, auto_jump: bool) -> Outcome:
-    x, y, z = position
-    _, _, _, _, dx, dz, rise, reach = motion
+def resolve(
+    columns: Mapping[Place, Terrain],
+    position: Position,
+    motion: Motion,
+    auto_jump: bool,
+    auto_fall: bool = True,
+) -> Outcome:
+    """The outcome of a motion, but for the harm done by a drop of more than SAFE_DROP."""
+    x, ground, z = position
     reached = here = columns[x, z]
-    if not reach:
-        return here.settle(y)
-    ahead = columns[x + dx, z + dz]
-    if (rise or (auto_jump and not ahead.is_free(y))) and here.is_free(y + 1):
-        y += 1
-    for distance in range(1, reach + 1):
-        column = columns[x + distance * dx, z + distance * dz]
+    if not motion.reach:
+        return here.settle(ground)
+    ahead = columns[x + motion.dx, z + motion.dz]
+    jumps = motion.rise or (auto_jump and not ahead.is_free(ground))
+    y = ground + 1 if jumps and here.is_free(ground + 1) else ground
+    for distance in range(1, motion.reach + 1):
+        column = columns[x + distance * motion.dx, z + distance * motion.dz]
         if not column.is_free(y):
             break
         reached = column
     if reached is not here:
         return reached.land(y)
-    # In Malmo a blocked move touches the obstacle before it is undone.
-    settled, bumped = here.settle(y), ahead.bump(y)
+    # Minecraft tries a blocked move again from the ground, which takes a jump through a low doorway.
+    if y > ground and ahead.is_free(ground):
+        return ahead.land(ground)
+    # A blocked move touches the obstacle before it is undone; with autoFall, after it has come down.
+    settled, bumped = here.settle(y), ahead.bump(ground if auto_fall else y)
     return settled if bumped is None else _after_bump(settled, bumped)
 
 

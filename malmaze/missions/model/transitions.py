@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
+
 from ..world.area import Place, Position
 from .actions import MOTION_BY_LETTER, MOTIONS
-from .movement import Outcome, resolve
+from .movement import GOAL, HAZARD, Outcome, resolve
 from .terrain import World
 
 ENDED = -1
@@ -24,7 +26,7 @@ class Transitions:
             outcomes, targets = [Outcome(position)] * len(MOTIONS), [cell] * len(MOTIONS)
             for motion in motions:
                 outcome = outcomes[motion] = resolve(
-                    world, position, MOTIONS[motion], world.handlers.auto_jump
+                    world, position, MOTIONS[motion], world.handlers.auto_jump, world.handlers.auto_fall
                 )
                 if outcome.ending:
                     targets[motion] = ENDED
@@ -34,6 +36,33 @@ class Transitions:
                     self.positions.append(outcome.position)
             self.outcomes.append(outcomes)
             self.targets.append(targets)
+        self.whole_blocks = True
+        self.cells = np.array(self.positions, np.int32)
+        self.next_cells = np.array(self.targets, np.int32)
+
+    def outcome(self, cell: int, motion: int) -> Outcome:
+        return self.outcomes[cell][motion]
+
+    @cached_property
+    def outcome_numbers(self) -> np.ndarray:
+        numbers = {id(each): number for number, each in enumerate(self.distinct_outcomes)}
+        return np.array([[numbers.get(id(each), 0) for each in row] for row in self.outcomes], np.int32)
+
+    @cached_property
+    def payoffs(self) -> np.ndarray:
+        return np.array([[each.payoff for each in row] for row in self.outcomes], float)
+
+    @cached_property
+    def damages(self) -> np.ndarray:
+        return np.array([[each.damage for each in row] for row in self.outcomes], np.int8)
+
+    @cached_property
+    def wins(self) -> np.ndarray:
+        return np.array([[each.ending == GOAL for each in row] for row in self.outcomes])
+
+    @cached_property
+    def losses(self) -> np.ndarray:
+        return np.array([[each.ending == HAZARD for each in row] for row in self.outcomes])
 
     def __iter__(self) -> Iterator[tuple[Position, int, Outcome]]:
         for position, outcomes in zip(self.positions, self.outcomes, strict=True):

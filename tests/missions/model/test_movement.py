@@ -58,7 +58,7 @@ CASES = {
     "jump at a low doorway": """
         .# | .#
         .. | ..
-        A. | A.
+        A. | .A
         ## | ##""",
     "leap2 over lava": """
         A.. | ..A
