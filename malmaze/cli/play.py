@@ -56,7 +56,7 @@ def play(
     keys, kind, total, news = _keys(), "walk", 0.0, "You are @."
     simulator.restart()
     while True:
-        position, zombies, step, ending, _ = simulator.observe()
+        position, zombies, step, ending, *_ = simulator.observe()
         if ending:
             news = f"{_ENDINGS[ending]}." + ("" if optimum is None else f" The optimum is {number(optimum)}.")
         typer.echo("\x1b[2J\x1b[H", nl=False)  # clears a terminal, and is left out of a pipe

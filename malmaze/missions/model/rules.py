@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..world.area import Place, Position
-from .actions import Action
+from .actions import DIRECTIONS, Action
 from .column import Column
+
+FULL_LIFE = 20
+HEADINGS = (None, *DIRECTIONS)
 
 
 class Rules(NamedTuple):
@@ -22,10 +25,22 @@ class Rules(NamedTuple):
     cut_off_by_quota: bool  # then that reward is also paid when the last allowed step ends the run
     one_surface: bool
     auto_jump: bool
+    whole_blocks: bool = True  # the rule of movement for whole blocks explains every move
+    can_hurt: bool = False  # some step costs life without ending the run
+    death_reward: float = 0.0  # for running out of life
+    prizes: tuple[float, ...] = ()  # what each pays, once a run; a penalty is negative
+    prize_items: tuple[int, ...] = ()  # by prize: how many items it adds towards `items_needed`
+    items_needed: int = 0  # collecting this many is a goal, unless it is 0
+    items_reward: float = 0.0  # what that goal pays, beside the prizes
 
     @property
     def has_chance(self) -> bool:
         return any(len(action.variants) > 1 for action in self.actions)
+
+    @property
+    def ends_by_clock(self) -> bool:
+        """Without any goal, the aim is to be alive at the cut-off with the most reward."""
+        return not (self.goals or self.items_needed)
 
 
 class Observation(NamedTuple):
@@ -34,3 +49,15 @@ class Observation(NamedTuple):
     step: int  # actions taken in this run
     ending: str | None  # goal, hazard, zombie or cut-off once the run is over
     view: Mapping[Place, Column] | None  # the columns in sight
+    life: int = FULL_LIFE  # in half hearts
+    collected: int = 0  # bit n is set once `rules.prizes[n]` has been paid in this run
+    heading: str | None = None  # a compass direction, if the actions turn the agent
+
+    @property
+    def situation(self) -> int:
+        """One number for the heading, life and prizes. It is 0 in a maze that has none of them."""
+        return situation_number(HEADINGS.index(self.heading), self.life, self.collected)
+
+
+def situation_number(heading: int, life: int, collected: int) -> int:
+    return (collected * (FULL_LIFE + 1) + FULL_LIFE - life) * len(HEADINGS) + heading
