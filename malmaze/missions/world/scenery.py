@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from .area import Area, Position
 from .blocks import Block
-
-WORLD_HEIGHT = 256
+from .voxels import WORLD_HEIGHT as WORLD_HEIGHT
+from .voxels import FlatLayers, Voxels
 
 
 class Box(NamedTuple):
@@ -34,6 +34,16 @@ class Scenery(NamedTuple):
     @property
     def height(self) -> int:
         return max([len(self.layers), *(box.y2 + 1 for box in self.boxes)])
+
+    def draw(self, voxels: Voxels) -> None:
+        for (x1, z1, x2, z2), y1, y2, block, _ in self.boxes:
+            voxels.fill((x1, y1, z1), (x2, y2, z2), block)
+
+    def voxels(self) -> Voxels:
+        """A fresh world with all this drawn in it."""
+        voxels = Voxels(FlatLayers(self.layers))
+        self.draw(voxels)
+        return voxels
 
     def line_of(self, position: Position) -> int | None:
         x, y, z = position

@@ -2,12 +2,12 @@
 
 import re
 
-from ...world.blocks import BLOCK_TYPES, COLOURED, COLOURS, VARIANTS, Block
+from ...world.blocks import BLOCK_NAMES, BLOCK_TYPES, Block
 from ...world.scenery import WORLD_HEIGHT
 from .markup import Node
 
 _DEFAULT = "3;7,2*3,2;1;village"
-_NAMES = {str(kind.number): name for name, kind in BLOCK_TYPES.items()}
+_NAMES = {str(number): name for number, name in BLOCK_NAMES.items()}
 _LAYER = re.compile(r"(?:(\d{1,9})([*x]))?(?:minecraft:)?(\w+)(?::(\d{1,2}))?", re.ASCII)
 _SCATTERED = ("village", "decoration", "dungeon", "mineshaft", "stronghold")
 
@@ -30,7 +30,9 @@ def read_layers(generator: Node, notes: list[str]) -> tuple[str, tuple[Block, ..
             raise generator.mistake(
                 f"generatorString: Minecraft cannot read {layer[:40]!r}; write it like 3;7,2*3,2;1;"
             )
-        blocks += [_block(name, int(match[4] or 0))] * min(int(match[1] or 1), WORLD_HEIGHT - len(blocks))
+        blocks += [Block.from_meta(name, int(match[4] or 0))] * min(
+            int(match[1] or 1), WORLD_HEIGHT - len(blocks)
+        )
     if "lake" in features:
         raise generator.mistake("generatorString: lakes lie at random and are not simulated; remove them")
     if scattered := [name for name in _SCATTERED if name in features]:
@@ -38,12 +40,3 @@ def read_layers(generator: Node, notes: list[str]) -> tuple[str, tuple[Block, ..
             generator.remark(f"Minecraft scatters {' and '.join(scattered)} at random; the arena has none.")
         )
     return text, tuple(blocks)
-
-
-def _block(name: str, data: int) -> Block:
-    variants = VARIANTS.get(name, ())
-    return Block(
-        name,
-        COLOURS[data] if name in COLOURED and 0 < data < len(COLOURS) else None,
-        variants[data] if 0 < data < len(variants) else None,
-    )
