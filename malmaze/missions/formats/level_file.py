@@ -12,6 +12,7 @@ from ..model.terrain import World
 from ..model.tiles import FLOOR, FLOOR_Y, GOAL_TILE, LAVA, START, TILES, TRAP, build_scenery
 from ..world.area import Area
 from .level_options import LevelOptions, OptionsText
+from .map_text import read_map
 
 
 def default_max_steps(tiles: int) -> int:
@@ -31,7 +32,8 @@ def read_level(source: bytes, file: str) -> Maze:
         first_line = (toml.line_of("map") or 1) + bool(re.search(r"map\s*=\s*(\"\"\"|''')\n", text))
     else:
         options, first_line = LevelOptions(map=text), 1
-    rows, lines = _read_rows(options.map, file, first_line)
+    rows, first_line = read_map(options.map, TILES, file, first_line)
+    lines = range(first_line, first_line + len(rows))
     area = Area(0, 0, len(rows[0]) - 1, len(rows) - 1)
     random_start = options.start == "random"
     starts = _find(rows, START + FLOOR if random_start else START)
@@ -76,39 +78,3 @@ def read_level(source: bytes, file: str) -> Maze:
 
 def _find(rows: list[str], tiles: str) -> list[tuple[int, int]]:
     return [(x, z) for z, row in enumerate(rows) for x, tile in enumerate(row) if tile in tiles]
-
-
-def _read_rows(text: str, file: str, first_line: int) -> tuple[list[str], list[int]]:
-    """The rows of a map as people type it, and the line that each stands on."""
-    first_line += text[: len(text) - len(text.lstrip())].count("\n")
-    if not text.strip():
-        raise MalmazeError(located(file, None, f"the map is empty; type rows of tiles, such as S..{LAVA}.G"))
-    rows: list[str] = []
-    for z, line in enumerate(text.strip().split("\n")):
-        try:
-            rows.append(_read_row(line, z, len(rows[0]) if rows else None))
-        except MalmazeError as error:
-            raise MalmazeError(located(file, first_line + z, str(error))) from None
-    return rows, list(range(first_line, first_line + len(rows)))
-
-
-def _read_row(line: str, z: int, width: int | None) -> str:
-    words = line.split()
-    typed = "".join(words)
-    if not typed:
-        raise MalmazeError("a blank line inside the map; remove it")
-    limits.require_within(max(len(typed), z + 1), limits.LEVEL_SIDE, "tiles a side", "use a smaller map")
-    limits.require_within(len(typed) * (z + 1), limits.LEVEL_TILES, "tiles so far", "use a smaller map")
-    for x, tile in enumerate(typed):
-        if tile not in TILES and not (tile.isascii() and tile.upper() in TILES):
-            known = " ".join(each for each in TILES if not each.isdigit())
-            raise MalmazeError(f"unknown tile {tile!r} at [{x}, {z}]; the tiles are {known} and 1 to 9")
-    if 1 < len(words) < len(typed):
-        raise MalmazeError(
-            f"spaces between some tiles but not all; a space is no tile, so type {FLOOR} for floor"
-        )
-    if width is not None and len(typed) != width:
-        raise MalmazeError(
-            f"this row has {len(typed)} tiles and the first has {width}; make the rows equally long"
-        )
-    return typed.upper()

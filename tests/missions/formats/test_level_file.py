@@ -17,6 +17,13 @@ TYPED = {
     "blank lines": f"\n \n{CLEAN}\n\n",
     "lower case": CLEAN.lower(),
     "spaced": "\n".join(" ".join(line) for line in CLEAN.split()),
+    "title": f"My maze\n=======\n\n{CLEAN}",
+    "comments": f"# by Kim, 3 x 3\n// S is the start\n{CLEAN}# the end\n",
+    **{
+        f"cells between {mark!r}": "".join(mark.join(line) + "\n" for line in CLEAN.split())
+        for mark in (",", ";", "\t", ", ")
+    },
+    "spreadsheet with margins": "Maze,,,,\n,,,,\n" + "".join(f",{','.join(row)},\n" for row in CLEAN.split()),
     "no-break spaces": "\n".join("\u00a0".join(line) for line in CLEAN.split()),
 }
 
@@ -31,9 +38,21 @@ def test_a_map_as_people_type_it(way, name):
     assert top_view(malmaze.load(name)).rows == top_view(malmaze.load(text)).rows == CLEAN.split()
 
 
+@pytest.mark.parametrize("between", ["", " ", ","])
+def test_spaces_between_walls_are_floor(between):
+    rows = ["#######", "#S  # #", "# # # #", "# #  G#", "#######"]
+    maze = malmaze.load("".join(f"  {between.join(row)}\n" for row in rows))
+    assert top_view(maze).rows == [row.replace(" ", ".") for row in rows]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("..xy\nS..G", "line 1: unknown tile 'x' at [2, 0]"),
+        ("XXXX\nS..G", "line 1: unknown tile 'X'"),
+        ("A title\nS,..,G", "line 2: the cell '..' holds more than a tile"),
+        ("S,,G", "a space is no tile"),
+        ("S..\n\n..G", "line 2: a blank line inside the map"),
         ("...\n..G", "line 1: the map has no start"),
         ("S..\n.SG", "line 2: two starts, at [0, 0] and [1, 1]"),
         ("S..", "no goal"),
