@@ -9,7 +9,7 @@ from math import copysign, isfinite
 
 from ...missions import limits
 from ...missions.formats.malmo.maze_decorator import Point
-from ...missions.formats.malmo.mission import Mission
+from ...missions.formats.malmo.old_mission import Mission
 from ...missions.model.actions import MOTIONS
 from ...missions.model.commands import MOVEMENT, TICK_MS, VERBS
 from ...missions.model.terrain import World

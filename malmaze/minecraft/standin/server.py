@@ -12,7 +12,7 @@ from lxml import etree
 from ...missions import limits
 from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.markup import Node, parse_xml
-from ...missions.formats.malmo.mission import Mission, read_mission
+from ...missions.formats.malmo.old_mission import Mission, read_mission
 from ...missions.model.commands import MOVEMENT
 from ..wire import BUSY, CANCEL, ERROR, OK, RESERVE, frame
 from .game import Game

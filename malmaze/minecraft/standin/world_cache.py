@@ -3,7 +3,7 @@
 from math import floor
 
 from ...missions import limits
-from ...missions.formats.malmo.mission import Mission
+from ...missions.formats.malmo.old_mission import Mission
 from ...missions.model.terrain import World
 from ...missions.world.area import Area
 from ...missions.world.scenery import Box

@@ -19,7 +19,7 @@ from ..level_file import default_max_steps
 from ..level_options import MissionOptions, OptionsText
 from .goals import with_goals
 from .markup import parse_xml
-from .mission import Mission, read_mission
+from .old_mission import Mission, read_mission
 
 
 def import_mission(source: bytes, file: str) -> Maze:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...engine.handlers import Handlers, Marker, Quit, Reward
 from ...world.area import Area
 from ...world.scenery import Scenery
-from .agent_handlers import check_simulated, read_handlers
+from .old_handlers import check_simulated, read_handlers
 from .drawing import Canvas
 from .flat_world import read_layers
 from .markup import Node
