@@ -42,6 +42,7 @@ FIRST_NEWER_NUMBER = 256 * 16
 _SLIPPERINESS = {"ice": 0.98, "packed_ice": 0.98, "frosted_ice": 0.98, "slime": 0.8}
 _USUAL_SLIPPERINESS = 0.6
 _ACT_FROM_WITHIN = ("web", "vine", "portal", "end_portal", "end_gateway")
+_ACT_FROM_BELOW = ("magma", "slime")
 _REPLACEABLE = ("air", "tallgrass", "deadbush", "vine", "fire", "structure_void")
 _JOINING = re.compile(r"(?:.*_)?(stairs|door|fence|wall|pane|bars|(?<!ender_)chest|chorus_plant)")
 _KEPT_BY_ITEM = ("variant", "type", "color", "wet")
@@ -98,10 +99,10 @@ class Block:
 
     @cached_property
     def shape(self) -> str:
-        """cube, open (nothing to meet), fluid (water, lava and fire), or partial for all else."""
+        """cube, open (nothing to meet), fluid (water, lava and fire), or partial: it needs the physics."""
         if self.liquid or self.kind == "fire":
             return "fluid"
-        if self.boxes == FULL:
+        if self.boxes == FULL and self.kind not in _ACT_FROM_BELOW:
             return "cube"
         return "partial" if self.boxes or self.kind in _ACT_FROM_WITHIN else "open"
 
@@ -126,7 +127,7 @@ class Block:
 
     @property
     def tier(self) -> int:
-        """The least tool with which it drops anything: 0 a hand, 1 wood or gold, 2 stone, 3 iron, 4 diamond."""
+        """The least tool that gets its drops: 0 a hand, 1 wood or gold, 2 stone, 3 iron, 4 diamond."""
         return int(BLOCK_TYPES[self.kind].tier)
 
     @cached_property

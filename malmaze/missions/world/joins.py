@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from .blocks import Block
-from .shapes import STEPS, Shape, door_shape, parse_shape, stairs_shape, stretched, turned
+from .shapes import FULL, STEPS, Shape, door_shape, parse_shape, stairs_shape, stretched, turned
 
 Neighbour = Callable[[int, int, int], Block]  # the block at dx, dy, dz
 
@@ -24,7 +24,7 @@ _THIN_WALLS = {
 def is_full_cube(block: Block) -> bool:
     if block.kind in _NOT_FULL or block.kind.endswith("shulker_box"):
         return False
-    return block.shape == "cube" or block.kind == "soul_sand"
+    return block.boxes == FULL or block.kind == "soul_sand"
 
 
 def joined_shape(block: Block, neighbour: Neighbour) -> Shape:

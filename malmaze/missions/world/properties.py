@@ -140,7 +140,7 @@ def pack(name: str, properties: Mapping[str, str]) -> int:
 
 
 def as_drawn(name: str, colour: str | None, variant: str | None, face: str | None) -> dict[str, str]:
-    """The properties that Malmo's three attributes set. A variant goes to whichever property has that value."""
+    """What Malmo's three attributes set. A variant goes to whichever property has that value."""
     properties = {"color": (colour or "").lower(), "facing": (face or "").lower()}
     for each in layout_of(name):
         if variant and variant.lower() in each.values:

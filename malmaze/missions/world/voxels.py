@@ -1,8 +1,8 @@
 """The blocks of a world, in sections of 16 x 16 x 16.
 
-A section is held only where something was drawn; elsewhere the background answers, be it flat layers or a saved
-world that is read on demand. Sections are copied on write: one that is shared, with the background, with a copy
-or with its like in a large cuboid, is marked read-only, and whoever changes it takes a copy first.
+A section is held only where something was drawn; elsewhere the background answers, be it flat layers or a
+saved world that is read on demand. Sections are copied on write: one that is shared (with the background, a
+copy, or its like in a large cuboid) is marked read-only, and whoever changes it takes a copy first.
 """
 
 from collections.abc import Iterator, Sequence
