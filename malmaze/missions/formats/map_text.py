@@ -34,7 +34,7 @@ def read_map(text: str, tiles: Collection[str], file: str, first_line: int) -> M
     while _is_margin(lines[-1], spellings):
         lines.pop()
     try:
-        rows = _without_spacing(_without_separators(lines[top:]))
+        rows = _split_rows(lines[top:])
         for z, row in enumerate(rows):
             _check_row(row, z, len(rows[0]), spellings)
     except _Mistake as mistake:
@@ -52,42 +52,39 @@ def _is_margin(line: str, tiles: Collection[str]) -> bool:
     return any(len(set(word).difference(tiles)) > 1 for word in re.findall(r"[^\W\d_]+", line))
 
 
-def _without_separators(lines: list[str]) -> list[str]:
-    """A spreadsheet's rows as a map with a space between all tiles, and another for each empty cell."""
+def _split_rows(lines: list[str]) -> list[str]:
+    """One character for each tile. A space or an empty cell between walls is floor."""
     separator = next((each for each in SEPARATORS if each in lines[0].strip()), None)
-    if separator is None:
-        return lines
-    rows = []
-    for z, line in enumerate(lines):
-        try:
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
-        except csv.Error as error:
-            raise _Mistake(z, f"not a spreadsheet's row: {error}") from None
-        for cell in cells:
-            if len(cell) > 1:
-                raise _Mistake(z, f"the cell {cell[:20]!r} holds more than a tile; put one tile in each cell")
-        rows.append(" ".join(cell or " " for cell in cells))
-    return rows
-
-
-def _without_spacing(lines: list[str]) -> list[str]:
-    """Spaces stand between all tiles, or for the floor between walls, or both."""
+    if separator:
+        lines = [_join_cells(line, z, separator) for z, line in enumerate(lines)]
     words = [line.split() for line in lines]
     packed = ["".join(each) for each in words]
     if "" in packed:
         raise _Mistake(packed.index(""), "a blank line inside the map; remove it")
     if all(len(each) == 1 for each in words):
         return packed
-    is_even = [len(each) in (1, len(row)) for each, row in zip(words, packed, strict=True)]
-    if all(is_even) and len(set(map(len, packed))) == 1:
-        return packed
     rows = [re.sub(r"\s", " ", line.rstrip()) for line in dedent("\n".join(lines)).split("\n")]
-    if not any(row[1::2].strip() for row in rows):
-        rows = [row[::2] for row in rows]
+    if not separator:  # then there may be spaces between all tiles
+        is_even = all(len(each) in (1, len(row)) for each, row in zip(words, packed, strict=True))
+        if is_even and len(set(map(len, packed))) == 1:
+            return packed
+        if not any(row[1::2].strip() for row in rows):
+            rows = [row[::2] for row in rows]
     for z, row in enumerate(rows):
         if " " in row and WALL not in row:
             raise _Mistake(z, f"a gap in a row without walls; a space is no tile, so type {FLOOR} for floor")
     return [row.replace(" ", FLOOR) for row in rows]
+
+
+def _join_cells(line: str, z: int, separator: str) -> str:
+    try:
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
+    except csv.Error as error:
+        raise _Mistake(z, f"not a spreadsheet's row: {error}") from None
+    for cell in cells:
+        if len(cell) > 1:
+            raise _Mistake(z, f"the cell {cell[:20]!r} holds more than a tile; put one tile in each cell")
+    return "".join(cell or " " for cell in cells)
 
 
 def _check_row(row: str, z: int, width: int, tiles: Collection[str]) -> None:
