@@ -1,20 +1,23 @@
-"""What a client says during a mission, and what a host must do to carry it."""
+"""What an agent and a client say to each other about a mission."""
 
 import re
-from typing import Annotated, NamedTuple, Protocol
+from typing import Annotated, NamedTuple
+from xml.sax.saxutils import escape
 
 import msgspec
 
 from ..missions.engine.handlers import DIED
 from ..missions.errors import MalmazeError
 from ..missions.formats.malmo.exporter import ENTITIES
-from ..missions.formats.malmo.markup import parse_xml
-from .wire import Address, Dropped
+from ..missions.formats.malmo.markup import NAMESPACE, parse_xml
+from .wire import DEFAULT_VERSION, Address, Dropped
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
-SILENCE_SECONDS = 20  # a running client speaks every tick
-DIAL_SECONDS = 10  # the mod connects back as soon as it has taken a mission, before it builds the world
-START_SECONDS = 120  # building a new world can take this long
+_CONNECTION = (
+    *("ClientIPAddress", "ClientMissionControlPort", "ClientCommandsPort", "AgentIPAddress"),
+    *("AgentMissionControlPort", "AgentVideoPort", "AgentDepthPort", "AgentLuminancePort"),
+    *("AgentObservationsPort", "AgentRewardsPort", "AgentColourMapPort"),
+)
 _REFUSALS = ("MOD_FAILED_TO_INSTANTIATE_HANDLERS", "MOD_FAILED_TO_CREATE_WORLD", "MOD_HAS_NO_WORLD_LOADED")
 
 
@@ -41,16 +44,57 @@ class Ended(NamedTuple):
     reward: float
 
 
-class Host(Protocol):
-    def start(self, mission: bytes) -> None:
-        """Return once the mission has begun."""
+class Closing(NamedTuple):
+    """The message MissionEnded."""
 
-    def send(self, commands: list[str]) -> None: ...
+    status: str
+    description: str
+    rewards: dict[int, float]
+    xml: str
 
-    def receive(self) -> Tick | Ended: ...
+    @property
+    def failure(self) -> str | None:
+        if self.status in ("ENDED", "PLAYER_DIED"):
+            return None
+        return f"{self.status} {self.description}"
 
-    def close(self) -> None:
-        """Leave the mission, if there is one."""
+    def ending(self) -> Ended:
+        """Raises if the mission was not played to its end."""
+        words = f"{self.status} {self.description}"
+        if self.status in _REFUSALS:
+            raise refusal(words)
+        if self.failure or "NOT_RESPONDING" in words:
+            raise Dropped(f"it broke the mission off ({brief(words)})")
+        reasons = reasons_in(DIED if self.status == "PLAYER_DIED" else self.description)
+        return Ended(reasons, sum(self.rewards.values()))
+
+
+def mission_init_xml(
+    mission: str,
+    experiment: str,
+    connection: dict[str, object],
+    version: str | None = None,
+    role: int = 0,
+    server: Address | None = None,
+) -> str:
+    """Ports that the connection leaves out are 0."""
+    fields = "".join(f"<{name}>{connection.get(name, 0)}</{name}>" for name in _CONNECTION)
+    joining = f'<MinecraftServerConnection address="{server.host}" port="{server.port}"/>' if server else ""
+    return (
+        f'<MissionInit xmlns="{NAMESPACE}" SchemaVersion="" PlatformVersion="{version or DEFAULT_VERSION}">'
+        f"{mission[mission.index('<Mission') :]}<ExperimentUID>{escape(experiment)}</ExperimentUID>{joining}"
+        f"<ClientRole>{role}</ClientRole><ClientAgentConnection>{fields}</ClientAgentConnection></MissionInit>"
+    )
+
+
+def mission_ended_xml(description: str, died: bool, rewards: dict[int, float]) -> str:
+    values = "".join(f'<Value dimension="{key}" value="{value:f}"/>' for key, value in rewards.items())
+    return (
+        f'<?xml version="1.0" encoding="UTF-8"?><MissionEnded xmlns="{NAMESPACE}">'
+        f"<Status>{'PLAYER_DIED' if died else 'ENDED'}</Status>"
+        f"<HumanReadableStatus>{escape(description)}</HumanReadableStatus>"
+        f"{values and f'<Reward>{values}</Reward>'}<MissionDiagnostics/></MissionEnded>"
+    )
 
 
 def reasons_in(description: str) -> frozenset[str]:
@@ -65,33 +109,31 @@ def read_tick(body: bytes | str) -> Tick:
         raise Dropped(f"it sent an observation that cannot be read ({error})") from None
 
 
-def read_control(body: bytes) -> Begun | Ended | None:
+def read_control(body: bytes) -> Begun | Closing | None:
     """None is a ping."""
+    text = body.decode(errors="replace")
     try:
-        root = parse_xml(body.decode(errors="replace").encode(), "its message")
+        root = parse_xml(text.encode(), "its message")
         if root.tag == "MissionInit":
-            return Begun(int(root.needs("ClientAgentConnection/ClientCommandsPort").number(most=2**16 - 1)))
+            return Begun(
+                int(abs(root.needs("ClientAgentConnection/ClientCommandsPort").number(most=2**16 - 1)))
+            )
         if root.tag != "MissionEnded":
             return None
         status, words = root.needs("Status").text().strip(), root.child("HumanReadableStatus")
-        reward = sum(value.number("value") for value in root.children("Reward/Value"))
+        rewards = {each.whole("dimension", 0): each.number("value") for each in root.children("Reward/Value")}
     except MalmazeError as error:
         raise Dropped(str(error)) from None
-    description = words.text() if words else ""
-    if status in _REFUSALS:
-        raise refusal(f"{status} {description}")
-    if status not in ("ENDED", "PLAYER_DIED") or "NOT_RESPONDING" in description:
-        raise Dropped(f"it broke the mission off ({brief(f'{status} {description}')})")
-    return Ended(reasons_in(DIED if status == "PLAYER_DIED" else description), reward)
+    return Closing(status, words.text() if words else "", rewards, text)
 
 
 def refusal(words: str) -> MalmazeError:
     return MalmazeError(f"the client refused the mission ({brief(words)}); see its log for more")
 
 
-def no_dial_back(address: Address, has_dialled_before: bool) -> MalmazeError:
+def no_dial_back(address: Address, seconds: float, has_dialled_before: bool) -> MalmazeError:
     """A client that has reached us before has dropped out. Any other is cut off, and would be again."""
-    cause = f"took the mission, but did not connect back within {DIAL_SECONDS:g} s"
+    cause = f"took the mission, but did not connect back within {seconds:g} s"
     if has_dialled_before:
         return Dropped(f"it {cause}")
     return MalmazeError(

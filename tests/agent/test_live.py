@@ -15,7 +15,8 @@ from mission_xml import caves
 import malmaze
 from malmaze.agent.live import environment, mission_driver
 from malmaze.experiments.playback import play_back
-from malmaze.minecraft import classic_host, control
+from malmaze.minecraft import control, host
+from malmaze.minecraft.binding import client_end
 from malmaze.minecraft.standin import server, session
 from malmaze.minecraft.wire import frame
 from malmaze.missions.model.actions import MOTION_BY_LETTER
@@ -92,8 +93,8 @@ def test_zombies_beyond_the_clients_sight(client):
 
 def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
     monkeypatch.setattr(mission_driver, "_UNHEARD_TICKS", 20)
-    starts, start = [], classic_host.ClassicHost.start
-    monkeypatch.setattr(classic_host.ClassicHost, "start", lambda *given: starts.append(start(*given)))
+    starts, start = [], host.Host.start
+    monkeypatch.setattr(host.Host, "start", lambda *given: starts.append(start(*given)))
     runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))
     assert (len(starts), runs[0].reward) == (1, 99)
 
@@ -203,7 +204,7 @@ def test_every_wait_has_a_deadline(monkeypatch, reply, message):
 
 
 def test_a_client_that_cannot_connect_back_is_named_at_the_first_try(monkeypatch):
-    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.2)
+    monkeypatch.setattr(client_end, "DIAL_SECONDS", 0.2)
     missions = []
     with (
         behind_a_firewall(missions) as address,
@@ -214,17 +215,17 @@ def test_a_client_that_cannot_connect_back_is_named_at_the_first_try(monkeypatch
 
 
 def test_a_client_that_has_connected_back_before_is_tried_again(client, monkeypatch):
-    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.5)
+    monkeypatch.setattr(client_end, "DIAL_SECONDS", 0.5)
     plays, play = iter([True, False]), session.Session.run
     monkeypatch.setattr(session.Session, "run", lambda *given: next(plays, True) and play(*given))
     assert malmaze.solve("level1", runs=3, live=client).history == malmaze.solve("level1", runs=3).history
 
 
 def test_a_world_may_be_built_slowly_but_not_for_ever(client, monkeypatch):
-    monkeypatch.setattr(classic_host, "DIAL_SECONDS", 0.5)
+    monkeypatch.setattr(client_end, "DIAL_SECONDS", 0.5)
     monkeypatch.setattr(environment, "RETRY_SECONDS", -1)  # no second try
     build_worlds_slowly(monkeypatch, 1)
     assert malmaze.solve("level1", runs=1, live=client).history == malmaze.solve("level1", runs=1).history
-    monkeypatch.setattr(classic_host, "START_SECONDS", 0.2)
+    monkeypatch.setattr(host, "START_SECONDS", 0.2)
     with stand_in() as address, pytest.raises(malmaze.MalmazeError, match="sent nothing"):
         malmaze.solve("level1", live=address)

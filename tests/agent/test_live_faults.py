@@ -12,7 +12,7 @@ from commands import MALMAZE, result, saved_runs, started, wait_until
 
 import malmaze
 from malmaze.agent.live import environment
-from malmaze.minecraft import classic_host
+from malmaze.minecraft.binding import client_link
 from malmaze.minecraft.standin import session
 
 
@@ -57,7 +57,7 @@ def test_late_split_reordered_and_dropped_frames_change_nothing(client, monkeypa
     monkeypatch.setattr(
         session, "dial", lambda *where: missions.append(1) or BadLink(dial(*where), rng, schedule)
     )
-    monkeypatch.setattr(classic_host, "_LAST_WORDS_SECONDS", 0.3 if breaks else 5)
+    monkeypatch.setattr(client_link, "_LAST_WORDS_SECONDS", 0.3 if breaks else 5)
     options = {"level": "level5", "agent": "q", "runs": 15, "slip": 0.2, "mistime": 0.1, "seed": seed}
     live, offline = malmaze.solve(**options, live=client), malmaze.solve(**options)
     assert live.history == offline.history and live.q_table == offline.q_table
@@ -81,7 +81,7 @@ def test_a_client_that_is_killed_and_comes_back():
 
 def test_a_client_that_stays_away_leaves_a_folder_to_resume_elsewhere(client, monkeypatch):
     monkeypatch.setattr(environment, "RETRY_SECONDS", 0.5)
-    monkeypatch.setattr(classic_host, "_LAST_WORDS_SECONDS", 0.3)
+    monkeypatch.setattr(client_link, "_LAST_WORDS_SECONDS", 0.3)
     with stand_in_process() as (process, address):
         Thread(target=lambda: (wait_until(lambda: saved_runs(Path("run")) >= 10), process.kill())).start()
         with pytest.raises(malmaze.MalmazeError, match=r"(?s)gave up on the client.*malmaze resume run"):

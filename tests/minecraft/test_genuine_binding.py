@@ -52,8 +52,9 @@ def test_the_binding_outlives_a_killed_client():
 # The binding holds Python's lock while it waits for a reply, so it cannot share a process with its client.
 IMPATIENT_AGENT = """
 import sys, malmaze
-from malmaze.agent.live import environment, malmo_host
-malmo_host.DIAL_SECONDS, environment.RETRY_SECONDS = 0.5, -1
+from malmaze.agent.live import environment
+from malmaze.minecraft.binding import client_end
+client_end.DIAL_SECONDS, environment.RETRY_SECONDS = 0.5, -1
 print(malmaze.solve("level1", runs=1, live=sys.argv[1], binding="malmo").history)
 """
 

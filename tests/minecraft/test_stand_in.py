@@ -8,7 +8,8 @@ import pytest
 from commands import wait_until
 from mission_xml import GOAL_AND_LAVA, block, cuboid, mission
 
-from malmaze.minecraft import classic_host
+from malmaze.minecraft import host
+from malmaze.minecraft.binding import client_link
 from malmaze.minecraft.control import ask, connect
 from malmaze.minecraft.messages import Ended
 from malmaze.minecraft.wire import Address, Dropped
@@ -24,7 +25,7 @@ SENSES = """<ObservationFromFullStats/><ObservationFromRecentCommands/>
 
 class Script:
     def __init__(self, address):
-        self.host = classic_host.ClassicHost(Address.parse(address))
+        self.host = host.Host(Address.parse(address))
 
     def start(self, *drawing, **parts):
         def has_started():
@@ -48,7 +49,7 @@ class Script:
 
 @pytest.fixture
 def script(client, monkeypatch):
-    monkeypatch.setattr(classic_host, "read_tick", json.loads)
+    monkeypatch.setattr(host, "read_tick", json.loads)
     with closing((script := Script(client)).host):
         yield script
 
@@ -130,11 +131,11 @@ def test_denied_and_unknown_commands_vanish(script):
 def test_nothing_is_sent_before_the_agent_has_dialled(script, monkeypatch):
     def dial_late(*where):
         time.sleep(0.3)
-        early.extend(script.host._selector.select(0))
+        early.extend(script.host._agent_host._link._selector.select(0))
         return dial(*where)
 
-    early, dial = [], classic_host.dial
-    monkeypatch.setattr(classic_host, "dial", dial_late)
+    early, dial = [], client_link.dial
+    monkeypatch.setattr(client_link, "dial", dial_late)
     script.start()
     assert not early and script.until("XPos")
 

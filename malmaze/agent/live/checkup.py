@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...minecraft.classic_host import ClassicHost
+from ...minecraft.host import Host
 from ...minecraft.wire import Address
 from ...missions.formats.level_file import read_level
 from ...missions.model.maze import Maze
@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
 
 
 def check_client(address: Address) -> Iterator[Verdict]:
-    with closing(ClassicHost(address)) as host:
+    with closing(Host(address)) as host:
         for rule, script in SCRIPTS.items():
             try:
                 yield Verdict(rule, True, _play(host, address, script))
@@ -56,7 +56,7 @@ def check_client(address: Address) -> Iterator[Verdict]:
                 yield Verdict(rule, False, str(error).removeprefix("the game disagrees with the rules "))
 
 
-def _play(host: ClassicHost, address: Address, script: Script) -> str:
+def _play(host: Host, address: Address, script: Script) -> str:
     simulator = Simulator(maze := _maze(script))
     environment = LiveEnvironment(host, address, simulator)
     environment.reset()

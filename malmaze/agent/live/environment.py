@@ -6,10 +6,8 @@ from functools import partial
 from time import monotonic, sleep
 from typing import Any
 
-from ...minecraft.classic_host import ClassicHost
 from ...minecraft.control import Absent, HungUp
-from ...minecraft.malmo_host import MalmoHost
-from ...minecraft.messages import Host
+from ...minecraft.host import Host
 from ...minecraft.wire import Address, Dropped
 from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.exporter import mission_xml
@@ -20,17 +18,14 @@ from ...missions.model.simulator import Simulator, Step
 from ...missions.world.area import Position
 from .mission_driver import Disagreement, MissionDriver, Move
 
-HOSTS: dict[str, Callable[[Address], Host]] = {"python": ClassicHost, "malmo": MalmoHost}
 RETRY_SECONDS = 30
 _FIRST_HANG_UPS = 3
 
 
 @contextmanager
 def connected(address: str, binding: str | None = None) -> Iterator[Callable[[Simulator], "LiveEnvironment"]]:
-    if (binding or "python") not in HOSTS:
-        raise MalmazeError(f"unknown binding {binding!r}; use {' or '.join(HOSTS)}")
     parsed = Address.parse(address)
-    with closing(HOSTS[binding or "python"](parsed)) as host:
+    with closing(Host(parsed, binding or "python")) as host:
         yield partial(LiveEnvironment, host, parsed)
 
 

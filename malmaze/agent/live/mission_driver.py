@@ -6,7 +6,8 @@ from math import floor
 from time import monotonic
 from typing import NamedTuple
 
-from ...minecraft.messages import Ended, Entity, Host, brief, reasons_in
+from ...minecraft.host import Host
+from ...minecraft.messages import Ended, Entity, brief, reasons_in
 from ...minecraft.wire import Dropped
 from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.exporter import AGENT_NAME, QUIT_REASON
