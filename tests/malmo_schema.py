@@ -11,13 +11,14 @@ XS = "{http://www.w3.org/2001/XMLSchema}"
 def names_in_schema(folder):
     """For each element, by its name or by Parent/Name where that is not unique: its attributes and children."""
     files = [Path(folder, f"{name}.xsd") for name in ("Mission", "MissionHandlers", "Types")]
-    tops = [each for file in files for each in etree.parse(file).getroot()]
+    tops = [each for file in files for each in etree.parse(file).getroot().iterchildren(XS + "*")]
     named = {(each.tag, each.get("name")): each for each in tops}
 
     def contents(node):
         for each in node.iterchildren(XS + "*"):
             if each.tag == XS + "element":
-                yield named.get((each.tag, each.get("ref")), each)
+                substitutes = [top for top in tops if top.get("substitutionGroup", "") == each.get("ref")]
+                yield from substitutes or [named.get((each.tag, each.get("ref")), each)]
             elif each.tag == XS + "attribute":
                 yield each
             else:

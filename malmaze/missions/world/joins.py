@@ -15,7 +15,7 @@ _SHUNNED = (
     *("leaves", "leaves2", "ice", "frosted_ice", "tnt", "glowstone", "sea_lantern"),
     *("pumpkin", "lit_pumpkin", "melon_block", "barrier"),
 )
-_THIN_WALLS = {
+_THIN_WALLS: dict[tuple[str, ...], Shape] = {
     ("north", "south"): parse_shape("5,0,0,11,24,16"),
     ("east", "west"): parse_shape("0,0,5,16,24,11"),
 }

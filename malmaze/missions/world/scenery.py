@@ -1,11 +1,14 @@
 """What a mission draws: flat layers, and boxes of blocks over them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from .area import Area, Position
 from .blocks import Block
 from .voxels import WORLD_HEIGHT as WORLD_HEIGHT
-from .voxels import FlatLayers, Voxels
+from .voxels import Background, FlatLayers, Voxels
 
 
 class Box(NamedTuple):
@@ -23,6 +26,15 @@ def ring(area: Area, y1: int, y2: int, block: Block) -> list[Box]:
     return [Box(side, y1, y2, block) for side in sides]
 
 
+class Extent(NamedTuple):
+    """The room that an entity takes up."""
+
+    point: tuple[float, float, float]  # the middle of its base
+    width: float
+    height: float
+    since: int = 0  # how many of the mission's boxes were drawn before it
+
+
 class Scenery(NamedTuple):
     """What a mission draws. Later boxes cover earlier ones."""
 
@@ -30,6 +42,8 @@ class Scenery(NamedTuple):
     layers: tuple[Block, ...]
     boxes: tuple[Box, ...]
     arena: Area
+    ground: Background | None = None  # a saved world, in place of the layers
+    sparing: frozenset[int] = frozenset()  # the boxes that delete no entities: containers and signs
 
     @property
     def height(self) -> int:
@@ -41,9 +55,24 @@ class Scenery(NamedTuple):
 
     def voxels(self) -> Voxels:
         """A fresh world with all this drawn in it."""
-        voxels = Voxels(FlatLayers(self.layers))
+        voxels = Voxels(self.ground or FlatLayers(self.layers))
         self.draw(voxels)
         return voxels
+
+    def deletes(self, entities: Sequence[Extent]) -> list[bool]:
+        """Before Malmo draws a shape, be it of air, it removes the entities that reach into it."""
+        if not entities or not self.boxes:
+            return [False] * len(entities)
+        corners = [(x1, y1, z1, x2 + 1, y2 + 1, z2 + 1) for (x1, z1, x2, z2), y1, y2, _, _ in self.boxes]
+        low, high = np.hsplit(np.array(corners), 2)
+        clears = np.ones(len(corners), bool)
+        clears[list(self.sparing)] = False
+        deleted = []
+        for (x, y, z), width, height, since in entities:
+            first, last = (x - width / 2, y, z - width / 2), (x + width / 2, y + height, z + width / 2)
+            overlaps = ((low[since:] < last) & (high[since:] > first)).all(axis=1)
+            deleted.append(bool((overlaps & clears[since:]).any()))
+        return deleted
 
     def line_of(self, position: Position) -> int | None:
         x, y, z = position

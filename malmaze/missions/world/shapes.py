@@ -53,12 +53,12 @@ def stairs_shape(facing: str, half: str, corner: str) -> Shape:
     """A slab and a step. `corner` is straight, or inner or outer with _left or _right."""
     slab, step = ((0.5, 1.0), (0.0, 0.5)) if half == "top" else ((0.0, 0.5), (0.5, 1.0))
     side = turned(facing, -1 if corner.endswith("left") else 1)
-    parts = {
+    parts: dict[str, list[tuple[str, ...]]] = {
         "straight": [(facing,)],
         "outer": [(facing, side)],
         "inner": [(facing,), (turned(facing, 2), side)],
-    }[corner.partition("_")[0]]
-    return (against((), 1, *slab), *(against(sides, 0.5, *step) for sides in parts))
+    }
+    return (against((), 1, *slab), *(against(sides, 0.5, *step) for sides in parts[corner.partition("_")[0]]))
 
 
 def door_shape(properties: Mapping[str, str]) -> Shape:

@@ -1,20 +1,21 @@
 """The shapes of a DrawingDecorator, as boxes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from math import isqrt
 
 import numpy as np
 
 from ... import limits
-from ...world.area import Area
+from ...world.area import Area, Position
 from ...world.blocks import BLOCK_TYPES, COLOURS, Block
-from ...world.scenery import WORLD_HEIGHT, Box
+from ...world.scenery import Box, Scenery
+from ...world.voxels import SIDE, WORLD_HEIGHT
 from .markup import Node
 
-_HARMLESS = (
-    *("Bat", "Chicken", "Cow", "Donkey", "Horse", "Llama", "Mule", "MushroomCow", "Ozelot", "Pig", "Rabbit"),
-    *("Sheep", "SkeletonHorse", "SnowMan", "Squid", "Villager", "VillagerGolem", "Wolf", "ZombieHorse"),
-)
+_FACES = ("DOWN", "UP", "NORTH", "SOUTH", "WEST", "EAST", "UP_X", "DOWN_X", "UP_Z", "DOWN_Z")
+_ENTITIES = ("DrawItem", "DrawEntity")
+_FILLED = ("DrawContainer", "DrawSign")  # blocks with something in them
 
 
 class Canvas:
@@ -22,15 +23,19 @@ class Canvas:
 
     def __init__(self) -> None:
         self.boxes: list[Box] = []
+        self.things: list[tuple[int, Node]] = []  # entities, containers and signs, after so many boxes
         self.items: set[str] = set()
         self.entities: list[Node] = []
         self.area: Area | None = None
         self.maze_cells = self._blocks = self._shapes = 0
+        self._sections: set[Position] = set()
+        self._sparing: set[int] = set()
+
+    def scenery(self, generator: str, layers: tuple[Block, ...], arena: Area) -> Scenery:
+        return Scenery(generator, layers, tuple(self.boxes), arena, sparing=frozenset(self._sparing))
 
     def cover(self, node: Node, area: Area) -> Area:
         self.area = area.joined(self.area or area)
-        columns = self.area.width * self.area.depth
-        node.require_within(columns, limits.ARENA_COLUMNS, "columns in the arena", "draw a smaller one")
         return self.area
 
     def add(self, node: Node, boxes: Iterable[Box]) -> None:
@@ -38,33 +43,50 @@ class Canvas:
             self._shapes += 1
             if y2 >= 0 and y1 < WORLD_HEIGHT:  # Minecraft ignores what is drawn above or below its world
                 box = Box(area, max(y1, 0), min(y2, WORLD_HEIGHT - 1), block, line)
+                self._count(node, box)
                 if not (self.area and self.area.covers(area)):
                     self.cover(node, area)
-                self._blocks += area.width * area.depth * (box.y2 - box.y1 + 1)
                 self.boxes.append(box)
-            node.require_within(self._blocks, limits.DRAWN_BLOCKS, "blocks drawn", "draw less")
             node.require_within(self._shapes, limits.DRAWN_SHAPES, "cuboids and columns drawn", "draw less")
 
+    def _count(self, node: Node, box: Box) -> None:
+        """Memory goes by the sections drawn in, and time by the blocks or, for a thin box, by the sections."""
+        (x1, z1, x2, z2), y1, y2, _, _ = box
+        xs, ys, zs = (
+            range(first // SIDE, last // SIDE + 1) for first, last in ((x1, x2), (y1, y2), (z1, z2))
+        )
+        sections = len(xs) * len(ys) * len(zs)
+        if sections <= limits.DRAWN_SECTIONS:
+            self._sections.update(product(xs, ys, zs))
+        what = "sections of 16 x 16 x 16 drawn in"
+        node.require_within(max(sections, len(self._sections)), limits.DRAWN_SECTIONS, what, "draw less")
+        self._blocks += max(box.area.width * box.area.depth * (y2 - y1 + 1), sections * SIDE**2)
+        node.require_within(self._blocks, limits.DRAWN_BLOCKS, "blocks drawn", "draw less")
+
     def draw(self, shape: Node) -> None:
-        if shape.tag == "DrawItem":
+        tag, before = shape.tag, len(self.boxes)
+        if tag in _SHAPES:
+            self.add(shape, _SHAPES[tag](shape))
+        elif tag not in _ENTITIES:
+            raise shape.mistake(f"{tag} is not a drawing element of Malmo; remove it")
+        if tag in _FILLED:
+            self._sparing.update(range(before, len(self.boxes)))
+        if tag in _FILLED or tag in _ENTITIES:
+            self.things.append((len(self.boxes), shape))
+        if tag == "DrawItem":
             self.items.add(shape.text("type").strip())
-        elif shape.tag == "DrawEntity":
-            if (kind := shape.text("type").strip()) not in _HARMLESS:
-                raise shape.mistake(
-                    f"DrawEntity: a {kind[:40]} acts by itself and is not simulated; remove it"
-                )
+        elif tag == "DrawEntity":
             self.entities.append(shape)
-        elif shape.tag in _SHAPES:
-            self.add(shape, _SHAPES[shape.tag](shape))
-        else:
-            raise shape.mistake(f"{shape.tag} is not a drawing element of Malmo; remove it")
 
 
 def _block(shape: Node, attribute: str = "type") -> Block:
-    colours = shape.choices("colour", COLOURS, "")
-    return Block(
-        shape.choice(attribute, BLOCK_TYPES), (*colours, None)[0], shape.text("variant", "").strip() or None
-    )
+    name = shape.choice(attribute, BLOCK_TYPES)
+    if shape.tag == "DrawSign" and name == "standing_sign":
+        return Block.from_meta(name, shape.whole("rotation", 0))
+    colour = next(iter(shape.choices("colour", COLOURS, "")), None)
+    face = next(iter(shape.choices("face", _FACES, "")), None)
+    variant = shape.text("variant", "").strip() or None
+    return Block(name, colour, variant, None if shape.tag == "DrawSphere" else face)  # as in Malmo
 
 
 def _point(shape: Node, suffix: str = "") -> tuple[int, int, int]:
@@ -83,7 +105,7 @@ def _cuboid(shape: Node) -> Iterator[Box]:
 
 def _sphere(shape: Node) -> Iterator[Box]:
     (x, y, z), radius, block = _point(shape), shape.whole("radius"), _block(shape)
-    shape.require_within(max(2 * radius + 1, 0) ** 2, limits.ARENA_COLUMNS, "columns", "draw a smaller one")
+    shape.require_within(max(2 * radius + 1, 0) ** 2, limits.DRAWN_SHAPES, "columns", "draw a smaller one")
     for dx, dz in Area(0, 0, 0, 0).grown(radius).places():
         if (room := radius**2 - dx**2 - dz**2) >= 0:
             yield Box(
@@ -97,11 +119,11 @@ def _line(shape: Node) -> Iterator[Box]:
     stair = _block(shape, "steptype") if shape.text("steptype", "") else block
     span = np.subtract(last, first)
     steps = max(1, int(abs(span).max()))
-    shape.require_within(steps, limits.ARENA_COLUMNS, "blocks in a line", "draw a shorter one")
+    shape.require_within(steps, limits.DRAWN_SHAPES, "blocks in a line", "draw a shorter one")
     along = np.arange(steps + 1, dtype=np.float32)[:, None] * (span.astype(np.float32) / np.float32(steps))
     before = first
     for x, y, z in np.floor((np.array(first, np.float32) + along).astype(float) + 0.5).astype(int).tolist():
-        for row in {z, before[2] if x != before[0] else z}:
+        for row in dict.fromkeys((z, before[2] if x != before[0] else z)):
             yield Box(Area(x, row, x, row), y, y, block if y == before[1] else stair, shape.line)
         before = (x, y, z)
 

@@ -46,10 +46,39 @@ class _Site(NamedTuple):
         )
 
 
+class WaypointItem(NamedTuple):
+    point: Point
+    type: str
+    colour: str | None
+    variant: str | None
+    since: int  # how many boxes were drawn before it
+
+
+class DrawnMaze(NamedTuple):
+    start: Point
+    end: Point  # the marker of AddQuitProducer
+    tolerance: float  # of that marker
+    subgoals: tuple[Point, ...]  # for AddNavigationObservations, from the start to the end
+    items: tuple[WaypointItem, ...]
+    is_random: bool
+
+
 def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point, list[Quit]]:
-    seed = _seed(decorator.needs("Seed"), notes)
-    material_seed = decorator.child("MaterialSeed")
-    shapes, materials = JavaRandom(seed), JavaRandom(_seed(material_seed, []) if material_seed else seed)
+    maze = read_maze(decorator, canvas, notes)
+    canvas.items.update(item.type for item in maze.items)
+    end = Marker(*maze.end, tolerance=maze.tolerance)
+    producers = decorator.children("AddQuitProducer")
+    return maze.start, [Quit(end, each.text("description", ""), line=each.line) for each in producers]
+
+
+def read_maze(decorator: Node, canvas: Canvas, notes: list[str], seed: int | None = None) -> DrawnMaze:
+    """Draw the maze on the canvas. `seed` stands in for a seed that is given as `random`."""
+    shape_seed = decorator.needs("Seed")
+    seeds = [_seed(shape_seed), _seed(decorator.child("MaterialSeed") or shape_seed)]
+    if seeds[0] is None and seed is None:
+        note = "a random Seed gives Malmo a new maze every run; this is the maze of seed 0."
+        notes.append(shape_seed.remark(note))
+    shapes, materials = (JavaRandom((seed or 0) if given is None else given) for given in seeds)
     specs = {
         role: decorator.child(f"{role}Block") if role in _STAND_INS else decorator.needs(f"{role}Block")
         for role in _BY_MATERIAL
@@ -73,17 +102,15 @@ def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point,
     size.require_within(canvas.maze_cells, limits.DECORATOR_CELLS, "maze cells", "make the maze smaller")
     layout = _lay_out(decorator, width, length, shapes)
     roles = dict.fromkeys(layout.cells, "Path") | dict.fromkeys(layout.path, "OptimalPath")
-    roles |= dict.fromkeys(
-        layout.subgoals(heights["Gap"] > heights["OptimalPath"] and blocks["Gap"].name != "air"), "Subgoal"
-    )
+    corners = layout.subgoals(heights["Gap"] > heights["OptimalPath"] and blocks["Gap"].name != "air")
+    roles |= dict.fromkeys(corners, "Subgoal")
+    heights_under_items = {cell: heights[role] for cell, role in roles.items()}
     roles |= {layout.start: "Start", layout.end: "End"}
     waypoints = (
         layout.waypoints(wanted.whole("quantity")) if (wanted := decorator.child("Waypoints")) else set()
     )
     if spec := decorator.child("Waypoints/WaypointBlock"):
         blocks["Waypoint"] = _pick_block(spec, materials)
-    elif spec := decorator.child("Waypoints/WaypointItem"):
-        canvas.items.update(spec.text("type").split())
 
     def boxes() -> Iterator[Box]:
         whole, y, line = site.area((0, 0), (width - 1, length - 1)), site.y, decorator.line
@@ -103,12 +130,19 @@ def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point,
             )
 
     canvas.add(decorator, boxes())
-    end = Marker(*site.above(layout.end, heights["OptimalPath"]), tolerance=0.5 + site.scale / 2)
-    quits = [
-        Quit(end, each.text("description", ""), line=each.line)
-        for each in decorator.children("AddQuitProducer")
-    ]
-    return site.above(layout.start, heights["Start"]), quits
+    items = []
+    if spec := decorator.child("Waypoints/WaypointItem"):
+        name = materials.pick(spec.text("type").split()) or "air"
+        colour, variant = _pick_look(spec, materials)
+        for cell in sorted(waypoints):
+            x, y, z = site.above(cell, heights_under_items[cell])
+            lift = site.scale % 2 / 2  # Malmo centres an item in its block only where the scale is odd
+            items.append(WaypointItem((x, y + lift, z), name, colour, variant, len(canvas.boxes)))
+    subgoals = tuple(
+        site.above(cell, heights["OptimalPath"]) for cell in (layout.start, *corners, layout.end)
+    )
+    start = site.above(layout.start, heights["Start"])
+    return DrawnMaze(start, subgoals[-1], 0.5 + site.scale / 2, subgoals, tuple(items), None in seeds)
 
 
 def _lay_out(decorator: Node, width: int, length: int, random: JavaRandom) -> Layout:
@@ -130,13 +164,10 @@ def _lay_out(decorator: Node, width: int, length: int, random: JavaRandom) -> La
     return layout
 
 
-def _seed(node: Node, notes: list[str]) -> int:
+def _seed(node: Node) -> int | None:
     text = node.text().strip()
     if text == "random":
-        notes.append(
-            node.remark("a random Seed gives Malmo a new maze every run; this is the maze of seed 0.")
-        )
-        return 0
+        return None
     if not re.fullmatch(r"[0-9]{1,19}", text):
         raise node.mistake(f"{node.tag} {text[:40]!r} is neither a number nor 'random'; type a number")
     return int(text)
@@ -144,9 +175,11 @@ def _seed(node: Node, notes: list[str]) -> int:
 
 def _pick_block(spec: Node, random: JavaRandom) -> Block:
     name = random.pick(spec.choices("type", BLOCK_TYPES, "")) or "air"
-    return Block(
-        name, random.pick(spec.choices("colour", COLOURS, "")), random.pick(spec.text("variant", "").split())
-    )
+    return Block(name, *_pick_look(spec, random))
+
+
+def _pick_look(spec: Node, random: JavaRandom) -> tuple[str | None, str | None]:
+    return random.pick(spec.choices("colour", COLOURS, "")), random.pick(spec.text("variant", "").split())
 
 
 def _pick_height(spec: Node, random: JavaRandom) -> int:

@@ -70,12 +70,12 @@ class Layout:
                     queue.append(cell)
         return {cell for _, cell in zip(range(quantity), self._shuffled(list(met)), strict=False)}
 
-    def subgoals(self, walled: bool) -> set[Place]:
+    def subgoals(self, walled: bool) -> list[Place]:
         """The corners that are left of the path once it is pulled straight."""
-        corners, anchor = set(), self.start
+        corners, anchor = [], self.start
         for corner, beyond in zip(self.path[1:], self.path[2:], strict=False):
             if not self._is_clear(anchor, beyond, (-0.2, 0.2) if walled else ()):
-                corners.add(anchor := corner)
+                corners.append(anchor := corner)
         return corners
 
     def _shuffled(self, items: list[T]) -> Iterator[T]:
