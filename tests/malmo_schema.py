@@ -17,8 +17,9 @@ def names_in_schema(folder):
     def contents(node):
         for each in node.iterchildren(XS + "*"):
             if each.tag == XS + "element":
-                substitutes = [top for top in tops if top.get("substitutionGroup", "") == each.get("ref")]
-                yield from substitutes or [named.get((each.tag, each.get("ref")), each)]
+                yield from (top for top in tops if top.get("substitutionGroup", "") == each.get("ref"))
+                if (element := named.get((each.tag, each.get("ref")), each)).get("abstract") != "true":
+                    yield element
             elif each.tag == XS + "attribute":
                 yield each
             else:
