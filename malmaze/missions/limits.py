@@ -34,6 +34,8 @@ NBT_BYTES = 128_000_000
 NBT_VALUES = 10_000_000
 SAVED_BLOCKS = 400_000_000
 BLOCK_STATES = 60_000
+RECORD_BYTES = 1_000_000_000
+SWEEP_MAZES = 1_000
 
 
 def require_within(count: int, limit: int, what: str, hint: str) -> None:
