@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from .missions.errors import MalmazeError
 
 if TYPE_CHECKING:
-    from .api import describe, export, generate, load, plot, read_folder, report, resume, solve, sweep
+    from .api import describe, export, generate, load, plot, read_folder, report, resume, route, solve, sweep
 
 __all__ = [
     "MalmazeError",
@@ -18,6 +18,7 @@ __all__ = [
     "read_folder",
     "report",
     "resume",
+    "route",
     "solve",
     "sweep",
 ]

@@ -3,46 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
-from .agent.learners import LearnerClass, find_learner, learner_name
+from .agent.learners import LearnerClass, find_learner
 from .agent.neighbours import imports_restored
 from .agent.settings import settings_for
 from .experiments.arguments import real_number, whole_number
-from .experiments.folders import (
-    Manifest,
-    created,
-    discarded_unless,
-    locked,
-    manifest_for,
-    read_manifest,
-    read_maze,
-)
-from .experiments.progress import resumable
+from .experiments.folders import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
 from .experiments.results import Training
-from .experiments.resuming import checksums_of, pinned, require_same_class, require_same_code
-from .experiments.run_files import is_finished, read_history, read_training
+from .experiments.resuming import agent_name, checksums_of
+from .experiments.routes import BestRoute, best_route
 from .experiments.saved_training import resume_training, start_training
+from .experiments.sketch import Sketch
+from .missions import limits
 from .missions.errors import MalmazeError
 from .missions.formats import generator, loading
 from .missions.formats.loading import Level
 from .missions.model.maze import Maze
 
 if TYPE_CHECKING:
-    from .analysis.ranking import Sweep
+    from .analysis.ranking import Sweep, Sweeps
     from .analysis.sources import Source
 
 Location: TypeAlias = str | PathLike[str]
 Values: TypeAlias = float | Iterable[float] | None
 Agent: TypeAlias = str | LearnerClass
+_LONGEST_TIME_LIMIT = 1_000_000  # seconds that a timer holds on every system
 
 
 def load(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
     """Read a built-in level, a level file or a Malmo mission file, and make sure that it can be solved."""
+    if isinstance(level, Sketch):
+        raise MalmazeError(
+            f"{level.file}: this release no longer reads that saved level as it was trained on"
+        )
     return loading.load(level, real_number("slip", slip), real_number("mistime", mistime))
 
 
@@ -51,6 +50,11 @@ def generate(size: int, level: int = 3, seed: int = 0) -> str:
     return generator.generate(
         whole_number("size", size), whole_number("level", level), whole_number("seed", seed)
     )
+
+
+def route(level: Level, slip: float | None = None, mistime: float | None = None) -> BestRoute:
+    """The exact best route, with no learning."""
+    return best_route(load(level, slip, mistime))
 
 
 @imports_restored()
@@ -76,7 +80,7 @@ def solve(
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
     rates = {name: real_number(name, value) for name, value in given.items()}
     settings = settings_for(
-        maze, learner_name(agent), **_whole_numbers(runs=runs, seed=seed, sight=sight), **rates
+        maze, agent_name(agent), **_whole_numbers(runs=runs, seed=seed, sight=sight), **rates
     )
     learners = checksums_of({settings.agent: agent or settings.agent})
     manifest = replace(manifest_for(maze), settings=settings, live=live, binding=binding, learners=learners)
@@ -86,7 +90,7 @@ def solve(
 
 @imports_restored()
 def sweep(
-    level: Level,
+    level: Level | Iterable[Level],
     agent: Agent | Iterable[Agent] = "q",
     *,
     epsilon: Values = None,
@@ -95,93 +99,101 @@ def sweep(
     seeds: int = 100,
     runs: int | None = None,
     seed: int = 0,
-    sight: int = 0,
-    slip: float | None = None,
-    mistime: float | None = None,
+    sight: int | Iterable[int] = 0,
+    slip: Values = None,
+    mistime: Values = None,
+    time_limit: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: Location | bool = False,
     progress: bool = False,
-) -> Sweep:
-    """Train every combination of agents and values, with `seeds` seeds from `seed` on."""
-    from tempfile import TemporaryDirectory
-
-    from .experiments.sweeps.parts import PARTS
+) -> Sweep | Sweeps:
+    """Train every combination of levels, agents and values, with `seeds` seeds from `seed` on."""
+    from .analysis.sweeping import Planned, start_sweep
+    from .experiments.sweeps.entrants import named, usable_checksums
     from .experiments.sweeps.plan import plan_sweep
-    from .experiments.sweeps.running import require_jobs
+    from .experiments.sweeps.running import Machines
 
-    require_jobs(jobs := whole_number("jobs", jobs))
-    maze = load(level, slip, mistime)
-    agents: dict[str, Agent] = {}
-    for each in _listed(agent):
-        find_learner(each)
-        if agents.setdefault(name := str(learner_name(each)), each) != each:
-            raise MalmazeError(f"two different agents are both called {name}; rename one class")
+    machines = Machines(whole_number("jobs", jobs), scheduler, progress)
+    time_limit = real_number("time_limit", time_limit)
+    if time_limit is not None and not 0 < time_limit < _LONGEST_TIME_LIMIT:
+        raise MalmazeError(
+            f"the time limit is {time_limit:g}; give seconds above 0 and below {_LONGEST_TIME_LIMIT:,}"
+        )
+    machines.require_able(time_limit)
+    mazes = _mazes(_listed(level), _real_numbers("slip", slip), _real_numbers("mistime", mistime))
+    learners = usable_checksums(agents := named(_listed(agent)))
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
-    rates = {name: [real_number(name, each) for each in _listed(values)] for name, values in given.items()}
-    fixed = _whole_numbers(runs=runs, seed=seed, sight=sight)
-    plan = plan_sweep(maze, list(agents), rates, whole_number("seeds", seeds), **fixed)
-    manifest = replace(manifest_for(maze), sweep=plan, learners=checksums_of(agents))
-    agents = pinned(agents, manifest.learners)
-    destination = _destination(out, f"{maze.name}-sweep")
-    if destination is None:
-        with TemporaryDirectory() as scratch:
-            result = _finish_sweep(Path(scratch), manifest, maze, agents, jobs, scheduler, progress)
-        result.folder = None
-        return result
-    with (
-        created(destination, manifest, maze) as folder,
-        resumable(folder),
-        discarded_unless(lambda: (folder / PARTS).exists(), folder, manifest),
-    ):
-        return _finish_sweep(folder, manifest, maze, agents, jobs, scheduler, progress)
+    rates = {name: _real_numbers(name, values) for name, values in given.items()}
+    sights, fixed = (
+        [whole_number("sight", each) for each in _listed(sight)],
+        _whole_numbers(runs=runs, seed=seed),
+    )
+    planned = []
+    for maze in mazes:
+        plan = plan_sweep(maze, list(agents), rates, sights, whole_number("seeds", seeds), **fixed)
+        planned.append(
+            Planned(maze, replace(manifest_for(maze), sweep=plan, learners=learners, time_limit=time_limit))
+        )
+    return start_sweep(planned, agents, _destination(out, f"{mazes[0].name}-sweep"), machines)
 
 
 @imports_restored()
 def resume(
     folder: Location,
-    agent: LearnerClass | None = None,
+    agent: LearnerClass | Iterable[LearnerClass] | None = None,
     *,
+    runs: int | None = None,
     live: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
-) -> Training | Sweep:
-    """Go on with an interrupted training or sweep. `agent` is needed for a class that cannot be imported."""
-    path = Path(folder)
+) -> Training | Sweep | Sweeps:
+    """Go on with a training or a sweep. `agent` is needed for classes that cannot be imported.
+
+    `runs` is a new total for a training, finished or not.
+    """
+    path, classes = Path(folder), _listed(agent) if agent else []
     manifest = read_manifest(path)
-    if manifest.sweep:
-        return _resume_sweep(path, manifest, agent, whole_number("jobs", jobs), scheduler, progress)
-    assert manifest.settings
-    name = manifest.settings.agent
-    if agent and not is_finished(path):
-        require_same_class(name, agent)
-    if manifest.learners and not is_finished(path):
-        with locked(path):
-            begun = {name} if read_history(path, read_maze(path, manifest)) else set()
-            require_same_code(path, checksums_of({name: agent or name}), begun)
-    return resume_training(path, replace(manifest, live=live or manifest.live), agent, progress)
+    if isinstance(manifest, ScriptManifest):
+        raise MalmazeError(f"{folder} holds a script's missions, which cannot be resumed; use plot or report")
+    if isinstance(manifest, Manifest) and manifest.settings:
+        manifest = replace(manifest, live=live or manifest.live)
+        return resume_training(
+            path, manifest, next(iter(classes), None), whole_number("runs", runs), progress
+        )
+    if runs is not None:
+        raise MalmazeError(f"{folder} is a sweep, which cannot be given more runs; start a new one")
+    from .analysis.sweeping import resume_sweep, resume_sweeps
+    from .experiments.sweeps.running import Machines
+
+    machines = Machines(whole_number("jobs", jobs), scheduler, progress)
+    if isinstance(manifest, SweepsManifest):
+        return resume_sweeps(path, manifest, classes, machines)
+    return resume_sweep(path, classes, machines)
 
 
-def read_folder(folder: Location) -> Training | Sweep:
+def read_folder(folder: Location) -> Source | Sweeps:
     """What a folder holds, without training."""
-    manifest = read_manifest(Path(folder))
-    if manifest.sweep is None:
-        return read_training(Path(folder), manifest)
-    from .analysis.ranking import read_sweep
+    from .analysis import sources
 
-    return read_sweep(Path(folder), manifest)
+    return sources.read_folder(Path(folder))
 
 
-def describe(subject: Maze | Training | Sweep) -> str:
+def describe(subject: Maze | BestRoute | Training | Sweep | Sweeps) -> str:
     """The text that the command line prints for it."""
-    from .analysis.summaries import maze_text, training_text
+    from .analysis.summaries import maze_text, route_text, training_text
 
-    if isinstance(subject, Maze | Training):
-        return maze_text(subject) if isinstance(subject, Maze) else training_text(subject)
-    from .analysis.sweep_summary import sweep_text
+    if isinstance(subject, Maze):
+        return maze_text(subject)
+    if isinstance(subject, BestRoute):
+        return route_text(subject)
+    if isinstance(subject, Training):
+        return training_text(subject)
+    from .analysis.ranking import Sweep
+    from .analysis.sweep_summary import sweep_text, sweeps_text
 
-    return sweep_text(subject)
+    return sweep_text(subject) if isinstance(subject, Sweep) else sweeps_text(subject)
 
 
 def export(level: Level, slip: float | None = None, mistime: float | None = None) -> str:
@@ -191,69 +203,32 @@ def export(level: Level, slip: float | None = None, mistime: float | None = None
     return mission_xml(load(level, slip, mistime)).decode()
 
 
-def plot(*sources: Location | Source, out: Location | None = None) -> list[Path]:
-    """Write pictures of trainings, sweeps, their folders or plain reward files, and return their paths."""
+def plot(
+    *sources: Location | Source | Sweeps, out: Location | None = None, column: str | None = None
+) -> list[Path]:
+    """Write pictures of trainings, sweeps, their folders or other programs' logs, and return their paths."""
     from .analysis.gallery import save_pictures
+    from .analysis.sources import open_sources
 
-    return save_pictures(_opened(sources), None if out is None else Path(out))
+    return save_pictures(open_sources(sources, column and str(column)), None if out is None else Path(out))
 
 
-def report(*sources: Location | Source, out: Location | None = None) -> Path:
+def report(
+    *sources: Location | Source | Sweeps, out: Location | None = None, column: str | None = None
+) -> Path:
     """Write one self-contained HTML page about the same kinds of source, and return its path."""
     from .analysis.report import save_report
+    from .analysis.sources import open_sources
 
-    return save_report(_opened(sources), None if out is None else Path(out))
-
-
-def _resume_sweep(
-    folder: Path,
-    manifest: Manifest,
-    agent: LearnerClass | None,
-    jobs: int | None,
-    scheduler: str | None,
-    progress: bool,
-) -> Training | Sweep:
-    from .analysis.ranking import RANKING
-    from .experiments.sweeps.parts import part_ids
-    from .experiments.sweeps.running import missing_parts, require_jobs
-
-    require_jobs(jobs)
-    plan = manifest.sweep
-    assert plan
-    if (folder / RANKING).exists() and not missing_parts(folder, plan):
-        return read_folder(folder)
-    with locked(folder):
-        maze, missing = read_maze(folder, manifest), set(missing_parts(folder, plan))
-        names = sorted({plan.settings[part.setting].agent for part in missing})
-        agents: dict[str, Agent] = {
-            name: agent if agent and name == learner_name(agent) else name for name in names
-        }
-        begun = {
-            settings.agent
-            for index, settings in enumerate(plan.settings)
-            if not missing.issuperset(part_ids(plan, index))
-        }
-        require_same_code(folder, checksums := checksums_of(agents), begun)
-        with resumable(folder):
-            return _finish_sweep(folder, manifest, maze, pinned(agents, checksums), jobs, scheduler, progress)
+    return save_report(open_sources(sources, column and str(column)), None if out is None else Path(out))
 
 
-def _finish_sweep(
-    folder: Path,
-    manifest: Manifest,
-    maze: Maze,
-    agents: dict[str, Agent],
-    jobs: int | None,
-    scheduler: str | None,
-    progress: bool,
-) -> Sweep:
-    from .analysis.ranking import read_sweep, save_ranking
-    from .experiments.sweeps.running import complete_sweep
-
-    assert manifest.sweep
-    complete_sweep(folder, maze, manifest.sweep, agents, jobs, scheduler, progress)
-    save_ranking(folder, result := read_sweep(folder, manifest, maze))
-    return result
+def _mazes(levels: list[Level], slips: list[float | None], mistimes: list[float | None]) -> list[Maze]:
+    count = len(levels) * len(slips) * len(mistimes)
+    limits.require_within(count, limits.SWEEP_MAZES, "mazes", "list fewer levels or chances")
+    if not count:
+        raise MalmazeError("a list of levels or chances is empty; give at least one of each")
+    return [load(*each) for each in dict.fromkeys(product(levels, slips, mistimes))]
 
 
 def _destination(out: Location | bool, stem: str) -> Path | str | None:
@@ -269,15 +244,5 @@ def _listed(values: Any) -> list[Any]:
     return list(values) if isinstance(values, Iterable) and not is_one else [values]
 
 
-def _opened(sources: Iterable[Location | Source]) -> list[Source]:
-    from .analysis.sources import read_reward_file
-
-    opened = [
-        (read_reward_file(Path(each)) if Path(each).is_file() else read_folder(each))
-        if isinstance(each, str | PathLike)
-        else each
-        for each in sources
-    ]
-    if not opened:
-        raise MalmazeError("there is nothing to draw; give a run folder, a sweep folder or a file of rewards")
-    return opened
+def _real_numbers(name: str, values: Values) -> list[float | None]:
+    return [real_number(name, each) for each in _listed(values)]

@@ -69,7 +69,7 @@ def route_gif(training: Training, view: TopView) -> bytes:
             film.frame(
                 film.ground,
                 path[: step + 1],
-                training.maze.patrols.at(step),
+                training.sketch.zombies_at(step),
                 f"Step {step}: {captions[step]}",
             )
             for step in [0, *_some(len(training.actions), 3 * _MOST_FRAMES)]
@@ -83,21 +83,21 @@ def discovery_gif(training: Training, view: TopView) -> bytes:
 
 
 def _discovery_frames(training: Training, film: _Film) -> Iterator[Image.Image]:
-    area, table, sight = film.area, training.maze.transitions, training.settings.sight
+    area, sight = film.area, training.settings.sight
     known, tried = np.zeros((area.depth, area.width), bool), set[tuple[Position, str, Position]]()
     shown = set(_some(training.runs, _MOST_FRAMES))
     # A few runs are shown step by step, and many one a frame.
     stride = (
-        ceil(training.steps / _MOST_FRAMES) if training.runs < _MOST_FRAMES / 3 else training.maze.max_steps
+        ceil(training.steps / _MOST_FRAMES) if training.runs < _MOST_FRAMES / 3 else training.sketch.max_steps
     )
 
     def reveal(x: int, z: int, reach: int) -> None:
         x, z = x - area.x1, z - area.z1
         known[max(z - reach, 0) : max(z + reach + 1, 0), max(x - reach, 0) : max(x + reach + 1, 0)] = True
 
-    reveal(*place_of(training.maze.starts[0]), sight)
+    reveal(*place_of(training.history[0].start), sight)
     for count, run in enumerate(training.history, 1):
-        path = table.trace(run.start, run.moves)
+        path = training.path_of(count)
         for first in range(0, len(run.moves), stride):
             last = min(first + stride, len(run.moves))
             news = (
@@ -112,7 +112,7 @@ def _discovery_frames(training: Training, film: _Film) -> Iterator[Image.Image]:
                     reveal(end[0] + motion.dx, end[2] + motion.dz, 0)
             if count in shown:
                 outcome = f": {run.ending}, reward {number(run.reward)}" * (last == len(run.moves))
-                zombies = training.maze.patrols.at(last)
+                zombies = training.sketch.zombies_at(last)
                 yield film.frame(film.fogged(known), path[: last + 1], zombies, f"Run {count:,}{outcome}")
 
 

@@ -14,15 +14,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from msgspec.structs import replace
 
-from ..agent.settings import Settings, settings_for
-from ..experiments.folders import read_manifest
+from ..agent.settings import Settings
+from ..experiments.folders import Manifest, read_manifest
+from ..experiments.logs import Log
 from ..experiments.results import Training
+from ..experiments.sketch import Sketch
 from ..missions.errors import MalmazeError
-from ..missions.model.maze import Maze
 from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .figures import SERIES, new_figure, short
 from .ranking import Band, Sweep
-from .sources import RewardFile, Source
+from .sources import Source
 from .wording import RATES, SYMBOLS, chances, counted, number
 
 ENDINGS = {
@@ -97,11 +98,11 @@ def reward_figure(training: Training) -> Figure:
 
 def comparison_figure(sources: Sequence[Source]) -> Figure:
     """A panel for each level, with one colour for each learner throughout. Logs are drawn in every panel."""
-    logs = [each for each in sources if isinstance(each, RewardFile)]
+    logs = [each for each in sources if isinstance(each, Log) and each.rewards]
     by_level: dict[tuple[str, bytes], list[Training | Sweep]] = defaultdict(list)
     for source in sources:
-        if not isinstance(source, RewardFile):
-            by_level[_level_label(source.maze), source.maze.source].append(source)
+        if not isinstance(source, Log):
+            by_level[_level_label(source.sketch), source.subject.source].append(source)
     panels = [(name, group, _curves(group)) for (name, _), group in by_level.items()]
     panels = panels or [("Logged rewards", [], [])]
     labels = [each.label for _, _, curves in panels for each in curves] + [
@@ -127,9 +128,7 @@ def comparison_figure(sources: Sequence[Source]) -> Figure:
     return figure
 
 
-def _draw_panel(
-    axes: Axes, curves: list[Curve], logs: list[RewardFile], styles: dict[str, tuple[str, str]]
-) -> None:
+def _draw_panel(axes: Axes, curves: list[Curve], logs: list[Log], styles: dict[str, tuple[str, str]]) -> None:
     for curve in curves:
         label, band = curve.label, curve.band
         dashes, colour = styles[label]
@@ -138,9 +137,10 @@ def _draw_panel(
             axes.fill_between(band.runs, band.lower, band.upper, color=colour, alpha=0.18, linewidth=0)
             if len(curves) == 1:
                 axes.fill_between(band.runs, band.lowest, band.highest, color=colour, alpha=0.1, linewidth=0)
-    for name, rewards in logs:
+    for name, rewards, *_ in logs:
         dashes, colour = styles[label := f" {short(name)}"]
-        axes.plot(range(1, len(rewards) + 1), rewards, dashes, color=colour, linewidth=1, label=label)
+        marker = "o" if len(rewards) == 1 else None  # a line of one point would not show
+        axes.plot(range(1, len(rewards) + 1), rewards, dashes, color=colour, lw=1, label=label, marker=marker)
     axes.set_xlim(1, max([2, *(each.last_run for each in curves), *(len(each.rewards) for each in logs)]))
 
 
@@ -165,8 +165,10 @@ def _sweep_curves(sweep: Sweep) -> Iterator[Curve]:
     others = [row for row in sweep.results if row not in best_of_agents]
     shown = [*best_of_agents, *others][: max(_SWEEP_CURVES, len(best_of_agents))]
     for row in sorted(shown, key=lambda row: row.rank):
-        seeds, name = sweep.plan.curve_seeds, _learner_label(sweep.maze, sweep.plan.settings[row.setting])
-        yield Curve(name, counted(seeds, "seed"), sweep.bands[row.setting], seeds, row.most_runs)
+        seeds, name = sweep.plan.curve_seeds, _learner_label(sweep.sketch, sweep.plan.settings[row.setting])
+        if band := sweep.bands[row.setting]:
+            seeds = min(seeds, sweep.plan.seeds - row.failed)
+            yield Curve(name, counted(seeds, "seed"), band, seeds, row.most_runs)
 
 
 def _seed_groups(trainings: Sequence[Training]) -> list[list[Training]]:
@@ -189,7 +191,8 @@ def _origin(training: Training) -> tuple[bool, str]:
     if training.folder:
         with suppress(MalmazeError):
             manifest = read_manifest(training.folder)
-            return bool(manifest.live), str(manifest.learners or "")
+            if isinstance(manifest, Manifest):
+                return bool(manifest.live), str(manifest.learners or "")
     return False, ""
 
 
@@ -206,7 +209,7 @@ def _group_curve(group: list[Training], longest: int) -> Curve:
     ]
     runs = np.arange(1, min(map(len, padded)) + 1)[:: 1 + max(map(len, padded)) // _MOST_POINTS]
     band = Band.of(runs, [np.array(rewards)[runs - 1] for rewards in padded])
-    name = _learner_label(first.maze, first.settings) + (", live" if _origin(first)[0] else "")
+    name = _learner_label(first.sketch, first.settings) + (", live" if _origin(first)[0] else "")
     seeds = counted(len(group), "training") if len(group) > 1 else f"seed {first.seed}"
     return Curve(name, seeds, band, len(group), max(each.runs for each in group))
 
@@ -226,8 +229,8 @@ def _told_apart(curves: list[Curve]) -> list[Curve]:
     return named
 
 
-def _learner_label(maze: Maze, settings: Settings) -> str:
-    usual, words = settings_for(maze, settings.agent), [short(settings.agent)]
+def _learner_label(maze: Sketch, settings: Settings) -> str:
+    usual, words = maze.defaults_for(settings.agent), [short(settings.agent)]
     if settings.has_rates and any(getattr(settings, rate) != getattr(usual, rate) for rate in RATES):
         words += [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
     if settings.epsilon_decay != usual.epsilon_decay:
@@ -237,5 +240,5 @@ def _learner_label(maze: Maze, settings: Settings) -> str:
     return ", ".join(words)
 
 
-def _level_label(maze: Maze) -> str:
+def _level_label(maze: Sketch) -> str:
     return ", ".join([short(maze.name), *chances(maze)])

@@ -5,17 +5,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..experiments.folders import explaining, new_folder
+from ..experiments.logs import Log
 from ..experiments.results import Training
 from ..missions.errors import MalmazeError
-from ..missions.model.top_view import TopView, top_view
+from ..missions.model.top_view import TopView
 from .animations import discovery_gif, route_gif
 from .curves import comparison_figure, reward_figure
 from .figures import house_style, png
 from .heat_maps import heat_maps
 from .maps import q_figure, route_figure, value_figure
-from .ranking import Sweep
+from .paths import paths_figure
+from .ranking import Sweep, Sweeps
 from .saving import save_all
-from .sources import RewardFile, Source
+from .sources import Source, one_by_one
 
 
 class Picture(NamedTuple):
@@ -24,7 +26,8 @@ class Picture(NamedTuple):
     content: bytes
 
 
-def save_pictures(sources: Sequence[Source], out: Path | None) -> list[Path]:
+def save_pictures(given: Sequence[Source | Sweeps], out: Path | None) -> list[Path]:
+    sources = one_by_one(given)
     with house_style():
         pictures = [*overview(sources)]
         for number, source in enumerate(sources, 1):
@@ -32,16 +35,16 @@ def save_pictures(sources: Sequence[Source], out: Path | None) -> list[Path]:
                 prefix = f"{number}-" if len(sources) > 1 else ""
                 pictures += [each._replace(name=prefix + each.name) for each in sweep_pictures(source)]
             elif isinstance(source, Training) and len(sources) == 1:
-                view = top_view(source.maze)
+                view = source.sketch.view
                 pictures += [*training_pictures(source, view), *_animations(source, view)]
-    folder = destination(sources, out, "plots")
+    folder = destination(given, out, "plots")
     save_all({folder / picture.name: picture.content for picture in pictures})
     return [folder / picture.name for picture in pictures]
 
 
-def destination(sources: Sequence[Source], out: Path | None, stem: str) -> Path:
+def destination(sources: Sequence[Source | Sweeps], out: Path | None, stem: str) -> Path:
     """A lone source's own folder, unless another is asked for."""
-    own = sources[0].folder if len(sources) == 1 and not isinstance(sources[0], RewardFile) else None
+    own = sources[0].folder if len(sources) == 1 else None
     folder = out or own or new_folder(stem)
     if folder.is_file():
         raise MalmazeError(f"{folder} is a file; give --out a folder, or for a report a name with .html")
@@ -56,8 +59,15 @@ def overview(sources: Sequence[Source]) -> Iterator[Picture]:
             raise MalmazeError(
                 f"{source.folder}: no run is finished yet; go on with: malmaze resume {source.folder}"
             )
-    if len(sources) > 1 or not isinstance(sources[0], Training):
+        if isinstance(source, Log) and not (source.rewards or source.paths):
+            raise MalmazeError(f"{source.folder}: no mission of {source.name} came to an end")
+    drawn = [each for each in sources if not isinstance(each, Log) or each.rewards]
+    if drawn and (len(sources) > 1 or not isinstance(sources[0], Training)):
         yield Picture("curves.png", "Reward curves", png(comparison_figure(sources)))
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Log) and any(source.paths):
+            name = f"{number}-paths.png" if len(sources) > 1 else "paths.png"
+            yield Picture(name, f"The paths of {source.name}", png(paths_figure(source)))
 
 
 def sweep_pictures(sweep: Sweep) -> Iterator[Picture]:

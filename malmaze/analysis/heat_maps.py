@@ -10,7 +10,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from .figures import new_figure, short
-from .ranking import Sweep
+from .ranking import Row, Sweep
 from .wording import RATES
 
 _MOST_PANELS, _MOST_LABELS = 24, 12
@@ -23,7 +23,12 @@ def heat_maps(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
     across, down, third = sorted(RATES, key=lambda rate: -len(values[rate]))
     if len(values[across]) < 2:
         return
-    best_first = list(dict.fromkeys((row.agent, getattr(row, third)) for row in rows))
+    has_sights = len({row.sight for row in rows}) > 1
+
+    def learner(row: Row) -> str:
+        return f"{row.agent}, sight {row.sight}" if has_sights else row.agent
+
+    best_first = list(dict.fromkeys((learner(row), getattr(row, third)) for row in rows))
     panels = sorted(best_first[:_MOST_PANELS])
     measures = [
         ("runs_to_optimum", f"Median runs to the {sweep.target} (grey: never)", "viridis_r"),
@@ -33,7 +38,7 @@ def heat_maps(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
         measures.append(("final_reward", "Median final reward (grey: no route)", "viridis"))
     for measure, title, colours in measures:
         found = {
-            (row.agent, *(getattr(row, rate) for rate in (third, down, across))): getattr(row, measure)
+            (learner(row), *(getattr(row, rate) for rate in (third, down, across))): getattr(row, measure)
             for row in rows
         }
         grids = np.array(
@@ -59,5 +64,5 @@ def heat_maps(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
                         x, y, f"{value:.0f}", ha="center", va="center", color=ink, fontsize=8, in_layout=False
                     )
         figure.colorbar(image, ax=figure.axes, shrink=0.8)
-        figure.suptitle(f"{short(sweep.maze.name)}: {title}")
+        figure.suptitle(f"{short(sweep.sketch.name)}: {title}")
         yield measure, figure

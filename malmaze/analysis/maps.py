@@ -38,7 +38,7 @@ def route_figure(training: Training, view: TopView) -> Figure:
     handles: list[Patch | Line2D] = [
         Patch(facecolor=COLOURS[tile], label=name) for name, tile in reversed(meanings.items())
     ]
-    if laps := training.maze.patrols.laps:
+    if laps := training.sketch.patrols:
         axes.add_collection(
             LineCollection(
                 [list(map(place_of, lap)) for lap in laps], colors=ZOMBIE_COLOUR, lw=3 * width, alpha=0.45
@@ -89,8 +89,8 @@ def route_figure(training: Training, view: TopView) -> Figure:
 
 
 def q_figure(training: Training, view: TopView) -> Figure:
-    table, names = mean_by_place(training.q_table), training.maze.action_names
-    kinds = list(dict.fromkeys(action.kind for action in training.maze.actions))
+    table, names = mean_by_place(training.q_table), training.sketch.action_names
+    kinds = list(training.sketch.costs)
     is_numbered = view.area.longer_side <= _NUMBERED_SIDE
     figure, panels = _map_figure(view, len(kinds), inches_a_cell=0.72 if is_numbered else 0.3)
     scale, pixels = _norm([value for row in table.values() for value in row]), _scale(view, 4)

@@ -1,7 +1,5 @@
 """A saved sweep, summed up and ranked."""
 
-import csv
-import io
 from dataclasses import dataclass
 from math import inf, isfinite
 from pathlib import Path
@@ -11,7 +9,8 @@ import msgspec
 import numpy as np
 
 from ..agent.settings import Settings, SweepPlan
-from ..experiments.folders import Manifest, read_maze, write_whole
+from ..experiments.folders import MANIFEST, Manifest, damaged, read_manifest, read_subject
+from ..experiments.sketch import Sketch, Subject
 from ..experiments.sweeps.parts import Part, read_setting, require_graded_alike
 from ..experiments.sweeps.running import missing_parts
 from ..missions.errors import MalmazeError
@@ -28,7 +27,7 @@ class Row(msgspec.Struct, kw_only=True):
     epsilon: float | None
     alpha: float | None
     gamma: float | None
-    mean_reward: float
+    mean_reward: float | None  # None if every seed failed
     runs_to_optimum: float | None  # the median; None if that seed never got there
     runs_to_optimum_interval: tuple[float | None, float | None]
     share: float
@@ -37,9 +36,25 @@ class Row(msgspec.Struct, kw_only=True):
     final_reward: float | None  # the median of what the final policies are worth; None if that has no route
     final_reward_interval: tuple[float | None, float | None]
     no_route: int | None  # seeds; None if the sweep was saved without grading its policies
-    last_runs_reward: float
+    last_runs_reward: float | None
     most_runs: int
     steps: int
+    level: str
+    slip: float
+    mistime: float
+    sight: int
+    failed: int  # seeds. They count among those that never get there and have no route.
+    failure: str | None  # the cause for the first of them
+
+    def flat(self) -> dict[str, object]:
+        """With two columns for each interval."""
+        record = {}
+        for name, value in msgspec.structs.asdict(self).items():
+            if isinstance(value, tuple):
+                record[name.replace("interval", "low")], record[name.replace("interval", "high")] = value
+            else:
+                record[name] = value
+        return record
 
 
 class Band(NamedTuple):
@@ -59,11 +74,23 @@ class Band(NamedTuple):
 
 @dataclass(repr=False)
 class Sweep:
-    maze: Maze
+    subject: Subject
     plan: SweepPlan
     results: list[Row]  # the best first
-    bands: list[Band]  # by setting
+    bands: list[Band | None]  # by setting; None if its seeds failed
     folder: Path | None
+    time_limit: float | None = None
+
+    @property
+    def maze(self) -> Maze | Sketch:
+        return self.subject.maze
+
+    @property
+    def sketch(self) -> Sketch:
+        return self.subject.sketch
+
+    def to_pandas(self) -> Any:
+        return _data_frame(self.results)
 
     @property
     def steps(self) -> int:
@@ -86,61 +113,102 @@ class Sweep:
     @property
     def has_lucky_runs(self) -> bool:
         """Under chance or without an optimum, one run says little."""
-        return self.maze.rules.has_chance or self.plan.optimum is None
+        return self.sketch.has_chance or self.plan.optimum is None
 
     def __repr__(self) -> str:
-        return f"<Sweep of {len(self.results)} settings and {self.plan.seeds} seeds on {self.maze.name}>"
+        return f"<Sweep of {len(self.results)} settings and {self.plan.seeds} seeds on {self.subject.name}>"
 
 
-def read_sweep(folder: Path, manifest: Manifest, maze: Maze | None = None) -> Sweep:
-    plan, rows, bands = manifest.sweep, [], []
-    assert plan
+@dataclass(repr=False)
+class Sweeps:
+    """The same learners on several mazes: levels, or one level under several chances."""
+
+    sweeps: list[Sweep]
+    folder: Path | None
+
+    @property
+    def results(self) -> list[Row]:
+        """Maze by maze, and on each the best first."""
+        return [row for sweep in self.sweeps for row in sweep.results]
+
+    @property
+    def steps(self) -> int:
+        return sum(sweep.steps for sweep in self.sweeps)
+
+    def to_pandas(self) -> Any:
+        return _data_frame(self.results)
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {len(self.sweeps[0].results)} settings on {len(self.sweeps)} mazes>"
+
+
+def _data_frame(rows: list[Row]) -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise MalmazeError("to_pandas needs pandas; run: pip install pandas") from None
+    return pandas.DataFrame([row.flat() for row in rows])
+
+
+def sweep_manifest(folder: Path) -> tuple[Manifest, SweepPlan]:
+    manifest = read_manifest(folder)
+    if not isinstance(manifest, Manifest) or not manifest.sweep:
+        raise damaged(folder / MANIFEST, "it describes no sweep")
+    return manifest, manifest.sweep
+
+
+def read_sweep(folder: Path, subject: Subject | None = None) -> Sweep:
+    (manifest, plan), rows, bands = sweep_manifest(folder), [], []
     if missing_parts(folder, plan):
         raise MalmazeError(f"{folder}: this sweep is not finished; go on with: malmaze resume {folder}")
     route_means = []  # by setting
     for index, settings in enumerate(plan.settings):
         whole = read_setting(folder, plan, index)
-        rows.append(_row(index, settings, whole))
-        bands.append(Band.of(plan.curve_runs, whole.curves))
+        rows.append(_row(manifest, index, settings, whole))
+        bands.append(Band.of(plan.curve_runs, whole.curves) if whole.curves else None)
         routes = [worth for worth in whole.policy_rewards or () if worth is not None]
         route_means.append(round(float(np.mean(routes)), 9) if routes else -inf)
     require_graded_alike(folder, [row.no_route is not None for row in rows])
-    sweep = Sweep(maze or read_maze(folder, manifest), plan, rows, bands, folder)
+    sweep = Sweep(subject or read_subject(folder, manifest), plan, rows, bands, folder, manifest.time_limit)
 
     def by_final_policies(row: Row) -> tuple[float, int | None, float]:
         median = -inf if row.final_reward is None else row.final_reward
         return -median, row.no_route, -route_means[row.setting]
 
+    def by_last_runs(row: Row) -> float:
+        return inf if row.last_runs_reward is None else -row.last_runs_reward
+
     # Each sort leaves its ties in the order of the one before.
-    rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, -row.last_runs_reward))
+    rows.sort(key=lambda row: (row.runs_to_optimum or inf, -row.share, by_last_runs(row)))
     if sweep.is_graded:
         rows.sort(key=by_final_policies)
     elif sweep.has_lucky_runs:
-        rows.sort(key=lambda row: -row.last_runs_reward)
+        rows.sort(key=by_last_runs)
     for rank, row in enumerate(rows, 1):
         row.rank = rank
     return sweep
 
 
-def _row(index: int, settings: Settings, part: Part) -> Row:
-    needed = np.array([runs or inf for runs in part.runs_to_target], dtype=float)
+def _row(manifest: Manifest, index: int, settings: Settings, part: Part) -> Row:
+    failed = [None] * len(part.failures)
+    needed = np.array([runs or inf for runs in [*part.runs_to_target, *failed]], dtype=float)
     hits, (median, low, high) = int(np.isfinite(needed).sum()), _median_and_interval(needed)
     if len(needed) < FEWEST_SEEDS:
         low = 1.0  # None would say "never"
-    last_runs_reward = round(float(np.mean(part.final_rewards)), 9)
+    last_runs_reward = round(float(np.mean(part.final_rewards)), 9) if part.runs else None
     final_reward: float | None = last_runs_reward  # as it was saved, if the policies were not graded
     worst = best = no_route = None
     if part.policy_rewards is not None:
-        worths = np.array([-inf if worth is None else worth for worth in part.policy_rewards])
+        worths = np.array([-inf if worth is None else worth for worth in [*part.policy_rewards, *failed]])
         final_reward, worst, best = _median_and_interval(worths)
-        no_route = part.policy_rewards.count(None)
+        no_route = part.policy_rewards.count(None) + len(failed)
     return Row(
         setting=index,
         agent=settings.agent,
         epsilon=settings.epsilon if settings.has_rates else None,
         alpha=settings.alpha if settings.has_rates else None,
         gamma=settings.gamma if settings.has_rates else None,
-        mean_reward=round(part.total_reward / part.runs, 9),
+        mean_reward=round(part.total_reward / part.runs, 9) if part.runs else None,
         runs_to_optimum=median,
         runs_to_optimum_interval=(low, high),
         share=hits / len(needed),
@@ -152,6 +220,12 @@ def _row(index: int, settings: Settings, part: Part) -> Row:
         last_runs_reward=last_runs_reward,
         most_runs=part.most_runs,
         steps=part.steps,
+        level=manifest.name,
+        slip=manifest.slip,
+        mistime=manifest.mistime,
+        sight=settings.sight,
+        failed=len(failed),
+        failure=next((f"seed {seed}: {cause}" for seed, cause in part.failures.items()), None),
     )
 
 
@@ -159,20 +233,3 @@ def _median_and_interval(values: np.ndarray) -> list[float | None]:
     """JSON has no infinity, so None stands for it."""
     figures = (float(np.median(values)), *median_interval(values))
     return [round(figure, 9) if isfinite(figure) else None for figure in figures]
-
-
-def save_ranking(folder: Path, sweep: Sweep) -> None:
-    records = []
-    for row in sweep.results:
-        record = {}
-        for name, value in msgspec.structs.asdict(row).items():
-            if isinstance(value, tuple):
-                record[name.replace("interval", "low")], record[name.replace("interval", "high")] = value
-            else:
-                # A spreadsheet would take such a name for a formula.
-                record[name] = f"'{value}" if isinstance(value, str) and value[:1] in "=+-@\t\r" else value
-        records.append(record)
-    writer = csv.DictWriter(text := io.StringIO(), records[0], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(records)
-    write_whole(folder / RANKING, text.getvalue().encode())

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..agent.settings import Settings, settings_for
-from ..experiments.folders import manifest_for
+from ..agent.settings import Settings
+from ..experiments.folders import level_copy_name
+from ..experiments.sketch import Subject
 from ..missions.formats.loading import TEXT
-from ..missions.model.maze import Maze
 from .wording import RATES, shell
 
 
 def command_for(
-    maze: Maze, settings: Sequence[Settings], folder: Path | None, seeds: int | None = None
+    subject: Subject, settings: Sequence[Settings], folder: Path | None, seeds: int | None = None
 ) -> str:
-    first = settings[0]
-    level = folder / manifest_for(maze).level_copy if folder and maze.file == TEXT else maze.file
+    maze, first = subject.sketch, settings[0]
+    level = folder / level_copy_name(subject.source, maze.file) if folder and maze.file == TEXT else maze.file
     words: list[object] = ["malmaze", "solve" if seeds is None else "sweep", level]
     words += ["--agent", ",".join(dict.fromkeys(each.agent for each in settings))]
     relevant = [each for each in settings if each.has_rates] or [first]
-    usual = settings_for(maze, relevant[0].agent)
+    usual = maze.defaults_for(relevant[0].agent)
     for name in ("runs", "seed", "sight", *RATES):
         values = list(dict.fromkeys(getattr(each, name) for each in relevant))
         # Naming epsilon turns off the gridworld's schedule, even with its starting value.

@@ -1,50 +1,55 @@
-"""What can be plotted: a training, a sweep, or a plain file of rewards."""
+"""What can be plotted: a training, a sweep, or another program's log."""
 
-import re
-from math import isfinite
+from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
-from ..experiments.folders import explaining
+from ..experiments.folders import MANIFEST, ScriptManifest, SweepsManifest, read_manifest
+from ..experiments.logs import Log
+from ..experiments.logs.malmo_records import is_record, read_records
+from ..experiments.logs.reward_files import read_reward_file
 from ..experiments.results import Training
-from ..missions import limits
-from ..missions.errors import MalmazeError, located
-from .ranking import Sweep
+from ..experiments.run_files import read_training
+from ..experiments.script_folders import read_script_folder
+from ..missions.errors import MalmazeError
+from .ranking import Sweep, Sweeps, read_sweep
+
+Source = Training | Sweep | Log
 
 
-class RewardFile(NamedTuple):
-    name: str
-    rewards: list[float]
+def read_folder(folder: Path) -> Source | Sweeps:
+    manifest = read_manifest(folder)
+    if isinstance(manifest, ScriptManifest):
+        return read_script_folder(folder, manifest)
+    if isinstance(manifest, SweepsManifest):
+        return Sweeps([read_sweep(folder / name) for name in manifest.sweeps], folder)
+    return read_sweep(folder) if manifest.sweep else read_training(folder, manifest)
 
 
-Source = Training | Sweep | RewardFile
+def open_sources(
+    given: Iterable[str | PathLike[str] | Source | Sweeps], column: str | None
+) -> list[Source | Sweeps]:
+    """Records that are given one by one make one log, and so does a folder of them."""
+    sources: list[Source | Sweeps] = []
+    records = []
+    for each in given:
+        if not isinstance(each, str | PathLike):
+            sources.append(each)
+        elif (path := Path(each)).is_file() and is_record(path):
+            records.append(path)
+        elif path.is_file():
+            sources.append(read_reward_file(path, column))
+        elif not (path / MANIFEST).exists() and (inside := sorted(filter(is_record, path.glob("*")))):
+            sources.append(read_records(inside)._replace(name=path.absolute().name))
+        else:
+            sources.append(read_folder(path))
+    if records:
+        sources.append(read_records(records))
+    if not sources:
+        raise MalmazeError("there is nothing to draw; give a run folder, a sweep folder or a file of rewards")
+    return sources
 
 
-def read_reward_file(path: Path) -> RewardFile:
-    """One reward a line, as Malmo scripts log them. The first line may be a heading such as "reward"."""
-    try:
-        with explaining(path), path.open("rb") as stream:
-            content = stream.read(limits.FILE_BYTES + 1)
-        lines = content.decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise MalmazeError(
-            located(str(path), None, "not UTF-8 text; save it as plain text in UTF-8")
-        ) from None
-    limits.require_within(len(content), limits.FILE_BYTES, f"bytes or more in {path}", "plot a part of it")
-    rows = [
-        (number, text) for number, line in enumerate(lines, 1) if (text := line.strip().strip('",;').strip())
-    ]
-    rewards = []
-    for index, (number, text) in enumerate(rows):
-        try:
-            rewards.append(float(text.replace("−", "-")))
-            if not (isfinite(rewards[-1]) and abs(rewards[-1]) < 1e15):
-                raise ValueError
-        except ValueError:
-            if index or not re.fullmatch(r"\D*(reward|return|score|total)\D*", text.lower()):
-                cause = f"{text[:40]!r} is not a number; give one reward a line, with a point for decimals"
-                raise MalmazeError(located(str(path), number, cause)) from None
-    if not rewards:
-        raise MalmazeError(located(str(path), None, "no rewards; give one number a line, or a run folder"))
-    limits.require_within(len(rewards), limits.RUNS, f"rewards in {path}", "plot a part of it")
-    return RewardFile(path.name, rewards)
+def one_by_one(sources: Iterable[Source | Sweeps]) -> list[Source]:
+    """A sweep over several mazes is drawn as the sweeps that it holds."""
+    return [part for each in sources for part in (each.sweeps if isinstance(each, Sweeps) else [each])]

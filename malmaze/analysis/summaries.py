@@ -1,16 +1,18 @@
 """A maze and a training in words."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
+from math import lcm
 
 from ..agent.explorer.audit import SHORTFALL
 from ..experiments.results import Training
+from ..experiments.routes import BestRoute
+from ..experiments.sketch import Sketch, sketch_of
 from ..missions import limits
-from ..missions.engine.handlers import EACH_LANDING
 from ..missions.model.actions import DIRECTIONS
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
-from ..missions.model.top_view import place_of, top_view
-from ..missions.world.area import Place
+from ..missions.model.top_view import place_of
+from ..missions.world.area import Place, Position
 from .wording import as_note, chances, counted, fact_table, number, reward_text, shell
 
 _ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L"}
@@ -18,11 +20,11 @@ _ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))
 _MARKS = {"*": "walked to", "J": "jumped to", "L": "leapt to", "Z": "zombie", "z": "its patrol"}
 
 
-def map_text(maze: Maze, marks: dict[Place, str]) -> str:
-    view = top_view(maze)
-    patrols = {place_of(cell): "z" for lap in maze.patrols.laps for cell in lap}
-    marks = patrols | marks | {place_of(lap[0]): "Z" for lap in maze.patrols.laps}
-    kept = {*maze.world.goal_places, *([] if maze.random_start else [place_of(maze.starts[0])])}
+def map_text(maze: Sketch, marks: dict[Place, str]) -> str:
+    view = maze.view
+    patrols = {place_of(cell): "z" for lap in maze.patrols for cell in lap}
+    marks = patrols | marks | {place_of(lap[0]): "Z" for lap in maze.patrols}
+    kept = {*maze.goals, *([place_of(maze.start)] if maze.start else [])}
     marks = {place: mark for place, mark in marks.items() if place not in kept}
     legend = {"1-9" if tile.isdigit() else tile: meaning for tile, meaning in view.meanings.items()}
     legend |= {mark: meaning for mark, meaning in _MARKS.items() if mark in marks.values()}
@@ -38,46 +40,53 @@ def map_text(maze: Maze, marks: dict[Place, str]) -> str:
 
 def maze_text(maze: Maze, is_sound: bool = True) -> str:
     optimum, note = solve_exactly(maze) if is_sound else (None, None)
-    facts = maze_facts(maze) | ({} if optimum is None else {"Optimum": reward_text(maze, optimum)})
+    sketch = sketch_of(maze)
+    facts = maze_facts(sketch) | ({} if optimum is None else {"Optimum": reward_text(sketch, optimum)})
     notes = [*maze.notes, *([note] if note else [])]
-    return "\n\n".join([maze.name, map_text(maze, {}), fact_table(facts), *map(as_note, notes)])
+    return "\n\n".join([maze.name, map_text(sketch, {}), fact_table(facts), *map(as_note, notes)])
 
 
-def maze_facts(maze: Maze) -> dict[str, str]:
-    handlers, kinds = maze.world.handlers, dict.fromkeys(action.kind for action in maze.actions)
-    rewards = [(each.description, handlers.end_reward(each.description)) for each in handlers.quits]
-    names = {each.trigger: each.description for each in handlers.quits} if maze.map_area else {}
-    rewards = [(f"ending '{name}'", amount) for name, amount in dict(rewards).items() if amount] + [
-        (
-            "trap" if each.behaviour == EACH_LANDING else names.get(each.trigger, str(each.trigger)),
-            each.amount,
-        )
-        for each in handlers.rewards
-    ]
-    rewards += [("zombie", maze.zombie_reward)] * bool(maze.waypoints)
-    rewards += [("cut-off", amount) for amount in [handlers.end_reward(maze.cut_off_reason)] if amount]
+def maze_facts(maze: Sketch) -> dict[str, str]:
     facts = {
-        "Actions": ", ".join(f"{kind} costs {number(maze.costs[kind])}" for kind in kinds),
-        "Rewards": ", ".join(f"{name} {amount:+,.10g}" for name, amount in rewards) or "none",
-        "Goals": "" if maze.map_area else ", ".join(str(goal.trigger) for goal in maze.goals),
+        "Actions": ", ".join(f"{kind} costs {number(cost)}" for kind, cost in maze.costs.items()),
+        "Rewards": ", ".join(f"{name} {amount:+,.10g}" for name, amount in maze.rewards) or "none",
+        "Goals": ", ".join(maze.goal_names),
         "Chance": ", ".join(chances(maze)),
-        "Zombies": f"{len(maze.waypoints)}, repeating every {maze.patrols.period:,} steps"
-        * bool(maze.waypoints),
+        "Zombies": f"{len(maze.patrols)}, repeating every {lcm(*map(len, maze.patrols)):,} steps"
+        * bool(maze.patrols),
         "Cut-off": f"after {counted(maze.max_steps, 'step')}",
     }
     return {name: text for name, text in facts.items() if text}
 
 
+def route_text(route: BestRoute) -> str:
+    sketch = route.subject.sketch
+    facts = {"Route": _in_words(route.actions), "Reward": reward_text(sketch, route.reward)}
+    picture = map_text(sketch, _route_marks(route.actions, route.path))
+    return "\n\n".join(
+        [f"{route.level}, the best route", picture, fact_table(facts), *map(as_note, route.notes)]
+    )
+
+
+def _route_marks(actions: list[str], path: list[Position]) -> dict[Place, str]:
+    steps = zip(actions, pairwise(path), strict=True)
+    return {place_of(to): _ROUTE_MARKS.get(action[:4], "*") for action, (start, to) in steps if to != start}
+
+
+def _in_words(actions: list[str]) -> str:
+    moves = [(name, len(list(same))) for name, same in groupby(actions)]
+    return ", ".join(f"{name} x{times}" if times > 1 else name for name, times in moves)
+
+
 def training_text(training: Training) -> str:
-    steps = zip(training.actions, training.path, training.path[1:], strict=False)
-    marks = {place_of(to): _ROUTE_MARKS[action[:4]] for action, start, to in steps if to != start}
+    marks = _route_marks(training.actions, training.path)
     for z, row in enumerate(training.policy or ()):
         marks |= {
             (x, z): _ARROWS.get(action.partition("-")[2], "o") for x, action in enumerate(row) if action
         }
     parts = [
         f"{training.level}, learned by {training.agent} with seed {training.seed}",
-        map_text(training.maze, marks),
+        map_text(training.sketch, marks),
     ]
     if training.values:
         rows = (
@@ -95,11 +104,10 @@ def training_text(training: Training) -> str:
 
 
 def training_facts(training: Training) -> dict[str, str]:
-    maze, reward, optimum = training.maze, training.reward, training.optimum
+    maze, reward, optimum = training.sketch, training.reward, training.optimum
     facts = {}
     if reward is not None:
-        moves = [(name, len(list(same))) for name, same in groupby(training.actions)]
-        facts["Route"] = ", ".join(name + f" x{times}" * (times > 1) for name, times in moves)
+        facts["Route"] = _in_words(training.actions)
         facts["Reward"] = reward_text(maze, reward)
         if optimum is not None:
             is_best = abs(reward - optimum) < 1e-4

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from textwrap import fill
 
-from ..missions.model.maze import Maze
+from ..experiments.sketch import Sketch
 
 RATES = ("epsilon", "alpha", "gamma")
 SYMBOLS = "εαγ"  # for pictures and pages
@@ -24,12 +24,12 @@ def shell(*words: object) -> str:
     return subprocess.list2cmdline(spelt) if os.name == "nt" else shlex.join(spelt)
 
 
-def chances(maze: Maze) -> list[str]:
+def chances(maze: Sketch) -> list[str]:
     return [f"{name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p]
 
 
-def reward_text(maze: Maze, reward: float) -> str:
-    return number(reward) + " expected" * maze.rules.has_chance
+def reward_text(maze: Sketch, reward: float) -> str:
+    return number(reward) + " expected" * maze.has_chance
 
 
 def fact_table(facts: dict[str, str]) -> str:

@@ -6,12 +6,13 @@ import typer
 from msgspec.structs import asdict
 
 from .. import api
+from ..experiments.arguments import whole_number
 from ..experiments.results import Training
 from ..missions.errors import MalmazeError
 from . import options as option
 
 if TYPE_CHECKING:
-    from ..analysis.ranking import Sweep
+    from ..analysis.ranking import Sweep, Sweeps
 
 _AGENTS = "explorer, q, sarsa, or module:Name for your own"
 _EPSILON, _ALPHA, _GAMMA = (
@@ -60,7 +61,9 @@ def solve(
 
 
 def sweep(
-    level: option.Level,
+    levels: Annotated[
+        list[str], typer.Argument(metavar="LEVEL...", help="Built-in levels, level files or mission files.")
+    ],
     agent: Annotated[str, typer.Option(metavar="A,...", help=f"Any of {_AGENTS}.")] = "q",
     epsilon: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_EPSILON}.")] = None,
     alpha: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_ALPHA}.")] = None,
@@ -68,17 +71,20 @@ def sweep(
     seeds: Annotated[int, typer.Option(metavar="N", help="Trainings for each combination.")] = 100,
     runs: option.Runs = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The first seed.")] = 0,
-    sight: option.Sight = 0,
-    slip: option.Slip = None,
-    mistime: option.Mistime = None,
+    sight: Annotated[str, typer.Option(metavar="R,...", help=option.SIGHT)] = "0",
+    slip: Annotated[str | None, typer.Option(metavar="P,...", help=option.SLIP)] = None,
+    mistime: Annotated[str | None, typer.Option(metavar="P,...", help=option.MISTIME)] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="A training that takes longer fails.")
+    ] = None,
     jobs: option.Jobs = None,
     scheduler: option.Scheduler = None,
     out: option.Out = None,
     as_json: option.Json = False,
 ) -> None:
-    """Train every combination of learners and settings over many seeds, and rank them."""
+    """Train every combination of levels, learners and settings over many seeds, and rank them."""
     result = api.sweep(
-        level,
+        levels,
         _words(agent),
         epsilon=_numbers("epsilon", epsilon),
         alpha=_numbers("alpha", alpha),
@@ -86,19 +92,25 @@ def sweep(
         seeds=seeds,
         runs=runs,
         seed=seed,
-        sight=sight,
-        slip=slip,
-        mistime=mistime,
+        sight=[whole_number("sight", each) for each in _numbers("sight", sight) or ()],  # type: ignore[call-overload]
+        slip=_numbers("slip", slip),
+        mistime=_numbers("mistime", mistime),
+        time_limit=time_limit,
         jobs=jobs,
         scheduler=scheduler,
         out=out or True,
         progress=option.is_watched(),
     )
     _print(result, as_json)
+    if all(row.mean_reward is None for row in result.results):
+        raise MalmazeError(f"every training failed; the first at {result.results[0].failure}")
 
 
 def resume(
     folder: option.Folder,
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", help="A new total of runs for a training, finished or not.")
+    ] = None,
     live: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="The client, if it has moved.")
     ] = None,
@@ -108,7 +120,10 @@ def resume(
 ) -> None:
     """Go on with an interrupted solve or sweep, or print a finished one's result."""
     _print(
-        api.resume(folder, live=live, jobs=jobs, scheduler=scheduler, progress=option.is_watched()), as_json
+        api.resume(
+            folder, runs=runs, live=live, jobs=jobs, scheduler=scheduler, progress=option.is_watched()
+        ),
+        as_json,
     )
 
 
@@ -125,13 +140,30 @@ def _numbers(name: str, text: str | None) -> list[float] | None:
         ) from None
 
 
-def _print(result: "Training | Sweep", as_json: bool) -> None:
+def _print(result: "Training | Sweep | Sweeps", as_json: bool) -> None:
     if not as_json:
         print(api.describe(result))
     elif isinstance(result, Training):
         option.print_json(asdict(result.result) | {"folder": str(result.folder)})
     else:
-        facts = {"level": result.maze.name, "optimum": result.plan.optimum, "seeds": result.plan.seeds}
         option.print_json(
-            facts | {"steps": result.steps, "results": result.results, "folder": str(result.folder)}
+            _sweep_facts(result)
+            | {"steps": result.steps, "results": result.results, "folder": str(result.folder)}
         )
+
+
+def _sweep_facts(result: "Sweep | Sweeps") -> dict[str, object]:
+    from ..analysis.ranking import Sweep
+
+    sweeps = [result] if isinstance(result, Sweep) else result.sweeps
+    levels = [
+        {
+            "level": each.sketch.name,
+            "slip": each.sketch.slip,
+            "mistime": each.sketch.mistime,
+            "optimum": each.optimum,
+        }
+        for each in sweeps
+    ]
+    only = {key: levels[0][key] if len(levels) == 1 else None for key in ("level", "optimum")}
+    return only | {"levels": levels, "seeds": sweeps[0].plan.seeds}

@@ -9,7 +9,7 @@ import typer
 
 from ..missions.errors import MalmazeError
 from .learning import resume, solve, sweep
-from .mazes import export, generate, show
+from .mazes import export, generate, route, show
 from .minecraft import check_live, serve, watch
 from .play import play
 from .review import plot, report
@@ -38,7 +38,21 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return explain
 
 
-for _command in (solve, resume, show, export, generate, play, sweep, plot, report, serve, check_live, watch):
+for _command in (
+    solve,
+    resume,
+    route,
+    show,
+    export,
+    generate,
+    play,
+    sweep,
+    plot,
+    report,
+    serve,
+    check_live,
+    watch,
+):
     app.command(short_help=_command.__doc__)(_explained(_command))
 
 

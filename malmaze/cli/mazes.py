@@ -1,8 +1,9 @@
-"""show, export and generate."""
+"""route, show, export and generate."""
 
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
 from .. import api
 from ..analysis.summaries import maze_text
@@ -13,6 +14,20 @@ from ..missions.model.checks import find_problems
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.top_view import top_view
 from . import options as option
+
+
+def route(
+    level: option.Level,
+    slip: option.Slip = None,
+    mistime: option.Mistime = None,
+    as_json: option.Json = False,
+) -> None:
+    """Print the exact best route, with no learning."""
+    found = api.route(level, slip, mistime)
+    if as_json:
+        option.print_json({name: value for name, value in asdict(found).items() if name != "subject"})
+    else:
+        print(api.describe(found))
 
 
 def show(

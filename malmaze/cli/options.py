@@ -8,6 +8,10 @@ from typing import Annotated
 import msgspec
 import typer
 
+SIGHT = "Let the learner see the blocks within R columns."
+SLIP = "The chance that a walk comes out as a jump."
+MISTIME = "The chance that a leap falls one column short."
+
 Level = Annotated[
     str,
     typer.Argument(
@@ -20,7 +24,7 @@ Folder = Annotated[
 Sources = Annotated[
     list[Path],
     typer.Argument(
-        metavar="DIR...", help="Run folders, sweep folders or files of one reward a line.", readable=False
+        metavar="DIR...", help="Saved folders, logs of rewards or Malmo's .tgz records.", readable=False
     ),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
@@ -31,11 +35,9 @@ Runs = Annotated[
         help="Runs to play. Default: explorer stops by itself; others play 150, or more in a large maze.",
     ),
 ]
-Sight = Annotated[int, typer.Option(metavar="R", help="Let the learner see the blocks within R columns.")]
-Slip = Annotated[float | None, typer.Option(metavar="P", help="The chance that a walk comes out as a jump.")]
-Mistime = Annotated[
-    float | None, typer.Option(metavar="P", help="The chance that a leap falls one column short.")
-]
+Sight = Annotated[int, typer.Option(metavar="R", help=SIGHT)]
+Slip = Annotated[float | None, typer.Option(metavar="P", help=SLIP)]
+Mistime = Annotated[float | None, typer.Option(metavar="P", help=MISTIME)]
 Live = Annotated[
     str | None,
     typer.Option(metavar="HOST:PORT", help="A Minecraft client with Malmo, such as 127.0.0.1:10000."),

@@ -5,20 +5,23 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, TypeVar
 from zlib import crc32
 
 import msgspec
 
 from ..agent.settings import Settings, SweepPlan
 from ..missions.errors import MalmazeError, located
-from ..missions.formats.loading import is_mission, load, read
+from ..missions.formats.loading import is_mission, load, parse, read
 from ..missions.model.maze import Maze
+from . import format_1
+from .sketch import Sketch, Subject, printable
 
-FORMAT = 1
-MANIFEST, _LOCK = "malmaze.json", ".lock"
+FORMAT = 2
+MANIFEST, SKETCH, _LOCK = "malmaze.json", "maze.json", ".lock"
 _LEVEL_COPIES, _DRAFT = ("level.toml", "level.xml"), ".part"
 T = TypeVar("T")
 
@@ -31,15 +34,37 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+class ScriptManifest(_Versioned):
+    """Of a folder that `malmaze run` has made."""
+
+    script: str
+    seed: int | None
+
+
+class SweepsManifest(_Versioned):
+    """Of a sweep over several mazes, each of which has a sweep folder inside this one."""
+
+    sweeps: Annotated[list[Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]], msgspec.Meta(min_length=1)]
+
+
+class _AnyManifest(_Versioned):
+    script: object = None
+    sweeps: object = None
+
+
 class Manifest(_Versioned, kw_only=True, omit_defaults=True):
+    """Of a training or a sweep. A field with a default can be added without a new format."""
+
     name: str
     level: str  # as it was typed
-    level_copy: Literal["level.toml", "level.xml"]
+    level_copy: Annotated[str, msgspec.Meta(pattern=r"^level\.\w+$")]
     level_checksum: int
     slip: float
     mistime: float
     settings: Settings | None = None
     sweep: SweepPlan | None = None
+    time_limit: float | None = None  # seconds for each training of a sweep
+    optimum: float | None = None  # for a training that is not finished
     live: str | None = None
     binding: str | None = None
     learners: dict[str, dict[str, int]] = {}  # for each of the user's own agents, its files' checksums
@@ -47,19 +72,19 @@ class Manifest(_Versioned, kw_only=True, omit_defaults=True):
 
 
 def manifest_for(maze: Maze) -> Manifest:
-    name, level = (text.encode(errors="replace").decode() for text in (maze.name, maze.file))
-    copy: Literal["level.toml", "level.xml"] = (
-        "level.xml" if is_mission(maze.source, maze.file) else "level.toml"
-    )
     return Manifest(
         FORMAT,
-        name=name,
-        level=level,
-        level_copy=copy,
+        name=printable(maze.name),
+        level=printable(maze.file),
+        level_copy=level_copy_name(maze.source, maze.file),
         level_checksum=_checksum(maze.source),
         slip=maze.slip,
         mistime=maze.mistime,
     )
+
+
+def level_copy_name(source: bytes, file: str) -> str:
+    return "level.xml" if is_mission(source, file) else "level.toml"
 
 
 def _checksum(source: bytes) -> int:
@@ -78,9 +103,13 @@ def explaining(folder: Path) -> Iterator[None]:
         ) from None
 
 
+def folder_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", text)[:60].strip("-.") or "maze"
+
+
 def new_folder(stem: str) -> Path:
     """An empty folder under runs/ that no other process has been given."""
-    stem = re.sub(r"[^\w.-]+", "-", stem)[:60].strip("-.") or "maze"
+    stem = folder_name(stem)
     with explaining(Path("runs")):
         Path("runs").mkdir(exist_ok=True)
         for number in count(1):
@@ -91,11 +120,13 @@ def new_folder(stem: str) -> Path:
 
 
 @contextmanager
-def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
-    """Fill a new or empty folder, and hold it against other processes. A string is a stem for its name."""
+def claimed(
+    out: Path | str, is_unused: Callable[[Path], bool] = lambda folder: not _whole_files(folder)
+) -> Iterator[Path]:
+    """A new or empty folder, held against other processes. A string is a stem for its name."""
 
     def require_empty() -> None:
-        if folder.exists() and (folder.is_file() or not _is_unused(folder, manifest, maze)):
+        if folder.exists() and (folder.is_file() or not is_unused(folder)):
             hint = f", or go on with: malmaze resume {folder}" if (folder / MANIFEST).exists() else ""
             raise MalmazeError(
                 f"{folder} already exists and is never overwritten; choose another --out{hint}"
@@ -109,20 +140,27 @@ def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
     try:
         with locked(folder):
             require_empty()
-            manifest.level_was_there = (folder / manifest.level_copy).exists()
-            with discarded_unless(lambda: False, folder, manifest), explaining(folder):
-                for name in _LEVEL_COPIES:
-                    (folder / f"{name}{_DRAFT}").unlink(missing_ok=True)
-                # The manifest comes first and goes last, so that a kill leaves no level without one.
-                write_json(folder / MANIFEST, manifest)
-                if not manifest.level_was_there:
-                    write_whole(folder / manifest.level_copy, maze.source)
             yield folder
     finally:
         with suppress(OSError):
             if is_ours and all(entry.name == _LOCK for entry in folder.iterdir()):
                 (folder / _LOCK).unlink(missing_ok=True)
                 folder.rmdir()
+
+
+@contextmanager
+def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
+    """A claimed folder with its manifest and level."""
+    with claimed(out, partial(_is_unused, manifest=manifest, maze=maze)) as folder:
+        manifest.level_was_there = (folder / manifest.level_copy).exists()
+        with discarded_unless(lambda: False, folder, manifest), explaining(folder):
+            for name in _LEVEL_COPIES:
+                (folder / f"{name}{_DRAFT}").unlink(missing_ok=True)
+            # The manifest comes first and goes last, so that a kill leaves no level without one.
+            write_json(folder / MANIFEST, manifest)
+            if not manifest.level_was_there:
+                write_whole(folder / manifest.level_copy, maze.source)
+        yield folder
 
 
 def _whole_files(folder: Path) -> set[str]:
@@ -154,7 +192,7 @@ def discarded_unless(
     except Exception:
         if not has_work():
             level = [] if manifest.level_was_there else [manifest.level_copy]
-            for name in (*others, *level, MANIFEST):
+            for name in (*others, SKETCH, *level, MANIFEST):
                 (folder / name).unlink(missing_ok=True)
         raise
 
@@ -192,6 +230,37 @@ def write_json(path: Path, record: object) -> None:
     write_whole(path, msgspec.json.format(msgspec.json.encode(record), indent=0) + b"\n")
 
 
+@contextmanager
+def appending(path: Path, header: str, durable: bool = False) -> Iterator[Callable[[str], None]]:
+    """A function that adds lines to a file at once. A durable one also waits for the disk."""
+
+    def append(lines: str) -> None:
+        rest = memoryview(lines.encode())
+        try:
+            while rest:
+                rest = rest[stream.write(rest) :]
+            if durable:
+                os.fsync(stream.fileno())
+        except OSError:
+            with explaining(path):
+                raise
+
+    with explaining(path):
+        stream = path.open("ab", buffering=0)
+    with stream:
+        with explaining(path):
+            whole_lines = path.read_bytes().rfind(b"\n") + 1  # a kill or a full disk can leave half a line
+            stream.truncate(whole_lines)
+        if not whole_lines:
+            append(f"{header}\n")
+        yield append
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text
+
+
 def damaged(path: Path, cause: object, line: int | None = None) -> Damaged:
     return Damaged(located(str(path), line, f"damaged ({cause}); restore it from a copy, or train again"))
 
@@ -199,6 +268,20 @@ def damaged(path: Path, cause: object, line: int | None = None) -> Damaged:
 def read_text(path: Path) -> str:
     with explaining(path):
         return path.read_bytes().decode("utf-8-sig", errors="replace")
+
+
+def read_rows(path: Path, parse: Callable[[list[str]], T], whole_lines_only: bool = False) -> list[T]:
+    # A long run is past the csv module's limit on a field.
+    text = read_text(path)
+    lines = (text[: text.rfind("\n") + 1] if whole_lines_only else text).splitlines()
+    rows = []
+    for number, line in enumerate(lines[1:], 2):
+        try:
+            if line.strip():
+                rows.append(parse(line.split(",")))
+        except (ValueError, msgspec.ValidationError) as error:
+            raise damaged(path, str(error)[:80], number) from None
+    return rows
 
 
 def read_json(path: Path, kind: type[T]) -> T:
@@ -209,13 +292,18 @@ def read_json(path: Path, kind: type[T]) -> T:
         raise damaged(path, error) from None
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path) -> Manifest | ScriptManifest | SweepsManifest:
     path = folder / MANIFEST
     if not os.path.isfile(path):
         cause = f"it has no {MANIFEST}" if os.path.isdir(folder) else "there is no such folder"
         raise MalmazeError(f"{folder}: {cause}; give a folder that solve or sweep has made")
     if (found := read_json(path, _Versioned).format) > FORMAT:
         raise MalmazeError(f"{folder} is in format {found}, from a newer malmaze; upgrade to open it")
+    keys = read_json(path, _AnyManifest)
+    if keys.script is not None:
+        return read_json(path, ScriptManifest)
+    if keys.sweeps is not None:
+        return read_json(path, SweepsManifest)
     manifest = read_json(path, Manifest)
     if found < 1 or (manifest.settings is None) == (manifest.sweep is None):
         raise damaged(path, "it describes neither a training nor a sweep")
@@ -223,11 +311,50 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def read_maze(folder: Path, manifest: Manifest) -> Maze:
+    """The checked maze, for training on."""
+    source = _read_level(folder, manifest)
+    try:
+        return load(_parse_level(source, folder, manifest))
+    except MalmazeError as error:
+        raise corrected_since(folder, str(error).splitlines()[0]) from None
+
+
+def corrected_since(folder: Path, cause: str) -> Damaged:
+    return Damaged(
+        f"{folder} cannot go on, because a rule has been corrected since it was saved: {cause}\n"
+        "What it holds is kept; to train under today's rules, use a new folder"
+    )
+
+
+def read_subject(folder: Path, manifest: Manifest) -> Subject:
+    """The maze for looking at. In today's format its level is not parsed until someone asks for it."""
+    source = _read_level(folder, manifest)
+    parse_level = partial(_parse_level, source, folder, manifest)
+    if manifest.format == 1:
+        return Subject(source, _parse_level(format_1.readable(source, manifest.level_copy), folder, manifest))
+    if not (folder / SKETCH).exists():  # stopped while it was being set up
+        return Subject(source, parse_level())
+    return Subject(source, read_json(folder / SKETCH, Sketch), parse_level)
+
+
+def save_subject(folder: Path, manifest: Manifest, subject: Subject) -> None:
+    """With the manifest, which from here on is in today's format."""
+    write_json(folder / SKETCH, subject.sketch)
+    write_json(folder / MANIFEST, msgspec.structs.replace(manifest, format=FORMAT))
+
+
+def _read_level(folder: Path, manifest: Manifest) -> bytes:
     if _whole_files(folder) == {MANIFEST}:
         raise MalmazeError(
             f"{folder} was stopped before it began; give the command again, with --out {folder}"
         )
-    maze = read(folder / manifest.level_copy, manifest.slip, manifest.mistime)
-    if _checksum(maze.source) != manifest.level_checksum:
+    with explaining(folder):
+        source = (folder / manifest.level_copy).read_bytes()
+    if _checksum(source) != manifest.level_checksum:
         raise damaged(folder / manifest.level_copy, "it is not the level that was trained on")
-    return load(replace(maze, name=manifest.name, file=manifest.level))
+    return source
+
+
+def _parse_level(source: bytes, folder: Path, manifest: Manifest) -> Maze:
+    maze = read(parse(source, str(folder / manifest.level_copy)), manifest.slip, manifest.mistime)
+    return replace(maze, name=manifest.name, file=manifest.level)

@@ -8,6 +8,7 @@ from ..agent.evaluation import PolicyTable
 from ..agent.live.environment import connected
 from ..agent.loop import Run, play_runs
 from ..missions.errors import MalmazeError
+from ..missions.model.maze import Maze
 from ..missions.model.rules import Observation
 from ..missions.model.simulator import Simulator
 from .results import Training
@@ -32,8 +33,9 @@ def play_back(
     if not training.choices:
         hint = "train for more runs" if training.finished else f"go on with: malmaze resume {training.folder}"
         raise MalmazeError(f"{training.folder or training.level}: there is no route to play; {hint}")
+    maze = training.maze
+    if not isinstance(maze, Maze):
+        raise MalmazeError(f"{training.folder}: this release reads its level differently; train again")
     with connected(address, binding) as live:
-        environment = live(Simulator(training.maze, seed=seed))
-        yield from islice(
-            play_runs(environment, _Follower(training.choices, pause), training.maze.rules), runs
-        )
+        environment = live(Simulator(maze, seed=seed))
+        yield from islice(play_runs(environment, _Follower(training.choices, pause), maze.rules), runs)

@@ -42,13 +42,13 @@ def wait_reporter(learner: object) -> Callable[[], None]:
 
 
 @contextmanager
-def resumable(folder: Path) -> Iterator[None]:
+def resumable(folder: Path | None) -> Iterator[None]:
     advice = f"What was finished is saved; go on with: malmaze resume {folder}"
     try:
         yield
     except KeyboardInterrupt:
-        raise KeyboardInterrupt(advice) from None
+        raise KeyboardInterrupt(advice if folder else "") from None
     except MalmazeError as error:
-        if isinstance(error, Damaged) or not (folder / MANIFEST).exists():
+        if isinstance(error, Damaged) or not folder or not (folder / MANIFEST).exists():
             raise
         raise type(error)(f"{error}\n{advice}") from None

@@ -11,10 +11,14 @@ from ..agent.explorer.explorer import Explorer
 from ..agent.loop import Learner, Run
 from ..agent.q_learning import QTable
 from ..agent.settings import Settings
-from ..missions.model.exact_solver import solve_exactly
+from ..missions.errors import MalmazeError
+from ..missions.model.exact_solver import Solution
 from ..missions.model.maze import Maze
 from ..missions.model.movement import GOAL
 from ..missions.world.area import Position
+from .format_1 import Tracer
+from .sketch import Sketch, Subject
+from .step_log import Effect, StepLog
 
 
 class Result(msgspec.Struct, kw_only=True):
@@ -40,13 +44,38 @@ class Result(msgspec.Struct, kw_only=True):
 class Training(Result, kw_only=True):
     """A result, with all that led to it."""
 
-    maze: Maze
+    subject: Subject
     settings: Settings
     history: list[Run]
+    log: StepLog | Tracer
     q_table: QTable = {}
     choices: PolicyTable = {}
     finished: bool = True
     folder: Path | None = None
+
+    @property
+    def maze(self) -> Maze | Sketch:
+        return self.subject.maze
+
+    @property
+    def sketch(self) -> Sketch:
+        return self.subject.sketch
+
+    def steps_of(self, number: int) -> list[Effect]:
+        """The state after each step of a run, and what the step paid. Runs are counted from 1."""
+        if not 1 <= number <= len(self.history):
+            raise MalmazeError(f"there is no run {number}; give a number from 1 to {len(self.history):,}")
+        try:
+            return self.log.steps(number, self.history[number - 1])
+        except LookupError:
+            raise MalmazeError(
+                f"{self.folder}: damaged (it lacks steps of run {number}); restore it from a copy"
+            ) from None
+
+    def path_of(self, number: int) -> list[Position]:
+        """A run's positions, from its start on."""
+        steps = self.steps_of(number)
+        return [self.history[number - 1].start, *(each.state.position for each in steps)]
 
     @property
     def result(self) -> Result:
@@ -56,14 +85,15 @@ class Training(Result, kw_only=True):
         return f"<Training of {self.agent} on {self.level}: reward {self.reward} after {self.runs} runs>"
 
 
-def unfinished(maze: Maze, settings: Settings, history: list[Run]) -> Training:
+def unfinished(
+    subject: Subject, settings: Settings, history: list[Run], log: StepLog | Tracer, optimum: float | None
+) -> Training:
     """All that can be said from the runs alone."""
-    optimum, note = solve_exactly(maze)
     optimal = (
         number for number, run in enumerate(history, 1) if run.ending == GOAL and run.reward == optimum
     )
     return Training(
-        level=maze.name,
+        level=subject.name,
         agent=settings.agent,
         seed=settings.seed,
         actions=[],
@@ -74,17 +104,20 @@ def unfinished(maze: Maze, settings: Settings, history: list[Run]) -> Training:
         first_optimal_run=next(optimal, None),
         runs=len(history),
         steps=sum(len(run.moves) for run in history),
-        notes=[*maze.notes, *([note] if note and not maze.random_start else [])],
-        maze=maze,
+        notes=list(subject.notes),
+        subject=subject,
+        log=log,
         settings=settings,
         history=history,
         finished=False,
     )
 
 
-def conclude(maze: Maze, settings: Settings, history: list[Run], learner: Learner) -> Training:
-    training = unfinished(maze, settings, history)
+def conclude(training: Training, maze: Maze, learner: Learner, solution: Solution) -> Training:
+    """Add what the learner has learned to an unfinished training."""
     training.finished = True
+    if solution.note and not maze.random_start:
+        training.notes.append(solution.note)
     try:
         training.q_table = _tidy_table(getattr(learner, "q_table", {}), len(maze.actions))
     except (AttributeError, TypeError, ValueError):
@@ -95,7 +128,7 @@ def conclude(maze: Maze, settings: Settings, history: list[Run], learner: Learne
         training.values, training.policy = _values_and_policy(maze, training.q_table)
         return training
     training.actions, training.path, training.reward, training.choices = evaluate_learner(
-        maze, learner, settings
+        maze, learner, training.settings
     )
     if type(learner) is Explorer:  # nobody has checked another learner's claims
         if training.optimum is not None:

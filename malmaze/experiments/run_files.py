@@ -1,60 +1,81 @@
 """The files of a run folder. docs/folders.md describes them."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import isfinite, isnan, nan
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from ..agent.loop import Run
-from ..missions.model.actions import MOTIONS
+from ..missions.model.actions import MOTION_BY_LETTER
+from ..missions.model.checks import find_problems
+from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
 from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from ..missions.world.area import Position
-from .folders import Manifest, damaged, explaining, read_json, read_maze, read_text, write_json, write_whole
+from .folders import (
+    Manifest,
+    appending,
+    damaged,
+    read_json,
+    read_rows,
+    read_subject,
+    read_text,
+    write_json,
+    write_whole,
+)
+from .format_1 import Tracer
 from .results import Result, Training, unfinished
+from .step_log import Cause, Effect, News, State, StepLog
 
-RUNS, Q_TABLE, POLICY, RESULT = "runs.csv", "q_table.csv", "policy.csv", "result.json"
+RUNS, STEPS, Q_TABLE, POLICY, RESULT = "runs.csv", "steps.csv", "q_table.csv", "policy.csv", "result.json"
 _RUNS_HEADER = "run,reward,ending,steps,x,y,z,actions,moves"
-T = TypeVar("T")
+_BEFORE = "from_"
+_STEPS_HEADER = ",".join(
+    [
+        "run",
+        "step",
+        *(_BEFORE + name for name in State._fields),
+        "action",
+        "move",
+        "ending",
+        *State._fields,
+        "reward",
+    ]
+)
 
 
 @contextmanager
-def run_log(folder: Path, durable: bool) -> Iterator[Callable[[int, Run], None]]:
-    """A function that appends a run. A durable log waits for the disk, which is worth it only live."""
-    path = folder / RUNS
-
-    def write(line: str) -> None:
-        rest = memoryview(f"{line}\n".encode())
-        while rest:
-            rest = rest[stream.write(rest) :]
-        if durable:
-            os.fsync(stream.fileno())
+def run_log(folder: Path, log: StepLog, durable: bool) -> Iterator[Callable[[int, Run], None]]:
+    """A function that appends a run with its news. The log so far is that of the runs already there."""
+    write_whole(folder / STEPS, f"{_STEPS_HEADER}\n{_news_lines(log.news)}".encode())
+    saved_news = len(log.news)
 
     def append(number: int, run: Run) -> None:
+        nonlocal saved_news
+        if len(log.news) > saved_news:  # first, so that a kill leaves no run without its steps
+            add_news(_news_lines(log.news[saved_news:]))
+            saved_news = len(log.news)
         (x, y, z), moves = run.start, "" if run.moves == run.actions else run.moves
-        try:
-            write(f"{number},{run.reward!r},{run.ending},{len(run.moves)},{x},{y},{z},{run.actions},{moves}")
-        except OSError:
-            with explaining(path):
-                raise
+        add_run(f"{number},{run.reward!r},{run.ending},{len(run.moves)},{x},{y},{z},{run.actions},{moves}\n")
 
-    with explaining(path):
-        stream = path.open("ab", buffering=0)
-    with stream:
-        with explaining(path):
-            whole_lines = path.read_bytes().rfind(b"\n") + 1  # a kill or a full disk can leave half a line
-            stream.truncate(whole_lines)
-            if not whole_lines:
-                write(_RUNS_HEADER)
+    with (
+        appending(folder / STEPS, _STEPS_HEADER, durable) as add_news,
+        appending(folder / RUNS, _RUNS_HEADER, durable) as add_run,
+    ):
         yield append
 
 
+def _news_lines(news: Iterable[News]) -> str:
+    return _lines(
+        (run, step, *cause.state, cause.action, cause.move, cause.ending, *effect.state, effect.reward)
+        for run, step, cause, effect in news
+    )
+
+
 def save_result(folder: Path, training: Training) -> None:
-    names = training.maze.action_names
+    names = training.sketch.action_names
     values = (
         (*position, scene, *("" if isnan(value) else value for value in row))
         for (position, scene), row in training.q_table.items()
@@ -69,8 +90,8 @@ def is_finished(folder: Path) -> bool:
     return (folder / RESULT).exists()
 
 
-def read_history(folder: Path, maze: Maze) -> list[Run]:
-    letters = {action.letter for action in maze.actions}
+def read_history(folder: Path) -> list[Run]:
+    letters = set(MOTION_BY_LETTER)
     expected = 0
 
     def run(fields: list[str]) -> Run:
@@ -82,32 +103,59 @@ def read_history(folder: Path, maze: Maze) -> list[Run]:
             raise ValueError("its number or its length is wrong")
         if ending not in (GOAL, HAZARD, ZOMBIE, CUT_OFF) or not isfinite(each.reward):
             raise ValueError("its ending or its reward is wrong")
-        if (
-            each.start not in maze.transitions.numbers
-            or not letters.issuperset(actions)
-            or not moves_made.issuperset(moves)
-        ):
-            raise ValueError("it does not fit the level")
+        if not letters.issuperset(actions + moves):
+            raise ValueError("it has a letter that is no action's")
         return each
 
-    moves_made = {MOTIONS[motion].letter for motion in maze.transitions.motions}
     if not is_finished(folder) and not (folder / RUNS).exists():
         return []
-    return _read_rows(folder / RUNS, run, whole_lines_only=not is_finished(folder))
+    return read_rows(folder / RUNS, run, whole_lines_only=not is_finished(folder))
+
+
+def read_step_log(folder: Path, runs: int) -> StepLog:
+    """Columns go by their names, so that a state can gain fields."""
+    if not runs:
+        return StepLog()
+    header = read_text(folder / STEPS).partition("\n")[0].strip().split(",")
+    states: dict[tuple[str, ...], State] = {}
+
+    def state(row: dict[str, str], prefix: str) -> State:
+        fields = tuple(row[prefix + name] for name in State._fields if prefix + name in row)
+        if fields not in states:
+            states[fields] = msgspec.convert(fields, State, strict=False)
+        return states[fields]
+
+    def news(fields: list[str]) -> News:
+        row = dict(zip(header, fields, strict=True))
+        cause = Cause(state(row, _BEFORE), row["action"], row["move"], row["ending"])
+        return News(int(row["run"]), int(row["step"]), cause, Effect(state(row, ""), float(row["reward"])))
+
+    if not {"run", "step", "action", "move", "ending", "reward"} <= set(header):
+        raise damaged(folder / STEPS, "a column is missing", 1)
+    return StepLog(
+        each for each in read_rows(folder / STEPS, news, whole_lines_only=True) if each.run <= runs
+    )
 
 
 def read_training(folder: Path, manifest: Manifest) -> Training:
     assert manifest.settings
-    maze = read_maze(folder, manifest)
-    history = read_history(folder, maze)
+    subject, history, optimum = read_subject(folder, manifest), read_history(folder), manifest.optimum
+    log: StepLog | Tracer
+    if manifest.format == 1:
+        assert isinstance(subject.maze, Maze)
+        log = Tracer(subject.maze)
+        if not is_finished(folder) and not find_problems(subject.maze):
+            optimum = solve_exactly(subject.maze).optimum
+    else:
+        log = read_step_log(folder, len(history))
     if not is_finished(folder):
-        return msgspec.structs.replace(unfinished(maze, manifest.settings, history), folder=folder)
+        training = unfinished(subject, manifest.settings, history, log, optimum)
+        return msgspec.structs.replace(training, folder=folder)
+    names = subject.sketch.action_names
     result = read_json(folder / RESULT, Result)
     if [run.reward for run in history] != result.rewards or not history:
         raise damaged(folder / RUNS, f"its runs are not those of {RESULT}")
-    if len(result.path) != len(result.actions) + bool(result.actions) or set(result.actions) - set(
-        maze.action_names
-    ):
+    if len(result.path) != len(result.actions) + bool(result.actions) or set(result.actions) - set(names):
         raise damaged(folder / RESULT, "its route does not fit the level")
 
     def position(fields: list[str]) -> Position:
@@ -115,41 +163,33 @@ def read_training(folder: Path, manifest: Manifest) -> Training:
         return x, y, z
 
     def values(fields: list[str]) -> tuple[tuple[Position, int], list[float]]:
-        if len(fields) != 4 + len(maze.actions):
+        if len(fields) != 4 + len(names):
             raise ValueError("it does not have one value an action")
         return (position(fields[:3]), int(fields[3])), [
             float(field) if field else nan for field in fields[4:]
         ]
 
     def choice(fields: list[str]) -> tuple[tuple[int, Position], int]:
-        return (int(fields[0]), position(fields[1:-1])), maze.action_names.index(fields[-1])
+        return (int(fields[0]), position(fields[1:-1])), names.index(fields[-1])
 
-    choices = dict(_read_rows(folder / POLICY, choice))
+    choices = dict(read_rows(folder / POLICY, choice))
     if not all(state in choices for state in enumerate(result.path[:-1])):
         raise damaged(folder / POLICY, f"it lacks a part of the route in {RESULT}")
     return Training(
         **msgspec.structs.asdict(result),
-        maze=maze,
+        subject=subject,
+        log=log,
         settings=manifest.settings,
         history=history,
-        q_table=dict(_read_rows(folder / Q_TABLE, values)),
+        q_table=dict(read_rows(folder / Q_TABLE, values)),
         choices=choices,
         folder=folder,
     )
 
 
 def _write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_whole(path, "".join(",".join(map(str, row)) + "\n" for row in (header, *rows)).encode())
+    write_whole(path, _lines((header, *rows)).encode())
 
 
-def _read_rows(path: Path, parse: Callable[[list[str]], T], whole_lines_only: bool = False) -> list[T]:
-    # No field holds a comma or a quote, and a long run is past the csv module's limit on a field.
-    text = read_text(path)
-    lines = (text[: text.rfind("\n") + 1] if whole_lines_only else text).splitlines()
-    rows = []
-    for number, line in enumerate(lines[1:], 2):
-        try:
-            rows += [parse(line.split(","))] if line.strip() else []
-        except ValueError as error:
-            raise damaged(path, str(error)[:80], number) from None
-    return rows
+def _lines(rows: Iterable[Sequence[object]]) -> str:
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)  # no field holds a comma or a quote

@@ -1,16 +1,34 @@
 """A training as users ask for it: with progress, a client if it is live, and a folder if it is saved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..agent.learners import LearnerClass, find_learner
 from ..agent.loop import Run
+from ..missions.errors import MalmazeError
+from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
-from .folders import Manifest, created, damaged, discarded_unless, locked, read_maze
+from .folders import (
+    Damaged,
+    Manifest,
+    corrected_since,
+    created,
+    damaged,
+    discarded_unless,
+    explaining,
+    locked,
+    read_maze,
+    save_subject,
+)
 from .progress import progress_bar, resumable, wait_reporter
-from .results import Training, conclude
-from .run_files import RUNS, is_finished, read_history, read_training, run_log, save_result
+from .results import Training, conclude, unfinished
+from .resuming import checksums_of, require_same_class, require_same_code
+from .run_files import RESULT, RUNS, STEPS, is_finished, read_history, read_training, run_log, save_result
+from .sketch import Subject
+from .step_log import StepLog
 from .training import GoLive, train
 
 
@@ -18,60 +36,50 @@ def start_training(
     maze: Maze, manifest: Manifest, learner_class: LearnerClass, out: Path | str | None, progress: bool
 ) -> Training:
     if out is None:
-        return _play(maze, manifest, learner_class, (), lambda number, run: None, progress)
+        return _play(None, maze, manifest, learner_class, None, progress)
     with (
         created(out, manifest, maze) as folder,
         resumable(folder),
-        discarded_unless(lambda: read_history(folder, maze), folder, manifest, RUNS),
+        discarded_unless(lambda: read_history(folder), folder, manifest, RUNS, STEPS),
     ):
-        return _play_into(folder, maze, manifest, learner_class, (), progress)
+        return _play(folder, maze, manifest, learner_class, None, progress)
 
 
-def resume_training(folder: Path, manifest: Manifest, agent: LearnerClass | None, progress: bool) -> Training:
-    assert manifest.settings
-    if not is_finished(folder):
-        with locked(folder):
-            if not is_finished(folder):
-                maze, learner_class = (
-                    read_maze(folder, manifest),
-                    find_learner(agent or manifest.settings.agent),
-                )
-                saved = read_history(folder, maze)
-                with resumable(folder):
-                    return _play_into(folder, maze, manifest, learner_class, saved, progress)
-    return read_training(folder, manifest)
-
-
-def _play_into(
-    folder: Path,
-    maze: Maze,
-    manifest: Manifest,
-    learner_class: LearnerClass,
-    saved: Sequence[Run],
-    progress: bool,
+def resume_training(
+    folder: Path, manifest: Manifest, agent: LearnerClass | None, runs: int | None, progress: bool
 ) -> Training:
-    def record(number: int, run: Run) -> None:
-        if number > len(saved):
-            append(number, run)
-        elif run != saved[number - 1]:
-            raise damaged(folder / RUNS, "this run does not come out as it was saved", number + 1)
-
-    with run_log(folder, durable=bool(manifest.live)) as append:
-        training = _play(maze, manifest, learner_class, saved, record, progress)
-        training.folder = folder
-        save_result(folder, training)
-    return training
+    """`runs` is a new total, which a finished training may be given too."""
+    assert manifest.settings
+    name = manifest.settings.agent
+    if runs is None and is_finished(folder):
+        return read_training(folder, manifest)
+    with locked(folder):
+        saved = read_training(folder, manifest)
+        if saved.finished and runs in (None, saved.runs):
+            return saved
+        if runs is not None:
+            if runs < saved.runs:
+                raise MalmazeError(f"{folder} has {saved.runs:,} runs already; give --runs a larger total")
+            manifest = replace(manifest, settings=replace(manifest.settings, runs=runs))
+        if agent:
+            require_same_class(name, agent)
+        if manifest.learners:
+            require_same_code(manifest, checksums_of({name: agent or name}), {name} if saved.runs else set())
+        maze, learner_class = read_maze(folder, manifest), find_learner(agent or name)
+        with resumable(folder):
+            return _play(folder, maze, manifest, learner_class, saved, progress)
 
 
 def _play(
+    folder: Path | None,
     maze: Maze,
     manifest: Manifest,
     learner_class: LearnerClass,
-    saved: Sequence[Run],
-    record: Callable[[int, Run], None],
+    saved: Training | None,
     progress: bool,
 ) -> Training:
-    settings, history = manifest.settings, list[Run]()
+    settings, history, log = manifest.settings, list[Run](), StepLog()
+    subject, solution = Subject(maze.source, maze), solve_exactly(maze)
     assert settings
     with ExitStack() as stack:
         live: GoLive | None = None
@@ -80,11 +88,49 @@ def _play(
 
             live = stack.enter_context(connected(manifest.live, manifest.binding))
         advance = stack.enter_context(progress_bar(progress, settings.runs, "runs"))
-        learner, runs = train(maze, settings, learner_class, live, saved)
+        learner, runs = train(maze, settings, learner_class, live, saved.history if saved else (), log)
+        # The folder stays as it is until its runs have all come out the same.
+        for run in _replayed(saved, runs, log, manifest.format) if saved else ():
+            history.append(run)
+            advance(1)
+        if folder:
+            # A live run is slow enough to be worth waiting for the disk.
+            append = stack.enter_context(run_log(folder, log, durable=bool(live)))
+            with explaining(folder):
+                (folder / RESULT).unlink(missing_ok=True)
+            save_subject(folder, replace(manifest, optimum=solution.optimum), subject)
         report_wait = wait_reporter(learner)
         for run in runs:
             history.append(run)
-            record(len(history), run)
+            if folder:
+                append(len(history), run)
             advance(1)
             report_wait()
-    return conclude(maze, settings, history, learner)
+    training = conclude(
+        unfinished(subject, settings, history, log, solution.optimum), maze, learner, solution
+    )
+    if folder:
+        training.folder = folder
+        save_result(folder, training)
+    return training
+
+
+def _replayed(saved: Training, runs: Iterator[Run], log: StepLog, saved_format: int) -> Iterator[Run]:
+    """As many of the runs as were saved, each of which must be as it was."""
+    assert saved.folder
+    checked = 0  # of the news
+    for number, then in enumerate(saved.history, 1):
+        if (run := next(runs, None)) is None:
+            raise Damaged(
+                f"{saved.folder}: the learner now stops before run {number}, which is saved, so it cannot go "
+                "on; the folder still opens with plot and report"
+            )
+        is_same = run == then
+        if is_same and len(log.news) > checked:  # a run without news goes where earlier ones went
+            path = [run.start, *(each.state.position for each in log.steps(number, run))]
+            is_same, checked = path == saved.path_of(number), len(log.news)
+        if not is_same and saved_format == 1:
+            raise corrected_since(saved.folder, f"run {number} comes out differently")
+        if not is_same:
+            raise damaged(saved.folder / RUNS, "this run does not come out as it was saved", number + 1)
+        yield run

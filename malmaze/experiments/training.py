@@ -14,6 +14,7 @@ from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from ..missions.model.rules import Observation
 from ..missions.model.simulator import Simulator
+from .step_log import Effect, StepLog, Watched
 
 GoLive = Callable[[Simulator], Environment]
 _WORTH_COMPILING = 300_000  # steps, for which Python takes as long as numba takes to load
@@ -40,6 +41,7 @@ def train(
     learner_class: LearnerClass,
     live: GoLive | None = None,
     saved: Sequence[Run] = (),
+    log: StepLog | None = None,
 ) -> tuple[Learner, Iterator[Run]]:
     """A learner and all its runs, which it learns from as they are drawn. Saved ones are replayed offline."""
     try:
@@ -54,8 +56,31 @@ def train(
         from ..agent.compiled import play_compiled
 
         assert isinstance(learner, QLearner)
-        return learner, play_compiled(maze, learner, settings)
+        runs = play_compiled(maze, learner, settings)
+        if log is not None:
+            from .compiled_log import CompiledLog
+
+            runs = _noted(runs, CompiledLog(maze, log).note_run)
+        return learner, runs
     simulator = Simulator(maze, settings.sight, settings.seed)
-    replayed = islice(play_runs(simulator, _Replay(learner, maze, saved), maze.rules), len(saved))
-    fresh = play_runs(live(simulator) if live else simulator, learner, maze.rules)
-    return learner, islice(chain(replayed, fresh), settings.runs or limits.RUNS)
+    effects: list[Effect] = []  # of the current run
+
+    def play(environment: Environment, player: Learner) -> Iterator[Run]:
+        return play_runs(
+            environment if log is None else Watched(environment, effects.append), player, maze.rules
+        )
+
+    def note(number: int, run: Run) -> None:
+        if log is not None:
+            log.note_run(number, run, effects)
+            effects.clear()
+
+    replayed = islice(play(simulator, _Replay(learner, maze, saved)), len(saved))
+    fresh = play(live(simulator) if live else simulator, learner)
+    return learner, _noted(islice(chain(replayed, fresh), settings.runs or limits.RUNS), note)
+
+
+def _noted(runs: Iterator[Run], note: Callable[[int, Run], None]) -> Iterator[Run]:
+    for number, run in enumerate(runs, 1):
+        note(number, run)
+        yield run

@@ -9,7 +9,7 @@ import malmaze
 from malmaze.analysis.curves import comparison_figure, reward_figure
 from malmaze.analysis.heat_maps import heat_maps
 from malmaze.analysis.maps import q_figure
-from malmaze.analysis.sources import read_reward_file
+from malmaze.experiments.logs.reward_files import read_reward_file
 from malmaze.missions.model.top_view import ZOMBIE_COLOUR, rgb, top_view
 
 
@@ -107,22 +107,6 @@ def test_each_cell_of_a_heat_map_shows_the_result_of_its_own_setting():
         assert (axes.get_xlabel(), axes.get_ylabel()) == ("epsilon", "alpha")
         assert [float(label.get_text()) for label in axes.get_xticklabels()] == epsilons
         assert [float(label.get_text()) for label in axes.get_yticklabels()] == alphas
-
-
-@pytest.mark.parametrize("text", ["1\n-2.5", "\ufeffreward\r\n1\r\n-2.5\r\n\r\n", ' 1.0, \n"−2.5"\n'])
-def test_a_reward_file_as_people_save_it(text):
-    Path("log.csv").write_bytes(text.encode())
-    assert read_reward_file(Path("log.csv")).rewards == [1, -2.5]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [("1\n2,5", "line 2: '2,5'"), ("1,90\n2,80", "line 1"), ("n/a\n1", "line 1"), ("", "no rewards")],
-)
-def test_an_ambiguous_reward_file_is_refused(text, message):
-    Path("log.csv").write_text(text)
-    with pytest.raises(malmaze.MalmazeError, match=message):
-        malmaze.plot("log.csv")
 
 
 def test_a_name_is_never_read_as_mathematics():

@@ -38,7 +38,7 @@ def test_a_folder_holds_the_whole_training():
     saved = malmaze.read_folder("run")
     for name in ("result", "history", "q_table", "choices", "settings"):
         assert getattr(saved, name) == getattr(training, name)
-    assert saved.maze.slip == 0.1 and json.loads(Path("run/malmaze.json").read_text())["format"] == 1
+    assert saved.maze.slip == 0.1 and json.loads(Path("run/malmaze.json").read_text())["format"] == 2
 
 
 def test_an_existing_folder_is_never_overwritten():
@@ -128,7 +128,7 @@ def test_a_finished_folder_opens_while_another_process_holds_it():
 
 def test_a_newer_format_is_refused_untouched():
     Path("run").mkdir()
-    Path("run/malmaze.json").write_text('{"format": 2, "all": "different"}')
+    Path("run/malmaze.json").write_text('{"format": 3, "all": "different"}')
     assert all("from a newer malmaze" in refusal(command, "run") for command in ("resume", "plot", "report"))
     assert os.listdir("run") == ["malmaze.json"]
 

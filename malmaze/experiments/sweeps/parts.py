@@ -12,7 +12,7 @@ import numpy as np
 
 from ...agent.evaluation import decimal_places
 from ...agent.flat_maze import ENDINGS, FlatMaze, flatten
-from ...agent.learners import LearnerClass, find_learner
+from ...agent.learners import LearnerClass, Pinned, find_learner
 from ...agent.loop import has_finished
 from ...agent.neighbours import LOCK
 from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
@@ -22,22 +22,24 @@ from ...missions.model.movement import GOAL
 from ..folders import Damaged, explaining, read_json
 from ..results import evaluate_learner
 from ..training import train
+from .failures import cause_of
 
 PARTS, _UNGRADED = "parts", "ungraded"
 _SAME_REWARD, _SAME_EXPECTATION = 1e-7, 1e-4  # what rounding can leave between equals
 
 
-class Part(msgspec.Struct):
+class Part(msgspec.Struct, omit_defaults=True):
     runs: int
     most_runs: int
     steps: int
     total_reward: float
-    # By seed:
+    # By seed, of those that did not fail:
     runs_to_target: list[int | None]
     final_rewards: list[float]  # the mean of the last runs
     curves: list[list[float]]
     # What each final policy is worth, or None if it has no route. Release 0.1.0 did not grade policies.
     policy_rewards: list[float | None] | None = None
+    failures: dict[int, str] = {}  # the cause, by seed
 
 
 class PartId(NamedTuple):
@@ -58,6 +60,7 @@ class Job(NamedTuple):
     optimum: float | None
     curve_seeds: int
     curve_runs: list[int]
+    time_limit: float | None
 
 
 def part_ids(plan: SweepPlan, setting: int) -> Iterator[PartId]:
@@ -71,7 +74,7 @@ def read_setting(folder: Path, plan: SweepPlan, setting: int) -> Part:
     """All of a setting's seeds as one part."""
     parts = [_read_part(folder, plan, which) for which in part_ids(plan, setting)]
     require_graded_alike(folder, [part.policy_rewards is not None for part in parts])
-    return _joined(parts)
+    return joined(parts)
 
 
 def require_graded_alike(folder: Path, graded: list[bool]) -> None:
@@ -94,18 +97,20 @@ def set_aside(folder: Path, which: PartId) -> None:
 
 
 def _read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
-    path, curves = (
-        which.path(folder),
-        len(range(which.offsets.start, min(which.offsets.stop, plan.curve_seeds))),
-    )
+    path, first_seed = which.path(folder), plan.settings[which.setting].seed
     with suppress(Damaged):
         part = read_json(path, Part)
-        has_its_seeds = len(part.runs_to_target) == len(part.final_rewards) == len(which.offsets) <= part.runs
-        if part.policy_rewards is not None and len(part.policy_rewards) != len(which.offsets):
-            has_its_seeds = False
+        trained = [offset for offset in which.offsets if first_seed + offset not in part.failures]
+        lists = [part.runs_to_target, part.final_rewards, part.policy_rewards or part.final_rewards]
+        has_its_seeds = all(len(each) == len(trained) <= part.runs for each in lists)
+        curves = sum(offset < plan.curve_seeds for offset in trained)
         if has_its_seeds and [len(curve) for curve in part.curves] == [len(plan.curve_runs)] * curves:
             return part
     raise Damaged(f"{path}: damaged; delete this one file, and train it again with: malmaze resume {folder}")
+
+
+def maze_of(job: Job) -> Maze:
+    return _maze(*job.level)
 
 
 @lru_cache(maxsize=1)
@@ -121,7 +126,7 @@ def flat_maze_of(maze: Maze) -> FlatMaze:
 def train_compiled(job: Job, maze: Maze | None = None) -> Part:
     from ...agent.compiled import train_seeds
 
-    maze = maze or _maze(*job.level)
+    maze = maze or maze_of(job)
     log = train_seeds(flat_maze_of(maze), job.settings, job.seeds)
     rewards = log.policy_rewards.round(decimal_places(maze)) + 0.0
     worth = [None if isnan(each) else each for each in rewards.tolist()]
@@ -130,26 +135,37 @@ def train_compiled(job: Job, maze: Maze | None = None) -> Part:
 
 
 def train_stepwise(job: Job, maze: Maze | None = None) -> Part:
-    maze, parts = maze or _maze(*job.level), []
+    return joined([train_seed(each, maze or maze_of(job)) for each in one_by_one(job)])
+
+
+def one_by_one(job: Job) -> Iterator[Job]:
     for done, seed in enumerate(job.seeds):
-        settings = msgspec.structs.replace(job.settings, seed=seed)
-        with LOCK:  # a Dask worker has several threads
+        yield job._replace(seeds=range(seed, seed + 1), curve_seeds=int(done < job.curve_seeds))
+
+
+def train_seed(job: Job, maze: Maze) -> Part:
+    """A job of one seed. Whatever the learner raises is that training's failure."""
+    settings = msgspec.structs.replace(job.settings, seed=job.seeds.start)
+    with LOCK:  # a Dask worker has several threads
+        if isinstance(job.learner, Pinned):
+            find_learner(job.learner)  # an edit since the sweep began stops the whole of it
+        try:
             learner, playing = train(maze, settings, find_learner(job.learner))
             runs = list(playing)
             worth = evaluate_learner(maze, learner, settings).reward
-        rewards, wins = (
-            np.array([[run.reward for run in runs]]),
-            np.array([[run.ending == GOAL for run in runs]]),
-        )
-        one_seed = job._replace(curve_seeds=int(done < job.curve_seeds))
-        steps = sum(len(run.moves) for run in runs)
-        # A learner that stops by itself would play its route from then on.
-        drawn_on_at = worth if has_finished(learner) else None
-        parts.append(_summary(one_seed, maze, rewards, wins, steps, [worth], drawn_on_at))
-    return _joined(parts)
+            # A learner that stops by itself would play its route from then on.
+            drawn_on_at = worth if has_finished(learner) else None
+        except (Exception, SystemExit) as error:
+            return failed_part(job, cause_of(error))
+    rewards, wins = np.array([[run.reward for run in runs]]), np.array([[run.ending == GOAL for run in runs]])
+    return _summary(job, maze, rewards, wins, sum(len(run.moves) for run in runs), [worth], drawn_on_at)
 
 
-def _joined(parts: list[Part]) -> Part:
+def failed_part(job: Job, cause: str) -> Part:
+    return Part(0, 0, 0, 0.0, [], [], [], [], dict.fromkeys(job.seeds, cause))
+
+
+def joined(parts: list[Part]) -> Part:
     return Part(
         runs=sum(part.runs for part in parts),
         most_runs=max(part.most_runs for part in parts),
@@ -158,7 +174,10 @@ def _joined(parts: list[Part]) -> Part:
         runs_to_target=[each for part in parts for each in part.runs_to_target],
         final_rewards=[each for part in parts for each in part.final_rewards],
         curves=[each for part in parts for each in part.curves],
-        policy_rewards=[each for part in parts for each in part.policy_rewards or ()] or None,
+        policy_rewards=None
+        if parts[0].policy_rewards is None
+        else [each for part in parts for each in part.policy_rewards or ()],
+        failures={seed: cause for part in parts for seed, cause in part.failures.items()},
     )
 
 

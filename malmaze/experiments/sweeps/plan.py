@@ -25,16 +25,17 @@ def plan_sweep(
     maze: Maze,
     agents: Sequence[str],
     rates: Mapping[str, Sequence[float | None]],
+    sights: Sequence[int],
     seeds: int,
     **fixed: int | None,
 ) -> SweepPlan:
     limits.require_between("seeds", seeds, 1, limits.SEEDS)
-    combinations = len(agents) * prod(map(len, rates.values()))
+    combinations = len(agents) * len(sights) * prod(map(len, rates.values()))
     limits.require_within(combinations, limits.SETTINGS, "settings", "list fewer values")
     settings: dict[Settings, None] = {}
-    for agent, values in product(agents, product(*rates.values())):
-        each = settings_for(maze, agent, **dict(zip(rates, values, strict=True)), **fixed)
-        settings[each if each.has_rates else settings_for(maze, agent, **fixed)] = None
+    for agent, sight, values in product(agents, sights, product(*rates.values())):
+        each = settings_for(maze, agent, sight=sight, **dict(zip(rates, values, strict=True)), **fixed)
+        settings[each if each.has_rates else settings_for(maze, agent, sight=sight, **fixed)] = None
     if not settings:
         raise MalmazeError("a list of agents or values is empty; give at least one of each")
     longest = max(each.runs or default_runs(maze) for each in settings)

@@ -2,22 +2,43 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 
 import msgspec
 
-from ...agent.learners import LearnerClass, find_learner
+from ...agent.learners import LEARNERS, LearnerClass
 from ...agent.settings import SweepPlan
 from ...missions import limits
+from ...missions.errors import MalmazeError
 from ...missions.model.maze import Maze
-from ..folders import explaining, write_whole
+from ..folders import Manifest, explaining, write_whole
 from ..progress import progress_bar
+from .isolation import isolated
 from .parts import PARTS, Job, Part, PartId, is_ungraded, part_ids, set_aside, train_compiled, train_stepwise
 from .plan import is_compiled
 from .workers import Workers, all_cores, cluster, processes, threads
+
+Work = Callable[[Job, Maze | None], Part]
+
+
+@dataclass(frozen=True)
+class Machines:
+    """Where a sweep is trained, and whether it shows progress. Neither bears on its results."""
+
+    jobs: int | None
+    scheduler: str | None
+    progress: bool
+
+    def __post_init__(self) -> None:
+        limits.require_between("jobs", self.jobs, 1, 1024)
+
+    def require_able(self, time_limit: float | None) -> None:
+        if time_limit and self.scheduler:
+            raise MalmazeError("a Dask cluster cannot keep --time-limit; leave one of the two out")
 
 
 def _every_part(plan: SweepPlan) -> Iterator[PartId]:
@@ -28,25 +49,20 @@ def missing_parts(folder: Path, plan: SweepPlan) -> list[PartId]:
     return [which for which in _every_part(plan) if not which.path(folder).exists()]
 
 
-def require_jobs(jobs: int | None) -> None:
-    limits.require_between("jobs", jobs, 1, 1024)
-
-
 def complete_sweep(
     folder: Path,
     maze: Maze,
-    plan: SweepPlan,
+    manifest: Manifest,
     learners: Mapping[str, str | LearnerClass],
-    jobs: int | None,
-    scheduler: str | None,
-    progress: bool,
+    machines: Machines,
 ) -> None:
     """`learners` has the classes that were given as such, and cannot be found by their names."""
+    plan = manifest.sweep
+    assert plan
+    machines.require_able(manifest.time_limit)
     # Parts without graded policies cannot share a column with new ones, so they are trained again.
     ungraded = [which for which in _every_part(plan) if is_ungraded(folder, plan, which)]
     missing = ungraded + missing_parts(folder, plan)
-    for agent in {plan.settings[which.setting].agent for which in missing}:
-        find_learner(learners.get(agent, agent))
     for which in ungraded:
         set_aside(folder, which)
 
@@ -60,46 +76,59 @@ def complete_sweep(
             optimum=plan.optimum,
             curve_seeds=max(0, plan.curve_seeds - first),
             curve_runs=plan.curve_runs,
+            time_limit=manifest.time_limit,
         )
 
+    def way(which: PartId) -> str:
+        settings = plan.settings[which.setting]
+        if is_compiled(maze, settings):
+            return "compiled"
+        return "stepwise" if settings.agent in LEARNERS and not manifest.time_limit else "isolated"
+
     total = len(plan.settings) * plan.seeds
-    with progress_bar(
-        progress, total, "trainings", total - sum(len(each.offsets) for each in missing)
-    ) as advance:
-        for compiled, work in ((True, train_compiled), (False, train_stepwise)):
-            wanted = [each for each in missing if is_compiled(maze, plan.settings[each.setting]) == compiled]
-            size = min(jobs or all_cores(), len(wanted))
-            for which, part in _trained(_workers(compiled, size, scheduler), work, job, wanted, maze):
-                with explaining(folder):
-                    (folder / PARTS).mkdir(exist_ok=True)
-                write_whole(which.path(folder), msgspec.json.encode(part))
-                advance(len(which.offsets))
+    done = total - sum(len(each.offsets) for each in missing)
+    with progress_bar(machines.progress, total, "trainings", done) as advance:
+        for each_way in ("compiled", "stepwise", "isolated"):
+            wanted = [each for each in missing if way(each) == each_way]
+            with _workers(each_way, len(wanted), machines) as (workers, work):
+                for which, part in _trained(workers, work, job, wanted, maze):
+                    with explaining(folder):
+                        (folder / PARTS).mkdir(exist_ok=True)
+                    write_whole(which.path(folder), msgspec.json.encode(part))
+                    advance(len(which.offsets))
 
 
-def _workers(compiled: bool, size: int, scheduler: str | None) -> AbstractContextManager[Workers] | None:
-    if scheduler and size:
-        return cluster(scheduler)
-    return None if size <= 1 else threads(size) if compiled else processes(size)
+@contextmanager
+def _workers(way: str, parts: int, machines: Machines) -> Iterator[tuple[Workers | None, Work]]:
+    """None stands for this very thread."""
+    size = min(machines.jobs or all_cores(), parts)
+    work = train_compiled if way == "compiled" else train_stepwise
+    if machines.scheduler and size:
+        with cluster(machines.scheduler) as workers:
+            yield workers, work
+    elif way == "isolated" and size:
+        with isolated(size) as (workers, isolation):
+            yield workers, isolation.train
+    elif size > 1:
+        with threads(size) if way == "compiled" else processes(size) as workers:
+            yield workers, work
+    else:
+        yield None, work
 
 
 def _trained(
-    pool: AbstractContextManager[Workers] | None,
-    work: Callable[[Job, Maze | None], Part],
-    job: Callable[[PartId], Job],
-    wanted: list[PartId],
-    maze: Maze,
+    workers: Workers | None, work: Work, job: Callable[[PartId], Job], wanted: list[PartId], maze: Maze
 ) -> Iterator[tuple[PartId, Part]]:
     """Parts as they are finished. Only a few are under way at a time, so memory stays flat."""
-    if pool is None:
+    if workers is None:
         yield from ((which, work(job(which), maze)) for which in wanted)
         return
     waiting, done = iter(wanted), SimpleQueue[Future[Part]]()
     under_way: dict[Future[Part], PartId] = {}
-    with pool as workers:
-        for _ in wanted:
-            for which in islice(waiting, 2 * workers.size - len(under_way)):
-                future = workers.executor.submit(work, job(which), maze if workers.share_memory else None)
-                under_way[future] = which
-                future.add_done_callback(done.put)
-            future = done.get()
-            yield under_way.pop(future), future.result()
+    for _ in wanted:
+        for which in islice(waiting, 2 * workers.size - len(under_way)):
+            future = workers.executor.submit(work, job(which), maze if workers.share_memory else None)
+            under_way[future] = which
+            future.add_done_callback(done.put)
+        future = done.get()
+        yield under_way.pop(future), future.result()

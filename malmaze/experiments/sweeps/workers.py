@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...missions.errors import MalmazeError
 
@@ -34,16 +34,21 @@ def threads(jobs: int) -> Iterator[Workers]:
 @contextmanager
 def processes(jobs: int) -> Iterator[Workers]:
     """loky needs no main guard in the user's script, and can send a class that a notebook defines."""
-    from loky import ProcessPoolExecutor
     from loky.process_executor import BrokenProcessPool
 
-    executor = ProcessPoolExecutor(jobs, timeout=10, initializer=_leave_interrupts_to_the_parent)
+    executor = new_processes(jobs)
     try:
         yield Workers(executor, jobs)
     except BrokenProcessPool:
         raise MalmazeError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def new_processes(jobs: int) -> Any:
+    from loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(jobs, timeout=10, initializer=_leave_interrupts_to_the_parent)
 
 
 def _leave_interrupts_to_the_parent() -> None:

@@ -1,0 +1,115 @@
+"""What summaries and pictures need of a maze, as plain data that a folder can keep."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Annotated
+
+import msgspec
+
+from ..agent.settings import Settings, settings_for
+from ..missions.engine.handlers import EACH_LANDING
+from ..missions.errors import MalmazeError
+from ..missions.model.maze import Maze
+from ..missions.model.top_view import TopView, top_view
+from ..missions.world.area import Place, Position
+
+Lap = Annotated[list[Position], msgspec.Meta(min_length=1)]
+
+
+class Sketch(msgspec.Struct, kw_only=True):
+    name: str
+    file: str
+    view: TopView
+    start: Position | None  # None if it is random
+    goals: list[Place]
+    patrols: list[Lap]  # each zombie's cell at each step, until it repeats itself
+    action_names: tuple[str, ...]
+    costs: dict[str, float]  # by kind of action
+    rewards: list[tuple[str, float]]
+    goal_names: list[str]  # as a mission words them
+    max_steps: int
+    slip: float
+    mistime: float
+    has_chance: bool
+    chance_was_changed: bool  # from what the file says
+    usual_settings: Settings  # of a tabular learner
+    notes: list[str]
+
+    def __post_init__(self) -> None:
+        area, rows, _ = self.view
+        if len(rows) != area.depth or {len(row) for row in rows} != {area.width}:
+            raise MalmazeError("the map does not fill its area")
+
+    @property
+    def random_start(self) -> bool:
+        return self.start is None
+
+    def zombies_at(self, step: int) -> list[Position]:
+        return [lap[step % len(lap)] for lap in self.patrols]
+
+    def defaults_for(self, agent: str) -> Settings:
+        usual = Settings() if agent == "explorer" else self.usual_settings
+        return msgspec.structs.replace(usual, agent=agent)
+
+
+def sketch_of(maze: Maze) -> Sketch:
+    return Sketch(
+        name=printable(maze.name),
+        file=printable(maze.file),
+        view=top_view(maze),
+        start=None if maze.random_start else maze.starts[0],
+        goals=sorted(maze.world.goal_places),
+        patrols=list(map(list, maze.patrols.laps)),
+        action_names=maze.action_names,
+        costs={action.kind: maze.costs[action.kind] for action in maze.actions},
+        rewards=_rewards(maze),
+        goal_names=[] if maze.map_area else [str(goal.trigger) for goal in maze.goals],
+        max_steps=maze.max_steps,
+        slip=maze.slip,
+        mistime=maze.mistime,
+        has_chance=maze.rules.has_chance,
+        chance_was_changed=maze.chance_was_changed,
+        usual_settings=settings_for(maze, "q"),
+        notes=list(map(printable, maze.notes)),
+    )
+
+
+def printable(text: str) -> str:
+    """A file's name can hold bytes that JSON cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def _rewards(maze: Maze) -> list[tuple[str, float]]:
+    handlers = maze.world.handlers
+    endings = {each.description: handlers.end_reward(each.description) for each in handlers.quits}
+    rewards = [(f"ending '{name}'", amount) for name, amount in endings.items() if amount]
+    names = {each.trigger: each.description for each in handlers.quits} if maze.map_area else {}
+    for each in handlers.rewards:
+        name = "trap" if each.behaviour == EACH_LANDING else names.get(each.trigger, str(each.trigger))
+        rewards.append((name, each.amount))
+    if maze.waypoints:
+        rewards.append(("zombie", maze.zombie_reward))
+    if amount := handlers.end_reward(maze.cut_off_reason):
+        rewards.append(("cut-off", amount))
+    return rewards
+
+
+class Subject:
+    """The maze of a training or a sweep. One of its two forms is at hand, and the other is made on demand."""
+
+    def __init__(self, source: bytes, known: Maze | Sketch, read: Callable[[], Maze] | None = None):
+        self.source, self._known, self._read = source, known, read
+        self.name, self.notes = known.name, known.notes
+
+    @cached_property
+    def sketch(self) -> Sketch:
+        return self._known if isinstance(self._known, Sketch) else sketch_of(self._known)
+
+    @cached_property
+    def maze(self) -> Maze | Sketch:
+        """The sketch stands in for a saved level that this release refuses, or gives other actions."""
+        try:
+            maze = self._read() if self._read else self._known
+        except MalmazeError:
+            return self._known
+        return maze if maze.action_names == self._known.action_names else self._known

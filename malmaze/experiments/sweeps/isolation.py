@@ -1,0 +1,95 @@
+"""Training a user's learner in a process of its own, so that whatever it does costs one training only.
+
+This guards against accidents, and is no sandbox. Python's faulthandler keeps the time limit from a thread of
+its own, so it also ends a learner that is stuck in a library, and it writes down the line that was running.
+"""
+
+import faulthandler
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from pickle import PicklingError
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ...missions.errors import MalmazeError
+from ...missions.model.maze import Maze
+from .failures import where
+from .parts import Job, Part, failed_part, joined, maze_of, one_by_one, train_seed
+from .workers import Workers, new_processes, threads
+
+
+class Isolation:
+    """A process for each thread that trains. One that has died is replaced."""
+
+    def __init__(self, scratch: Path):
+        self._scratch = scratch
+        self._processes: dict[int, Any] = {}  # by thread
+        self._lock, self._is_closed = threading.Lock(), False
+
+    def train(self, job: Job, maze: Maze | None = None) -> Part:
+        return joined([self._train_seed(each) for each in one_by_one(job)])
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        for process in list(self._processes.values()):
+            process.shutdown(kill_workers=True)
+
+    def _train_seed(self, job: Job) -> Part:
+        from loky.process_executor import BrokenProcessPool
+
+        thread = threading.get_ident()
+        last_words = self._scratch / str(thread)
+        last_words.write_bytes(b"")
+        with self._lock:
+            if self._is_closed:
+                raise MalmazeError("the sweep was stopped")
+            if thread not in self._processes:
+                self._processes[thread] = new_processes(1)
+            future = self._processes[thread].submit(_train_watched, job, last_words)
+        try:
+            part: Part = future.result()
+        except BrokenProcessPool:
+            self._processes.pop(thread).shutdown(kill_workers=True)
+            return failed_part(job, _cause_of_death(last_words.read_text(errors="replace"), job))
+        except PicklingError:
+            return failed_part(job, "it cannot be sent to another process; define it in a file")
+        return part
+
+
+@contextmanager
+def isolated(jobs: int) -> Iterator[tuple[Workers, Isolation]]:
+    with TemporaryDirectory() as scratch, threads(jobs) as workers:
+        isolation = Isolation(Path(scratch))
+        try:
+            yield workers, isolation
+        finally:
+            isolation.close()  # first, or the threads would wait for a learner that loops
+
+
+def _train_watched(job: Job, last_words: Path) -> Part:
+    maze = maze_of(job)
+    maze.rules  # noqa: B018 - worked out before the learner's time begins
+    with last_words.open("w") as stream:
+        faulthandler.enable(stream)
+        if job.time_limit:
+            faulthandler.dump_traceback_later(job.time_limit, exit=True, file=stream)
+        try:
+            return train_seed(job, maze)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            faulthandler.disable()
+
+
+def _cause_of_death(last_words: str, job: Job) -> str:
+    frames = re.findall(r'File "(.*)", line (\d+)', last_words)  # the innermost first
+    if last_words.startswith("Timeout"):
+        cause = f"it passed the time limit of {job.time_limit:g} s"
+    elif crash := re.match(r"Fatal Python error: (.*)", last_words):
+        cause = f"its process crashed ({crash[1]})"
+    else:
+        cause = "its process died: it exited, was killed or ran out of memory"
+    return where((file, int(line)) for file, line in frames) + cause

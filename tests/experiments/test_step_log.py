@@ -1,0 +1,79 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from commands import result
+from test_folders import contents
+
+import malmaze
+from malmaze.agent.loop import Run
+from malmaze.experiments import folders, training
+from malmaze.experiments.step_log import Effect, State, StepLog
+from malmaze.missions.model.simulator import Simulator
+
+
+@pytest.mark.parametrize("level", ["level5", "gridworld"])
+def test_a_folder_has_each_position_and_reward_that_the_learner_saw(level, monkeypatch):
+    seen, step = [], Simulator.step
+
+    def spy(simulator, action):
+        after, reward, *_ = outcome = step(simulator, action)
+        seen.append((after.position, reward))
+        return outcome
+
+    monkeypatch.setattr(Simulator, "step", spy)
+    malmaze.solve(level, "q", runs=60, slip=0.1, mistime=0.2, out="run")
+    saved = malmaze.read_folder("run")
+    assert [(each.state.position, each.reward) for n in range(60) for each in saved.steps_of(n + 1)] == seen
+    assert len(Path("run/steps.csv").read_text().splitlines()) < len(seen)
+
+
+@pytest.mark.parametrize("level", ["level5", "gridworld"])
+def test_a_compiled_training_saves_the_same_folder(level, monkeypatch):
+    for out, threshold in (("stepwise", float("inf")), ("compiled", 0)):
+        monkeypatch.setattr(training, "_WORTH_COMPILING", threshold)
+        malmaze.solve(level, "q", runs=300, slip=0.1, mistime=0.2, out=out)
+    assert contents("compiled") == contents("stepwise")
+
+
+def test_a_step_may_come_out_differently_each_time():
+    log, run = StepLog(), Run(0, "goal", (0, 0, 0), "eee", "eee")
+    here, hurt, goal = State(0, 0, 0), State(0, 0, 0, life=17), State(1, 0, 0)
+    runs = [
+        [Effect(here, 5), Effect(here, -1), Effect(goal, 9)],
+        [Effect(here, -1), Effect(hurt, -1), Effect(goal, 9)],
+        [Effect(here, 5), Effect(here, -1), Effect(goal, 9)],
+    ]
+    for number, effects in enumerate(runs, 1):
+        log.note_run(number, run, effects)
+    assert [StepLog(log.news).steps(number, run) for number in (1, 2, 3)] == runs
+
+
+def test_a_folder_opens_and_is_drawn_without_reading_its_level(monkeypatch):
+    def refuse(*_):
+        raise malmaze.MalmazeError("unreadable")
+
+    played = malmaze.solve("level5", "q", runs=5, out="run")
+    monkeypatch.setattr(folders, "parse", refuse)
+    saved = malmaze.resume("run")
+    assert malmaze.describe(saved) == malmaze.describe(played)
+    assert saved.maze.action_names == played.maze.action_names
+    assert "Run" in malmaze.report("run").read_text(encoding="utf-8")
+
+
+def test_lost_steps_are_named():
+    malmaze.solve("level1", out="run")
+    Path("run/steps.csv").write_text("".join(Path("run/steps.csv").read_text().splitlines(True)[:2]))
+    with pytest.raises(malmaze.MalmazeError, match="lacks steps of run"):
+        malmaze.report("run")
+
+
+def test_a_finished_training_takes_more_runs():
+    malmaze.solve("level3", "q", runs=20, out="run")
+    shutil.copytree("run", "short")
+    with pytest.raises(malmaze.MalmazeError, match="20 runs already"):
+        malmaze.resume("run", runs=10)
+    assert contents("run") == contents("short")
+    assert result("resume", "run", "--runs", 50)["runs"] == 50
+    malmaze.solve("level3", "q", runs=50, out="whole")
+    assert contents("run") == contents("whole")
