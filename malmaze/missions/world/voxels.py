@@ -104,7 +104,7 @@ class Voxels:
         # Sections that were alike and are cut alike stay one array. Holding `old` keeps its id from reuse.
         made: dict[tuple[int, ...], tuple[Numbers, Numbers]] = {}
         for key, inside, _ in parts:
-            old, (xs, ys, zs) = self._section(key), inside
+            old, (xs, ys, zs) = self.section(key), inside
             cut = (id(old), xs.start, xs.stop, ys.start, ys.stop, zs.start, zs.stop)
             if cut not in made:
                 new = old.copy()
@@ -116,7 +116,7 @@ class Voxels:
         """The reverse of `array`."""
         (x, y, z), (width, height, depth) = low, numbers.shape
         for key, inside, outside in _parts(low, (x + width - 1, y + height - 1, z + depth - 1)):
-            if (self._section(key)[inside] != numbers[outside]).any():
+            if (self.section(key)[inside] != numbers[outside]).any():
                 self._own(key)[inside] = numbers[outside]
         self.version += 1
 
@@ -124,7 +124,7 @@ class Voxels:
         """The numbers of a box's blocks, in a new array. BLOCKS has the block of each number."""
         numbers = np.empty((high[0] - low[0] + 1, high[1] - low[1] + 1, high[2] - low[2] + 1), np.uint16)
         for key, inside, outside in _parts(low, high):
-            numbers[outside] = self._section(key)[inside]
+            numbers[outside] = self.section(key)[inside]
         return numbers
 
     def column(self, x: int, z: int) -> Numbers:
@@ -167,12 +167,13 @@ class Voxels:
         made = {identity: shared(renumbered[section]) for identity, section in distinct.items()}
         self._sections = {key: made[id(section)] for key, section in self._sections.items()}
 
-    def _section(self, key: Position) -> Numbers:
+    def section(self, key: Position) -> Numbers:
+        """The section whose lowest corner is at 16 * key, to be read only."""
         section = self._sections.get(key)
         return self.background.section(key) if section is None else section
 
     def _own(self, key: Position) -> Numbers:
-        section = self._section(key)
+        section = self.section(key)
         if not section.flags.writeable:
             section = self._sections[key] = section.copy()
         return section

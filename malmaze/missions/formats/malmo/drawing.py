@@ -50,7 +50,7 @@ class Canvas:
             node.require_within(self._shapes, limits.DRAWN_SHAPES, "cuboids and columns drawn", "draw less")
 
     def _count(self, node: Node, box: Box) -> None:
-        """Memory goes by the sections drawn in, and time by the blocks or, for a thin box, by the sections."""
+        """Memory goes by the sections drawn in. Time goes by the blocks, or for a thin box by sections."""
         (x1, z1, x2, z2), y1, y2, _, _ = box
         xs, ys, zs = (
             range(first // SIDE, last // SIDE + 1) for first, last in ((x1, x2), (y1, y2), (z1, z2))

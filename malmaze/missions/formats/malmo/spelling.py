@@ -1,7 +1,7 @@
-"""Names that Malmo's schema does not have. Minecraft refuses a mission for them, where we would overlook them.
+"""Names that Malmo's schema does not have. Minecraft refuses a mission for them, and so do we.
 
-schema.tsv lists the attributes and children of each element of Malmo 0.37. What has no bearing is let pass: the
-About section, attributes of other namespaces, and the handlers and sections that other tools add.
+schema.tsv lists the attributes and children of each element of Malmo 0.37. What has no bearing passes: the
+About section, the root's attributes, those of other namespaces, and the elements that other tools add.
 """
 
 import difflib

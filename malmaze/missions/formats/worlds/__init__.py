@@ -1,0 +1,1 @@
+"""Saved worlds and schematics, read and never written."""
