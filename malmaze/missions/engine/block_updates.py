@@ -1,0 +1,112 @@
+"""Blocks that move when their neighbours change: sand and gravel fall, and water and lava flow.
+
+As in Minecraft, a block that hears of a change asks for a turn some ticks later (a scheduled update), and
+what it does then may wake its own neighbours. A world in which nothing has room to move costs nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..world.area import Position
+from ..world.blocks import AIR, BLOCKS, Block
+from ..world.scenery import Scenery
+from ..world.voxels import Voxels
+from . import flow
+from .entities import FALLING_BLOCK, Entity
+from .items import Stack
+from .state import State
+
+_FALLING = ("sand", "gravel", "anvil", "dragon_egg")
+_FALL_DELAY = 2  # ticks
+_AROUND = ((0, 0, 0), (0, 1, 0), (0, -1, 0), *((dx, 0, dz) for dx, dz in flow.SIDES))
+_MOST_WAITING = 20_000  # Minecraft itself slows to a crawl not far beyond
+
+
+class BlockUpdates:
+    def __init__(self, state: State):
+        self._due: defaultdict[int, list[Position]] = defaultdict(list)
+        self._waiting: set[Position] = set()
+        state.changed_cells += _restless_in(state.mission.scenery, state.voxels)
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def tick(self, state: State) -> None:
+        for cell in self._due.pop(state.ticks, ()):
+            self._waiting.discard(cell)
+            block = state.voxels[cell]
+            if block.liquid:
+                flow.spread(state, cell)
+            elif block.kind in _FALLING and _gives_way(state.voxels[cell[0], cell[1] - 1, cell[2]]):
+                state.set_block(cell, AIR)
+                state.spawn(Entity(FALLING_BLOCK, cell[0] + 0.5, cell[1], cell[2] + 0.5, block=block))
+        while state.changed_cells:
+            x, y, z = state.changed_cells.pop()
+            for dx, dy, dz in _AROUND:
+                self._wake(state, (x + dx, y + dy, z + dz))
+        if len(self._waiting) > _MOST_WAITING:
+            raise state.lacks(f"a flood or landslide of over {_MOST_WAITING:,} blocks")
+
+    def _wake(self, state: State, cell: Position) -> None:
+        block = state.voxels[cell]
+        if block.liquid == "lava" and flow.harden(state, cell):
+            return
+        if cell not in self._waiting and (block.liquid or block.kind in _FALLING):
+            self._waiting.add(cell)
+            self._due[state.ticks + (flow.DELAYS[block.liquid] if block.liquid else _FALL_DELAY)].append(cell)
+
+
+def land(state: State, falling: Entity) -> None:
+    """A falling block becomes a block again, or an item if it lands in a torch or the like."""
+    assert falling.block
+    state.entities.remove(falling)
+    if state.voxels[falling.cell].is_replaceable:
+        state.set_block(falling.cell, falling.block)
+    else:
+        state.spill(Stack(falling.block.kind, 1, falling.block.item_damage), falling.cell)
+
+
+def restless(voxels: Voxels, low: Position, high: Position) -> list[Position]:
+    """The cells in a box, or next to it, that have room to fall or flow."""
+    (x1, y1, z1), (x2, y2, z2) = low, high
+    numbers = voxels.array((x1 - 2, y1 - 2, z1 - 2), (x2 + 2, y2 + 1, z2 + 2))
+    present = [BLOCKS[number] for number in np.flatnonzero(np.bincount(numbers.ravel())).tolist()]
+    if not any(map(_is_loose, present)):
+        return []
+    is_liquid, is_falling, is_water, is_lava, is_open, gives_way = (
+        np.isin(numbers, [block.number for block in present if test(block)])
+        for test in (
+            lambda block: block.liquid,
+            lambda block: block.kind in _FALLING,
+            lambda block: block.liquid == "water",
+            lambda block: block.liquid == "lava",
+            flow.is_washed_away,
+            _gives_way,
+        )
+    )
+    here, below = np.s_[1:-1, 1:, 1:-1], np.s_[1:-1, :-1, 1:-1]
+    ways = (below, np.s_[:-2, 1:, 1:-1], np.s_[2:, 1:, 1:-1], np.s_[1:-1, 1:, :-2], np.s_[1:-1, 1:, 2:])
+    moves = is_falling[here] & gives_way[below]
+    for way in ways:
+        moves |= (
+            is_liquid[here] & is_open[way] | is_lava[here] & is_water[way] | is_water[here] & is_lava[way]
+        )
+    return [(x + x1 - 1, y + y1 - 1, z + z1 - 1) for x, y, z in np.argwhere(moves).tolist() if y + y1 > 1]
+
+
+def _restless_in(scenery: Scenery, voxels: Voxels) -> Iterator[Position]:
+    """A loose block is restless in its own box, unless it is ground that a drawing has bared."""
+    is_ground_loose = not scenery.layers or any(map(_is_loose, scenery.layers))
+    for (x1, z1, x2, z2), y1, y2, block, _ in scenery.boxes:
+        if _is_loose(block) or (is_ground_loose and not block.boxes):
+            yield from restless(voxels, (x1, y1, z1), (x2, y2, z2))
+
+
+def _is_loose(block: Block) -> bool:
+    return bool(block.liquid) or block.kind in _FALLING
+
+
+def _gives_way(block: Block) -> bool:
+    return block is AIR or block.shape == "fluid"

@@ -1,0 +1,1 @@
+"""Malmo's command handlers, and the commands of Minecraft that come by chat."""

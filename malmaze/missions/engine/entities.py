@@ -1,0 +1,164 @@
+"""What is in the world besides blocks and the player: items, falling blocks, and mobs that stand still."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import floor
+from random import Random
+from uuid import UUID
+
+from ..world.area import Position
+from ..world.blocks import Block
+from ..world.shapes import FULL, Bounds
+from ..world.voxels import Voxels
+from .collision import slide
+from .health import VOID_DEPTH
+from .items import Stack
+from .mobs import MobType
+from .player import Point
+from .surroundings import boxes_in, swept
+
+ITEM, FALLING_BLOCK = "Item", "FallingSand"
+ITEM_SIZE, _FALLING_BLOCK_SIZE = 0.25, 0.98
+ITEM_LIFETIME = 6000  # ticks
+_GRAVITY, _DRAG = 0.04, 0.98
+_STILL = 1e-4  # blocks a tick
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    kind: str  # ITEM, FALLING_BLOCK, or the name of a mob's type
+    x: float
+    y: float
+    z: float
+    velocity: Point = (0.0, 0.0, 0.0)
+    yaw: float = 0.0
+    pitch: float = 0.0
+    stack: Stack | None = None  # of an item
+    block: Block | None = None  # that is falling
+    mob: MobType | None = None
+    custom_name: str | None = None
+    has_ai: bool = False
+    line: int | None = None
+    id: str = ""
+    born: int = 0  # this and the next are in the world's total time
+    collectable_from: int = 0
+    on_ground: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.stack.name if self.stack else self.custom_name or self.kind
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height."""
+        if self.mob:
+            return self.mob.width, self.mob.height
+        return (ITEM_SIZE, ITEM_SIZE) if self.stack else (_FALLING_BLOCK_SIZE, _FALLING_BLOCK_SIZE)
+
+    @property
+    def box(self) -> Bounds:
+        width, height = self.size
+        half = width / 2
+        return self.x - half, self.y, self.z - half, self.x + half, self.y + height, self.z + half
+
+    @property
+    def cell(self) -> Position:
+        return floor(self.x), floor(self.y), floor(self.z)
+
+
+class Entities:
+    """In the order that they came. Only those that are moving cost any time."""
+
+    def __init__(self) -> None:
+        self._all: dict[Entity, None] = {}
+        self.moving: dict[Entity, None] = {}
+        self.version = 0  # rises whenever one comes, goes or changes cell
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __contains__(self, entity: Entity) -> bool:
+        return entity in self._all
+
+    def add(self, entity: Entity, now: int, rng: Random) -> None:
+        entity.id, entity.born = new_id(rng), now
+        self._all[entity] = None
+        self.wake(entity)
+
+    def remove(self, entity: Entity) -> None:
+        del self._all[entity]
+        self.moving.pop(entity, None)
+        self.version += 1
+
+    def wake(self, entity: Entity) -> None:
+        """It was moved, or the blocks around it have changed. A mob without AI hangs where it is put."""
+        if entity.mob is None or entity.has_ai:
+            self.moving[entity] = None
+        self.version += 1
+
+    def within(self, cell: Position, reach: float) -> list[Entity]:
+        x, y, z = cell
+        return [
+            e for e in self._all if abs(e.x - x) < reach and abs(e.z - z) < reach and abs(e.y - y) < reach
+        ]
+
+    def fall(self, voxels: Voxels, rng: Random) -> list[Entity]:
+        """Move all that move by one tick. Returns those that have come to rest."""
+        resting = []
+        for entity in list(self.moving):
+            cell = entity.cell
+            _advance(entity, voxels, rng)
+            self.version += entity.cell != cell
+            block = voxels[entity.cell]
+            burns = entity.stack and (block.liquid == "lava" or block.kind == "fire")
+            if burns or entity.y < VOID_DEPTH:
+                self.remove(entity)
+            elif entity.on_ground and abs(entity.velocity[0]) + abs(entity.velocity[2]) < _STILL:
+                entity.velocity = (0.0, 0.0, 0.0)
+                del self.moving[entity]
+                resting.append(entity)
+        return resting
+
+
+def new_id(rng: Random) -> str:
+    return str(UUID(int=rng.getrandbits(128), version=4))
+
+
+def _advance(entity: Entity, voxels: Voxels, rng: Random) -> None:
+    vx, vy, vz = entity.velocity
+    vy -= _GRAVITY
+    box = entity.box
+    if entity.stack and boxes_in(voxels, box):
+        vx, vy, vz = dx, dy, dz = _squeezed_out(entity, (vx, vy, vz), voxels, rng)
+    else:
+        _, dx, dy, dz = slide(box, boxes_in(voxels, swept(box, vx, vy, vz)), vx, vy, vz)
+    entity.x, entity.y, entity.z = entity.x + dx, round(entity.y + dy, 12), entity.z + dz
+    entity.on_ground = vy < dy
+    friction = _DRAG
+    if entity.on_ground:
+        friction *= voxels[floor(entity.x), floor(entity.y) - 1, floor(entity.z)].slipperiness
+    entity.velocity = (
+        vx * friction if dx == vx else 0.0,
+        vy * _DRAG if dy == vy else 0.0,
+        vz * friction if dz == vz else 0.0,
+    )
+
+
+def _squeezed_out(item: Entity, velocity: Point, voxels: Voxels, rng: Random) -> Point:
+    """An item inside a block drifts to the nearest open side, or else upwards."""
+    x, y, z = item.cell
+    inside = (item.x - x, item.y + ITEM_SIZE / 2 - y, item.z - z)
+    ways = {
+        (-1, 0, 0): inside[0],
+        (1, 0, 0): 1 - inside[0],
+        (0, 0, -1): inside[2],
+        (0, 0, 1): 1 - inside[2],
+        (0, 1, 0): 1 - inside[1],
+    }
+    open_ways = [way for way in ways if voxels[x + way[0], y + way[1], z + way[2]].boxes != FULL]
+    way, speed = min(open_ways, key=ways.__getitem__, default=(0, 1, 0)), rng.uniform(0.1, 0.3)
+    vx, vy, vz = (sign * speed if sign else 0.75 * old for sign, old in zip(way, velocity, strict=True))
+    return vx, vy, vz

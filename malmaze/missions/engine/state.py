@@ -1,0 +1,100 @@
+"""A mission in play: everything that commands change and observations read."""
+
+from collections.abc import Callable
+from random import Random
+
+from ..world.area import Position
+from ..world.blocks import Block
+from . import physics
+from .entities import ITEM, Entity, new_id
+from .handlers import Handlers
+from .items import Stack
+from .kept import Kept
+from .mission import Mission
+from .player import Point
+from .quits import Quits
+from .rewards import Rewards
+from .unsupported import NotSimulated
+
+PICKUP_DELAY = 10  # ticks
+_MOST_NOTES = 100  # a script can make up new mistakes for ever
+_WAKING_REACH = 3  # of a changed block, for the items around it
+
+
+class Keys:
+    """What continuous commands hold down, besides the player's own controls."""
+
+    def __init__(self) -> None:
+        self.turn = self.pitch = 0.0  # as shares of the turn speed
+        self.held: set[str] = set()  # attack and use
+        self.pressed: set[str] = set()  # since the last tick, even if released again
+        self.digging: Position | None = None
+        self.dug = 0.0  # the share of that block
+        self.dig_delay = self.use_delay = 0  # ticks left
+
+
+class State:
+    def __init__(self, mission: Mission, kept: Kept, seed: int):
+        self.mission, self.rng = mission, Random(seed)
+        self.handlers: Handlers = mission.handlers
+        self.level = level = kept.prepare(mission, self.rng)
+        assert level.player
+        self.player, self.player_id = level.player, new_id(Random(mission.agent_name))
+        self.voxels, self.entities, self.inventory = level.voxels, level.entities, level.inventory
+        self.rewards, self.quits, self.keys = Rewards(self.handlers), Quits(self.handlers), Keys()
+        self.ticks = 0
+        self.notes: list[str] = []
+        self.echoes: list[str] = []  # the commands handled since the last observation
+        self.chat: list[str] = []  # and what was said
+        self.turn_key: str | None = None  # of TurnBasedCommands, while it is the agent's turn
+        self.turn_number = 0
+        self.server_work: list[Callable[[], None]] = []  # Minecraft's server does it before the next tick
+        self.changed_cells: list[Position] = []  # whose neighbours have yet to hear of it
+
+    @property
+    def wall_ms(self) -> float:
+        return self.ticks * self.mission.ms_per_tick
+
+    def note(self, text: str) -> None:
+        if len(self.notes) < _MOST_NOTES and text not in self.notes:
+            self.notes.append(text)
+
+    def lacks(self, what: str, handler: str = "") -> NotSimulated:
+        return NotSimulated(what, self.mission.file, self.mission.lines.get(handler))
+
+    def touched(self) -> list[tuple[Position, Block]]:
+        voxels = self.voxels
+        return [(cell, voxels[cell]) for cell in physics.touched_cells(self.player)]
+
+    def teleport(self, x: float, y: float, z: float) -> None:
+        self.player.place(x, y, z)
+        self.player.vx = self.player.vy = self.player.vz = 0.0
+
+    def set_block(self, cell: Position, block: Block) -> None:
+        if cell[1] in self.voxels.heights:
+            if self.voxels[cell].kind != block.kind:
+                self.level.containers.pop(cell, None)
+                self.level.signs.pop(cell, None)
+            self.voxels[cell] = block
+            self.changed_cells.append(cell)
+            for entity in self.entities.within(cell, _WAKING_REACH):
+                self.entities.wake(entity)
+
+    def spawn(self, entity: Entity) -> None:
+        self.entities.add(entity, self.level.total_time, self.rng)
+
+    def drop(self, stack: Stack, point: Point, velocity: Point, delay: int = PICKUP_DELAY) -> None:
+        self.spawn(
+            Entity(ITEM, *point, velocity, stack=stack, collectable_from=self.level.total_time + delay)
+        )
+
+    def spill(self, stack: Stack, cell: Position) -> None:
+        """Drop items as a broken block does: somewhere inside it, with a small hop."""
+        x, y, z = (each + self.rng.uniform(0.25, 0.75) for each in cell)
+        self.drop(stack, (x, y, z), (self.rng.uniform(-0.1, 0.1), 0.2, self.rng.uniform(-0.1, 0.1)))
+
+    def count_items(self, stack: Stack, change: int) -> None:
+        """Tell the handlers that the player has gained or lost items."""
+        if change:
+            self.rewards.on_items(stack, change)
+            self.quits.on_items(stack, change)

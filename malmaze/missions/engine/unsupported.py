@@ -1,0 +1,12 @@
+"""What the engine says when it is asked for something that it does not simulate."""
+
+from ..errors import MalmazeError, located
+
+
+class NotSimulated(MalmazeError):
+    """Minecraft would do something here that bears on the result, and the engine cannot."""
+
+    def __init__(self, what: str, file: str, line: int | None = None):
+        super().__init__(
+            located(file, line, f"{what} is not simulated; leave it out, or play in Minecraft with --live")
+        )
