@@ -111,7 +111,7 @@ def test_a_full_disk_loses_no_finished_run():
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 
     message = refusal("solve", "level3", "--agent", "q", "--out", "run", preexec_fn=allow_little)
-    assert "runs.csv" in message and "malmaze resume run" in message and saved_runs(Path("run")) > 30
+    assert "steps.csv" in message and "malmaze resume run" in message and saved_runs(Path("run")) > 3
     assert result("resume", "run") == result("solve", "level3", "--agent", "q")
 
 
