@@ -9,13 +9,14 @@ from time import perf_counter
 import jax
 import jax.numpy as jnp
 
-from malmaze.agent.flat_maze import flatten
+from malmaze.agent.flat_maze import lay_out
 
 
 def learner(maze, steps, epsilon=0.01, alpha=0.1):
-    tables, actions = flatten(maze), len(maze.actions)
+    tables, actions = lay_out(maze).maze, len(maze.actions)
     targets, rewards = (
-        jnp.asarray(each[::2].reshape(-1, actions)) for each in (tables.targets, tables.rewards)
+        jnp.asarray(each[:: tables.variants].reshape(-1, actions))
+        for each in (tables.targets, tables.rewards)
     )
 
     def step(carry, _):
@@ -40,7 +41,7 @@ def learner(maze, steps, epsilon=0.01, alpha=0.1):
         ), None
 
     def train(bits):
-        q = jnp.tile(jnp.asarray(tables.first_values, jnp.float32), (tables.cells, 1))
+        q = jnp.tile(jnp.asarray(lay_out(maze).first_values, jnp.float32), (tables.cells, 1))
         return jax.lax.scan(step, (q, 0, 0, bits, 0.0), length=steps)[0][-1]
 
     return jax.jit(jax.vmap(train))

@@ -1,18 +1,21 @@
-"""What a learner's final policy is really worth, worked out on the true maze."""
+"""What a policy is really worth, worked out on the true maze."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import NamedTuple
 
+from ..missions.errors import MalmazeError
+from ..missions.model.exact_solver import best_actions
 from ..missions.model.maze import Maze
-from ..missions.model.movement import GOAL
-from ..missions.model.rules import Observation
+from ..missions.model.rules import FULL_LIFE, Observation
 from ..missions.model.simulator import Simulator
+from ..missions.model.states import State
 from ..missions.model.value_iteration import NEGLIGIBLE
 from ..missions.world.area import Position
 from .loop import checked
 
 Trail = tuple["Trail", int, Position] | None
-PolicyTable = dict[tuple[int, Position], int]  # the action for each step and cell that the policy can meet
+PolicyKey = tuple[int, Position] | tuple[int, Position, int]
+PolicyTable = dict[PolicyKey, int]  # the action for each step and state that the policy can meet
 
 
 class Evaluation(NamedTuple):
@@ -29,44 +32,58 @@ class _Branch(NamedTuple):
     trail: Trail  # the way here with the fewest mishaps
 
 
+def policy_key(observation: Observation) -> PolicyKey:
+    """The step and position, and the situation unless that is 0."""
+    if situation := observation.situation:
+        return observation.step, observation.position, situation
+    return observation.step, observation.position
+
+
 def evaluate(maze: Maze, best_action: Callable[[Observation], int], sight: int) -> Evaluation:
+    def choose(_: State, observation: Observation) -> int:
+        return checked(best_action(observation), len(maze.actions), "best_action")
+
+    return _follow(Simulator(maze, sight), choose)
+
+
+def exact_route(maze: Maze) -> Evaluation:
+    """The solver's policy, reported as a learner's would be."""
+    if maze.random_start:
+        raise MalmazeError(f"{maze.file}: every run starts somewhere else, so there is no one route")
+    best_action = best_actions(maze)
+    return _follow(Simulator(maze), lambda state, observation: best_action(state, observation.step))
+
+
+def _follow(simulator: Simulator, choose: Callable[[State, Observation], int]) -> Evaluation:
     """Follow every way that chance can fall, from every start. The route has the fewest mishaps."""
-    simulator = Simulator(maze, sight)
-    table = maze.transitions
-    branches: dict[tuple[int, frozenset[Hashable]], _Branch] = {
-        (cell, frozenset()): _Branch(1 / len(maze.starts), 0, start, None)
+    maze, success = simulator.maze, simulator.maze.rules.success
+    branches = {
+        State(cell, FULL_LIFE, 0): _Branch(1 / len(maze.starts), 0, start, None)
         for cell, start in enumerate(maze.starts)
     }
     policy: PolicyTable = {}
     expected, best_finish = 0.0, None
     for step in range(maze.max_steps):
-        following: dict[tuple[int, frozenset[Hashable]], _Branch] = {}
-        for (cell, paid), (chance, mishaps, start, trail) in branches.items():
-            position = table.positions[cell]
-            if (step, position) not in policy:
-                simulator.place(cell, step, paid)
-                policy[step, position] = checked(
-                    best_action(simulator.observe()), len(maze.actions), "best_action"
-                )
-            action = policy[step, position]
+        following: dict[State, _Branch] = {}
+        for state, (chance, mishaps, start, trail) in branches.items():
+            simulator.place(state.cell, step, state.life, state.collected)
+            observation = simulator.observe()
+            action = policy[policy_key(observation)] = choose(state, observation)
             for mishap, variant in enumerate(maze.actions[action].variants):
-                simulator.place(cell, step, paid)
-                expected += chance * variant.chance * simulator.apply(variant)
-                branch = _Branch(
-                    chance * variant.chance,
-                    mishaps + mishap,
-                    start,
-                    (trail, action, simulator.outcome.position),
-                )
-                if simulator.ending == GOAL and (best_finish is None or branch.mishaps < best_finish.mishaps):
-                    best_finish = branch
+                simulator.place(state.cell, step, state.life, state.collected)
+                expected += chance * variant.chance * simulator.advance(action, mishap)
+                way = (trail, action, simulator.position)
+                branch = _Branch(chance * variant.chance, mishaps + mishap, start, way)
+                if simulator.ending == success:
+                    if best_finish is None or branch.mishaps < best_finish.mishaps:
+                        best_finish = branch
                 elif not simulator.ending:
-                    key = (simulator.cell, simulator.paid)
-                    if other := following.get(key):
+                    after = State(simulator.cell, simulator.life, simulator.collected)
+                    if other := following.get(after):
                         kept = branch if branch.mishaps < other.mishaps else other
                         branch = kept._replace(chance=branch.chance + other.chance)
-                    following[key] = branch
-        branches = {key: branch for key, branch in following.items() if branch.chance > NEGLIGIBLE}
+                    following[after] = branch
+        branches = {state: branch for state, branch in following.items() if branch.chance > NEGLIGIBLE}
         if not branches:
             break
     if best_finish is None:

@@ -15,16 +15,23 @@ import numpy as np
 from numba import njit, uint64
 from numba.extending import register_jitable
 
-from ..missions.model.movement import ZOMBIE
 from ..missions.model.rng import LEARNER, WORLD, next_random, random_word, scramble, seeded, uniform
+from ..missions.model.rules import FULL_LIFE
+from ..missions.model.step import (
+    TIMED_OUT,
+    close_step,
+    has_enough_items,
+    history_number,
+    life_and_prizes,
+    take_step,
+)
 from ..missions.model.value_iteration import NEGLIGIBLE
 from . import compiled_primitives
 from .compiled_evaluation import Workspace, policy_reward
-from .flat_maze import ENDINGS, FlatMaze
+from .flat_maze import Layout
 from .primitives import greedy
 from .update_rules import choose, next_epsilon, threshold_for, updated
 
-_CAUGHT = ENDINGS.index(ZOMBIE)
 _inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
 for _function in (
     random_word,
@@ -36,6 +43,11 @@ for _function in (
     next_epsilon,
     threshold_for,
     updated,
+    take_step,
+    close_step,
+    has_enough_items,
+    history_number,
+    life_and_prizes,
 ):
     _inlined(_function)
 
@@ -46,6 +58,8 @@ _COUNTERS = (
     "step",
     "phase",
     "cell",
+    "life",
+    "collected",
     "row",
     "action",
     "rng",
@@ -70,7 +84,7 @@ class QTables(NamedTuple):
     """The Q-tables of all lanes. Rows are handed out as states are met, and row 0 stands for none."""
 
     lanes: np.ndarray
-    row_of: np.ndarray  # by the lane's first state + scene * cells + cell
+    row_of: np.ndarray  # by the lane's first state + a state of the Layout
     states: np.ndarray  # by row
     values: np.ndarray  # by row * actions + action
 
@@ -82,19 +96,19 @@ class Log(NamedTuple):
     endings: np.ndarray
     steps: np.ndarray
     starts: np.ndarray
-    moves: np.ndarray  # of a single lane: action * 2 + mishap, end to end
+    moves: np.ndarray  # of a single lane: the moves of the FlatMaze, end to end
     policy_rewards: np.ndarray  # by seed, unless moves are kept; NaN without a route
 
 
 @_inlined
-def _row_for(maze: FlatMaze, table: QTables, lane: Any, state: int, actions: int) -> int:
+def _row_for(layout: Layout, table: QTables, lane: Any, state: int, actions: int) -> int:
     state += lane.first_state
     row: int = table.row_of[uint64(state)]
     if not row:
         row = table.row_of[uint64(state)] = lane.last_row = lane.last_row + 1
         table.states[uint64(row)] = state
         for action in range(actions):
-            table.values[uint64(row * actions + action)] = maze.first_values[action]
+            table.values[uint64(row * actions + action)] = layout.first_values[action]
     return row
 
 
@@ -121,26 +135,29 @@ def _begin_seed(table: QTables, lane: Any, trial: int, seed: int, epsilon: float
 
 
 @_inlined
-def _begin_run(maze: FlatMaze, table: QTables, log: Log, lane: Any, actions: int) -> None:
+def _begin_run(layout: Layout, table: QTables, log: Log, lane: Any, actions: int) -> None:
     lane.cell, lane.step, lane.phase, lane.total = 0, 0, 0, 0.0
-    if maze.starts > 1:
+    lane.life, lane.collected = FULL_LIFE, 0
+    if layout.maze.starts > 1:
         lane.world_rng = next_random(lane.world_rng)
-        lane.cell = int(uniform(lane.world_rng) * maze.starts)
+        lane.cell = int(uniform(lane.world_rng) * layout.maze.starts)
     log.starts[uint64(lane.trial), uint64(lane.run)] = lane.cell
-    lane.row, lane.threshold = _row_for(maze, table, lane, lane.cell, actions), threshold_for(lane.epsilon)
+    lane.row, lane.threshold = _row_for(layout, table, lane, lane.cell, actions), threshold_for(lane.epsilon)
 
 
 @cache
-def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: bool, keeps_moves: bool) -> Any:
+def kernel_for(
+    actions: int, on_policy: bool, variants: int, has_zombies: bool, has_history: bool, keeps_moves: bool
+) -> Any:
     """The loop for one shape of work. Constants let the compiler drop the rules that are not in play."""
     # numba keys its cache on this file and on the closure, and would miss a change to what is inlined.
-    inlined = (next_random, choose, greedy, compiled_primitives, FlatMaze, policy_reward)
+    inlined = (next_random, choose, greedy, compiled_primitives, Layout, take_step, policy_reward)
     sources = [Path(getfile(each)).read_bytes() for each in inlined]
-    edition = crc32(b"".join(sources) + repr(NEGLIGIBLE).encode())
+    edition = crc32(b"".join(sources) + repr((NEGLIGIBLE, FULL_LIFE)).encode())
 
     @njit(nogil=True, error_model="numpy", _nrt=False)
     def train(
-        maze: FlatMaze,
+        layout: Layout,
         learning: Learning,
         table: QTables,
         log: Log,
@@ -149,14 +166,19 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
         fresh: bool,
     ) -> None:
         """Fill the log as far as its room for moves allows. Unless fresh, the lanes go on learning."""
+        maze = layout.maze
         assert edition >= 0
+        # From these the compiler learns which parts of `take_step` it can drop.
+        assert maze.moves == actions * variants
+        assert (maze.period > 0) == has_zombies
+        assert maze.has_history == has_history
         values, lanes, (seeds, runs) = table.values, table.lanes, log.rewards.shape
         busy = next_trial = len(lanes)
         for trial in range(busy):
             if fresh:
                 _begin_seed(table, lanes[trial], trial, first_seed + trial, learning.epsilon)
             lanes[trial].run = 0
-            _begin_run(maze, table, log, lanes[trial], actions)
+            _begin_run(layout, table, log, lanes[trial], actions)
         index = written = 0
         while True:
             if not index:
@@ -166,42 +188,43 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
             row, action, step = lane.row, lane.action, lane.step + 1
             if not on_policy or step == 1:
                 action = _choice(lane, greedy(values, row * actions, actions)[1], actions)
-            move = 2 * action
-            if has_chance:
+            move = variants * action
+            if variants > 1:
                 chance, rng = maze.mishap_chances[uint64(action)], next_random(lane.world_rng)
                 move += uniform(rng) < chance
                 lane.world_rng = rng if chance > 0 else lane.world_rng
             if keeps_moves:
                 log.moves[written], written = move, written + 1
-            entry = uint64(lane.cell * 2 * actions + move)
-            state = lane.cell = cell = maze.targets[entry]
-            reward, future, slot = maze.rewards[entry], 0.0, uint64(row * actions + action)
-            if has_zombies and cell >= 0:
-                if maze.deadly[uint64(maze.guard_rows[uint64(cell)] + lane.phase)]:
-                    cell, reward = -_CAUGHT, reward + maze.zombie_reward
-                state += maze.scenes[uint64(lane.phase + 1)] * maze.cells
-                lane.phase = 0 if lane.phase + 1 == maze.period else lane.phase + 1
-            if cell >= 0:
-                lane.row = following = _row_for(maze, table, lane, state, actions)
+            ending, cell, life, collected, reward = take_step(
+                maze, lane.cell, lane.life, lane.collected, move, lane.step, lane.phase
+            )
+            future, slot = 0.0, uint64(row * actions + action)
+            if not ending or ending == TIMED_OUT:
+                state = lane.cell = cell
+                if has_history:
+                    lane.life, lane.collected = life, collected
+                    state += history_number(maze, life, collected) * maze.cells
+                if has_zombies:
+                    state += layout.scenes[uint64(lane.phase + 1)] * layout.places
+                    lane.phase = 0 if lane.phase + 1 == maze.period else lane.phase + 1
+                lane.row = following = _row_for(layout, table, lane, state, actions)
                 future, ties = greedy(values, following * actions, actions)
                 if on_policy:
                     lane.action = _choice(lane, ties, actions)
                     future = values[uint64(following * actions + lane.action)]
-                if step < maze.max_steps:
-                    _learn(values, slot, lane, learning, reward, future)
-                    continue
-                reward += maze.cut_off_reward
             _learn(values, slot, lane, learning, reward, future)
+            if not ending:
+                continue
 
             where = uint64(lane.trial), uint64(lane.run)
-            log.rewards[where], log.endings[where], log.steps[where] = lane.total, max(-cell, 0), step
+            log.rewards[where], log.endings[where], log.steps[where] = lane.total, ending, step
             lane.run, lane.runs_done = lane.run + 1, lane.runs_done + 1
             lane.epsilon = next_epsilon(
                 lane.epsilon, lane.runs_done, learning.epsilon_decay, learning.decay_after
             )
             if lane.run == runs or (keeps_moves and written + maze.max_steps > len(log.moves)):
                 if not keeps_moves:
-                    log.policy_rewards[lane.trial] = policy_reward(maze, table, lane, actions, space)
+                    log.policy_rewards[lane.trial] = policy_reward(layout, table, lane, actions, space)
                 if next_trial == seeds:
                     busy -= 1
                     if not busy:
@@ -210,7 +233,7 @@ def kernel_for(actions: int, on_policy: bool, has_chance: bool, has_zombies: boo
                     continue
                 _begin_seed(table, lane, next_trial, first_seed + next_trial, learning.epsilon)
                 next_trial += 1
-            _begin_run(maze, table, log, lane, actions)
+            _begin_run(layout, table, log, lane, actions)
 
     with suppress(RuntimeError):  # no folder can be written, as in a read-only container
         train.enable_caching()

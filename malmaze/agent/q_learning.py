@@ -8,13 +8,18 @@ from .primitives import greedy
 from .settings import Settings
 from .update_rules import choose, next_epsilon, threshold_for, updated
 
-State = tuple[Position, int]  # the agent's cell, and the number of the zombies' scene
+State = tuple[Position, int]  # the agent's position, and `state_number`
 QTable = dict[State, list[float]]
 Zombies = tuple[Position, ...]
 
 
 def first_values(rules: Rules) -> list[float]:
     return [0.0 if action.kind in ("walk", "wait") else -2.0 for action in rules.actions]
+
+
+def state_number(rules: Rules, scene: int, situation: int) -> int:
+    """One number for all of a state but its position. A run shows at most one new scene a step."""
+    return situation * (rules.max_steps + 1) + scene
 
 
 class Scenes:
@@ -40,7 +45,8 @@ class QLearner:
     def __init__(self, rules: Rules, settings: Settings):
         self.q_table: QTable = {}
         self.scenes = Scenes()
-        self._settings = settings
+        self._rules, self._settings = rules, settings
+        self._has_situations = rules.can_hurt or bool(rules.prizes)
         self._first_values = first_values(rules)
         self._rng = seeded(settings.seed, LEARNER)
         self._epsilon = settings.epsilon
@@ -72,7 +78,10 @@ class QLearner:
         return values.index(max(values))
 
     def _state(self, observation: Observation) -> State:
-        return observation.position, self.scenes.number(observation.step, observation.zombies)
+        number = self.scenes.number(observation.step, observation.zombies)
+        if self._has_situations or observation.heading:
+            number = state_number(self._rules, number, observation.situation)
+        return observation.position, number
 
     def _values(self, observation: Observation) -> list[float]:
         state = self._state(observation)

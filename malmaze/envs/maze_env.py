@@ -6,16 +6,22 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from ..missions.errors import MalmazeError
 from ..missions.formats.loading import Level, load
 from ..missions.model.movement import CUT_OFF
 from ..missions.model.simulator import Simulator
+from ..missions.model.step import count_histories, history_number
 from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, actor_marks, rgb, top_view
+from ..missions.model.transitions import ENDED
 
 _UNKNOWN_SEED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned
 
 
 class MazeEnv(gymnasium.Env[int, int]):
-    """An observation is `phase * len(positions) + cell`, with the phase of the zombies' cycle."""
+    """An observation is `(history * period + phase) * len(positions) + cell`.
+
+    The phase is that of the zombies' cycle. The history numbers life and prizes, and is 0 in a maze without.
+    """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 5}  # noqa: RUF012
 
@@ -27,20 +33,27 @@ class MazeEnv(gymnasium.Env[int, int]):
         render_mode: str | None = None,
     ):
         self.maze, self.render_mode = load(level, slip, mistime), render_mode
-        table = self.maze.transitions
-        self.positions = list(
-            dict.fromkeys([*table.positions, *(each.position for each in table.distinct_outcomes)])
-        )
-        self.action_names = self.maze.action_names
-        self._numbers = {position: number for number, position in enumerate(self.positions)}
-        self._period, self._cells, self._actions = (
-            self.maze.patrols.period,
-            len(self.positions),
-            len(self.action_names),
-        )
-        self.observation_space = gymnasium.spaces.Discrete(self._cells * self._period)  # type: ignore[assignment]
-        self.action_space = gymnasium.spaces.Discrete(self._actions)  # type: ignore[assignment]
         self._simulator = Simulator(self.maze)
+        table, tables = self.maze.transitions, self._simulator.tables
+        self.positions = list(table.positions)
+        self._numbers = {position: number for number, position in enumerate(self.positions)}
+        for cell, motion in np.argwhere(table.next_cells == ENDED).tolist():
+            position = table.outcome(cell, motion).position
+            if self._numbers.setdefault(position, len(self.positions)) == len(self.positions):
+                self.positions.append(position)
+        self.action_names = self.maze.action_names
+        self._cells, self._actions = len(self.positions), len(self.action_names)
+        self._period = self.maze.patrols.period
+        self._states_a_history = self._cells * self._period
+        self._has_history = tables.has_history
+        states = self._states_a_history * count_histories(tables)
+        if states > np.iinfo(np.int64).max:
+            raise MalmazeError(
+                f"{self.maze.file}: its {len(self.maze.rules.prizes):,} prizes make more states than "
+                "one integer can number; use fewer rewards that are paid once"
+            )
+        self.observation_space = gymnasium.spaces.Discrete(states)  # type: ignore[assignment]
+        self.action_space = gymnasium.spaces.Discrete(self._actions)  # type: ignore[assignment]
         self._simulator.ending = CUT_OFF  # so that a step before the first reset is refused
         self._is_seeded = False
         self._view = top_view(self.maze) if render_mode else None
@@ -69,17 +82,22 @@ class MazeEnv(gymnasium.Env[int, int]):
         elif not self._is_seeded:
             self._seed_from_np_random()
         self._simulator.restart(seed)
-        return self._simulator.cell, {"position": self._simulator.outcome.position, "ending": None}
+        return self._simulator.cell, {"position": self._simulator.position, "ending": None}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if not 0 <= action < self._actions:
             raise ValueError(f"the action is {action}; it must be from 0 to {self._actions - 1}")
         simulator = self._simulator
         reward = simulator.advance(action)
-        position, ending = simulator.outcome.position, simulator.ending
-        state = simulator.steps % self._period * self._cells + (
-            self._numbers[position] if ending else simulator.cell
-        )
+        position, ending = simulator.position, simulator.ending
+        cell = simulator.cell
+        if ending and position != self.positions[cell]:
+            cell = self._numbers[position]
+        state = simulator.steps % self._period * self._cells + cell
+        if self._has_history:
+            state += (
+                history_number(simulator.tables, simulator.life, simulator.collected) * self._states_a_history
+            )
         cut_off = ending == CUT_OFF
         return (
             state,

@@ -37,7 +37,7 @@ with suppress(RuntimeError):  # no folder to keep the compiled code in
 class CompiledLog:
     def __init__(self, maze: Maze, log: StepLog):
         self._log = log
-        self._actions = {action.letter: action for action in maze.actions}
+        self._actions = {action.letter: number for number, action in enumerate(maze.actions)}
         self._columns = np.zeros(128, np.int32)  # by letter; the next column is for the action's mishap
         self._columns[list(map(ord, self._actions))] = range(0, 2 * len(maze.actions), 2)
         self._table = np.full((64, 2 * len(maze.actions)), _UNKNOWN, np.int32)
@@ -65,7 +65,7 @@ class CompiledLog:
         (state, there), action, move = self._states[row], run.actions[step], run.moves[step]
         simulator = copy(there)
         simulator.steps = step
-        reward = simulator.apply(self._actions[action].variants[0 if move == action else -1])
+        reward = simulator.advance(self._actions[action], mishap=int(move != action))
         effect = Effect(State.of(simulator.observe()), reward)
         self._log.note(number, step + 1, Cause(state, action, move, ending), effect)
         return effect.state, simulator
@@ -74,7 +74,7 @@ class CompiledLog:
         if (state := State(*start)) in self._rows:
             return self._rows[state]
         simulator = copy(self._simulator)
-        simulator.place(self._starts[start], 0, frozenset())
+        simulator.place(self._starts[start], 0)
         return self._row(state, simulator)
 
     def _row(self, state: State, simulator: Simulator) -> int:

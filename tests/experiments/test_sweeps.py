@@ -159,7 +159,7 @@ def test_with_a_random_start_a_policy_is_worth_its_mean_over_the_starts():
     totals = []
     for cell in range(len(maze.starts)):
         simulator, total = Simulator(maze), 0
-        simulator.place(cell, 0, frozenset())
+        simulator.place(cell, 0)
         while not simulator.ending:
             total += simulator.advance(simulator.steps % 4)
         totals.append(total)

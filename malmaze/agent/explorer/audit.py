@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Container
 from typing import NamedTuple
 
+from ...missions.model.decision_process import Model
 from ...missions.model.patrols import Patrols
 from ...missions.model.routes import FINISH
-from ...missions.model.value_iteration import Model, Policy, best_policy, can_win, induce, motions_made
+from ...missions.model.value_iteration import Policy, best_policy, can_win, induce, motions_made
 from .known_graph import Probe
 from .learned_model import cautious_model, hopeful_model, reward_span
 from .memory import Memory

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...missions.model.actions import MOTIONS
+from ...missions.model.decision_process import Model
 from ...missions.model.transitions import ENDED
-from ...missions.model.value_iteration import Model, induce, motions_made
+from ...missions.model.value_iteration import induce, motions_made
 from .known_graph import Probe
 from .learned_model import cautious_model
 from .memory import Memory

@@ -11,10 +11,10 @@ from math import inf
 import numpy as np
 
 from ...missions.model.actions import MOTIONS
+from ...missions.model.decision_process import Model
 from ...missions.model.movement import GOAL
 from ...missions.model.rules import Rules
 from ...missions.model.transitions import ENDED
-from ...missions.model.value_iteration import Model
 from .frontier import TOLERANCE
 from .known_graph import Probe
 from .memory import Memory

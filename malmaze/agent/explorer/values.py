@@ -9,8 +9,9 @@ from math import inf
 
 import numpy as np
 
+from ...missions.model.decision_process import Model
 from ...missions.model.routes import FINISH, Route, distances_to_finish
-from ...missions.model.value_iteration import Model, Policy, backward_steps, motions_made
+from ...missions.model.value_iteration import Policy, backward_steps, motions_made
 from ..q_learning import QTable
 from .frontier import TOLERANCE
 from .learned_model import cautious_model, reward_span

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from ...agent.evaluation import decimal_places
-from ...agent.flat_maze import ENDINGS, FlatMaze, flatten
+from ...agent.flat_maze import Layout, lay_out
 from ...agent.learners import LearnerClass, Pinned, find_learner
 from ...agent.loop import has_finished
 from ...agent.neighbours import LOCK
@@ -19,6 +19,7 @@ from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
 from ...missions.formats.loading import parse, read
 from ...missions.model.maze import Maze
 from ...missions.model.movement import GOAL
+from ...missions.model.step import ENDINGS
 from ..folders import Damaged, explaining, read_json
 from ..results import evaluate_learner
 from ..training import train
@@ -119,15 +120,15 @@ def _maze(source: bytes, file: str, slip: float, mistime: float) -> Maze:
 
 
 @lru_cache(maxsize=1)
-def flat_maze_of(maze: Maze) -> FlatMaze:
-    return flatten(maze)
+def layout_of(maze: Maze) -> Layout:
+    return lay_out(maze)
 
 
 def train_compiled(job: Job, maze: Maze | None = None) -> Part:
     from ...agent.compiled import train_seeds
 
     maze = maze or maze_of(job)
-    log = train_seeds(flat_maze_of(maze), job.settings, job.seeds)
+    log = train_seeds(layout_of(maze), job.settings, job.seeds)
     rewards = log.policy_rewards.round(decimal_places(maze)) + 0.0
     worth = [None if isnan(each) else each for each in rewards.tolist()]
     wins, steps = log.endings == ENDINGS.index(GOAL), int(log.steps.sum(dtype=np.int64))

@@ -1,5 +1,7 @@
 """The exact solver. It grades learners, and nothing that it knows reaches one."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from heapq import heappop, heappush
 from math import floor, inf
 from typing import NamedTuple
@@ -8,15 +10,21 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from .. import limits
+from ..errors import MalmazeError
+from .decision_process import Model
 from .maze import Maze
-from .movement import GOAL, HAZARD
-from .routes import FINISH, Link, Route, cheapest_route, weight
+from .route_planner import Plan, plan_route
+from .routes import Route
+from .rules import FULL_LIFE
 from .simulator import Simulator
-from .transitions import ENDED
-from .unsupported import explain, within_reach
-from .value_iteration import Model, best_policy, enough_bonus
+from .states import START, State, unfold
+from .step import CAUGHT, LOST, take_step
+from .true_model import flat_maze, true_model
+from .value_iteration import NEGLIGIBLE, Policy, best_policy, enough_bonus
 
-_ROUTES: WeakKeyDictionary[Maze, Route | None] = WeakKeyDictionary()
+Chooser = Callable[[State, int], int]  # the action in a state at a step
+_PLANS: WeakKeyDictionary[Maze, Plan] = WeakKeyDictionary()
+_QUICKLY_UNFOLDED = 2_000  # cells; in a larger maze, planning for each amount of life is worth avoiding
 
 
 class Solution(NamedTuple):
@@ -33,121 +41,141 @@ def has_route(maze: Maze) -> bool:
     return maze.random_start or best_route(maze) is not None
 
 
+def best_route(maze: Maze) -> Route | None:
+    """The best route if chance could be chosen."""
+    return _plan(maze).route
+
+
+def best_actions(maze: Maze) -> Chooser:
+    """The optimal policy. Without chance, it has an action only along the best route."""
+    if maze.rules.has_chance:
+        return _plan_for_chance(maze)[2]
+    route = best_route(maze)
+    assert route is not None, "a loaded maze has a route"
+    return lambda state, step: route.legs[step][0]
+
+
 def solve_exactly(maze: Maze) -> Solution:
     if reason := why_no_optimum(maze):
         return Solution(None, f"There is no optimum: {reason}.")
     if maze.rules.has_chance:
-        policy = best_policy(model := _model(maze))
-        if policy.goal_bonus:
-            bonus = floor(enough_bonus(model, policy)) + 1
-            return Solution(None, _dying_pays(maze, bonus) + " So there is no optimum under chance.")
-        return Solution(round(policy.value, 5) + 0.0)
-    route = best_route(maze)
+        return _solve_under_chance(maze)
+    route, is_exact = _plan(maze)
     assert route is not None, "a loaded maze has a route"
-    if maze.rules.cut_off_by_quota and len(route.legs) == maze.max_steps:
-        return Solution(None, "There is no optimum: the best route also sets off the command quota's reward.")
     simulator = Simulator(maze)
-    optimum = tidy(sum(simulator.advance(action) for action, _ in route.legs))
-    dying = _best_death(maze, optimum)
-    notes = [_dying_pays(maze, floor(dying - optimum) + 1)] if dying > optimum else []
-    verdict = (
-        "at {} is not simulated. No best route can touch it, but runs that do would differ in Minecraft."
-    )
-    notes += [explain(maze, each, verdict) for each in within_reach(maze)[:1]]
-    return Solution(optimum, " ".join(notes) or None)
+    reward = tidy(sum(simulator.advance(action) for action, _ in route.legs))
+    if not is_exact:
+        useful = sum(amount > 0 for amount in maze.rules.prizes)
+        cause = "there are too many ways to collect the prizes to try them all"
+        if useful > limits.EXACT_PRIZES:
+            cause = f"there are {useful:,} prizes, and the solver is exact for up to {limits.EXACT_PRIZES}"
+        return Solution(None, f"The optimum is not known: {cause}. The best route found pays {reward:.10g}.")
+    if _quota_pays_at_goal(maze) and len(route.legs) == maze.max_steps:
+        return Solution(None, "There is no optimum: the best route also sets off the command quota's reward.")
+    dying = _best_death(maze, reward)
+    return Solution(reward, _dying_pays(maze, floor(dying - reward) + 1) if dying > reward else None)
 
 
 def why_no_optimum(maze: Maze) -> str | None:
-    table = maze.transitions
     if maze.random_start:
         return "every run starts somewhere else"
-    if table.depends_on_history:
-        return "some rewards are paid only once, so they depend on what the run has touched"
-    if maze.rules.cut_off_by_quota and (maze.rules.cut_off_reward > 0 or maze.rules.has_chance):
+    if _quota_pays_at_goal(maze) and maze.rules.cut_off_reward > 0:
         return "using up the command quota has a reward of its own"
-    variants = [variant for action in maze.actions for variant in action.variants]
-    most = max((outcome.payoff for outcome in table.distinct_outcomes if not outcome.ending), default=0)
-    for _, motion, cost in variants:
-        if most > cost and any(
-            not row[motion].ending and row[motion].payoff > cost for row in table.outcomes
-        ):
-            return "a step that ends nothing can pay a positive reward"
+    tables = flat_maze(maze)
+    goes_on = np.asarray(tables.targets) >= 0
+    if not maze.rules.ends_by_clock and (np.asarray(tables.rewards)[goes_on] > 0).any():
+        return "a step that ends nothing can pay a positive reward"
     return None
 
 
+def _quota_pays_at_goal(maze: Maze) -> bool:
+    return maze.rules.cut_off_by_quota and not maze.rules.ends_by_clock
+
+
+def _plan(maze: Maze) -> Plan:
+    if maze not in _PLANS:
+        _PLANS[maze] = plan_route(true_model(maze))
+    return _PLANS[maze]
+
+
+def _solve_under_chance(maze: Maze) -> Solution:
+    try:
+        model, policy, _ = _plan_for_chance(maze)
+    except MalmazeError as error:
+        if not flat_maze(maze).has_history:
+            raise
+        return Solution(None, f"The optimum is not known: {error}.")
+    if policy.goal_bonus:
+        bonus = floor(enough_bonus(model, policy)) + 1
+        return Solution(None, _dying_pays(maze, bonus) + " So there is no optimum under chance.")
+    return Solution(round(policy.value, 5) + 0.0)
+
+
+def _plan_for_chance(maze: Maze) -> tuple[Model, Policy, Chooser]:
+    model = true_model(maze)
+    if not model.prizes and (model.damage is None or model.cells > _QUICKLY_UNFOLDED):
+        policy = best_policy(model)
+        if model.damage is None or not _runs_out_of_life(maze, policy):
+            return model, policy, lambda state, step: policy.action(state.cell, step)
+    model, states = unfold(model)
+    policy, numbers = best_policy(model), {state: number for number, state in enumerate(states)}
+    return model, policy, lambda state, step: policy.action(numbers[state], step)
+
+
+def _runs_out_of_life(maze: Maze, policy: Policy) -> bool:
+    """Whether a policy that takes no notice of life can die of several blows."""
+    simulator, chances = Simulator(maze), {START: 1.0}
+    for step in range(maze.max_steps):
+        following: dict[State, float] = defaultdict(float)
+        for (cell, life, _), chance in chances.items():
+            action = policy.action(cell, step)
+            for mishap, variant in enumerate(maze.actions[action].variants):
+                simulator.place(cell, step, life)
+                simulator.advance(action, mishap)
+                if not simulator.life and simulator.outcome.damage < FULL_LIFE:
+                    return True
+                if not simulator.ending:
+                    following[State(simulator.cell, simulator.life, 0)] += chance * variant.chance
+        chances = {state: chance for state, chance in following.items() if chance > NEGLIGIBLE}
+    return False
+
+
 def _dying_pays(maze: Maze, bonus: float) -> str:
-    enough = maze.rules.goal_reward + bonus
-    hint = (
-        f"A goal reward of {enough:.10g} mends that."
-        if enough <= limits.REWARD
-        else "No goal reward mends that."
-    )
     learners = "reward-driven learners (q, sarsa)"
-    return f"Dying pays better than finishing here, so {learners} will learn to die. {hint}"
-
-
-def best_route(maze: Maze) -> Route | None:
-    """The best route if chance could be chosen."""
-    if maze not in _ROUTES:
-        table, patrols, best_goal = maze.transitions, maze.patrols, maze.rules.goal_reward
-        variants = [
-            (index, *variant[1:]) for index, action in enumerate(maze.actions) for variant in action.variants
-        ]
-        links: list[list[Link]] = [
-            [
-                (
-                    weight(outcome.payoff - cost - (best_goal if outcome.ending else 0)),
-                    targets[motion],
-                    action,
-                )
-                for action, motion, cost in variants
-                if (outcome := outcomes[motion]).ending != HAZARD
-            ]
-            for outcomes, targets in zip(table.outcomes, table.targets, strict=True)
-        ]
-        assert ENDED == FINISH
-        _ROUTES[maze] = cheapest_route(
-            links,
-            maze.max_steps,
-            guarded={table.numbers[each] for each in patrols.guards if each in table.numbers},
-            catches=lambda cell, step: patrols.catches(table.positions[cell], step),
-            phase=lambda step: step % patrols.period,
-        )
-    return _ROUTES[maze]
+    warning = f"Dying pays better than finishing here, so {learners} will learn to die."
+    enough = maze.rules.goal_reward + bonus
+    if maze.rules.ends_by_clock:
+        return warning
+    if enough > limits.REWARD:
+        return f"{warning} No goal reward mends that."
+    return f"{warning} A goal reward of {enough:.10g} mends that."
 
 
 def _best_death(maze: Maze, optimum: float) -> float:
-    """The best reward of a run that ends badly, if that beats the optimum."""
-    table, patrols = maze.transitions, maze.patrols
-    deaths = [outcome.payoff for outcome in table.distinct_outcomes if outcome.ending == HAZARD]
-    mildest = max(deaths + [maze.zombie_reward] * bool(patrols.laps), default=-inf)
+    """The best reward of a run that ends badly, if that beats the optimum.
+
+    Each cell is left once in each phase of the zombies, so a death that takes a detour for prizes or for
+    several falls can be missed.
+    """
+    tables, rules, table = flat_maze(maze), maze.rules, maze.transitions
+    deaths = [float(table.payoffs[table.losses].max(initial=-inf))]
+    if maze.patrols.laps:
+        deaths.append(rules.zombie_reward)
+    if rules.can_hurt:
+        deaths.append(rules.death_reward)
+    mildest = max(deaths) + sum(amount for amount in rules.prizes if amount > 0)
     best, seen = optimum, set()
-    heap = [(0.0, 0, 0)]
+    heap = [(0.0, 0, *START)]
     while heap and mildest - heap[0][0] > best:
-        spent, step, cell = heappop(heap)
-        if (cell, step % patrols.period) in seen or step == maze.max_steps:
+        spent, step, cell, life, collected = heappop(heap)
+        phase = step % maze.patrols.period
+        if (cell, phase) in seen:
             continue
-        seen.add((cell, step % patrols.period))
-        for action in maze.actions:
-            _, motion, cost = action.variants[0]
-            outcome = table.outcomes[cell][motion]
-            reward = outcome.payoff - cost - spent
-            if outcome.ending:
-                best = max(best, reward if outcome.ending == HAZARD else -inf)
-            elif patrols.catches(outcome.position, step):
-                best = max(best, reward + maze.zombie_reward)
-            else:
-                heappush(heap, (-reward, step + 1, table.targets[cell][motion]))
+        seen.add((cell, phase))
+        for move in range(tables.moves):
+            ending, target, left, had, reward = take_step(tables, cell, life, collected, move, step, phase)
+            if ending in (LOST, CAUGHT):
+                best = max(best, reward - spent)
+            elif not ending and (target, (step + 1) % maze.patrols.period) not in seen:
+                heappush(heap, (spent - reward, step + 1, target, left, had))
     return best
-
-
-def _model(maze: Maze) -> Model:
-    table = maze.transitions
-    return Model(
-        maze.rules,
-        table.positions,
-        maze.patrols,
-        targets=np.array(table.targets).T,
-        payoffs=np.array([[outcome.payoff for outcome in row] for row in table.outcomes], dtype=float).T,
-        wins=np.array([[outcome.ending == GOAL for outcome in row] for row in table.outcomes]).T,
-    )

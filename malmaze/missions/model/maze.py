@@ -1,13 +1,14 @@
 """A maze, whichever kind of file it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from zlib import crc32
 
-from ..engine.handlers import EACH_LANDING, Quit
+from ..engine.handlers import DIED, EACH_LANDING, Quit
 from ..world.area import Area, Place, Position
 from .actions import Action, build_actions, possible_motions
-from .movement import GOAL
+from .movement import GOAL, Outcome
 from .patrols import Patrols
 from .rules import Rules
 from .terrain import World
@@ -54,6 +55,20 @@ class Maze:
         return [rule for rule in self.world.handlers.quits if rule.is_goal]
 
     @cached_property
+    def first_touch(self) -> Outcome:
+        """What the agent sets off by standing at the start."""
+        x, y, z = self.starts[0]
+        return self.world[x, z].settle(y)
+
+    @cached_property
+    def prizes(self) -> dict[Hashable, float]:
+        """The rewards that are paid once and that a run can outlive, in the order of `Rules.prizes`."""
+        met = [self.first_touch, *self.transitions.distinct_outcomes]
+        found = {key: amount for each in met if not each.ending for key, amount in each.prizes if amount}
+        # Sorted so that a prize's number says nothing of how near it is.
+        return dict(sorted(found.items(), key=lambda prize: (-prize[1], crc32(repr(prize[0]).encode()))))
+
+    @cached_property
     def rules(self) -> Rules:
         handlers, outcomes = self.world.handlers, self.transitions.distinct_outcomes
         endings = {rule.trigger for rule in handlers.quits}
@@ -75,4 +90,9 @@ class Maze:
             cut_off_by_quota=self.cut_off_by_quota and bool(handlers.end_reward(self.cut_off_reason)),
             one_surface=self.is_level_file or self.transitions.has_one_surface(),
             auto_jump=handlers.auto_jump,
+            auto_fall=handlers.auto_fall,
+            whole_blocks=self.transitions.whole_blocks,
+            can_hurt=any(outcome.damage for outcome in outcomes if not outcome.ending),
+            death_reward=handlers.end_reward(DIED),
+            prizes=tuple(self.prizes.values()),
         )

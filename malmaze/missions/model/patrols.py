@@ -51,6 +51,10 @@ class Patrols:
         """A copy is built anew from the laps, because the cache of phases cannot be pickled."""
         return Patrols, (self.laps,)
 
+    def phase(self, step: int) -> int:
+        """Steps of equal phase have equal futures."""
+        return step % self.period
+
     def at(self, step: int) -> tuple[Position, ...]:
         """The zombies' cells after this many steps."""
         return self._at_phase(step % self.period)

@@ -3,10 +3,12 @@
 The exact solver searches the true graph, and the explorer the graph of what it has learned.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
+
+import numpy as np
 
 from .. import limits
 
@@ -14,6 +16,7 @@ FINISH = -1
 TIE_BREAK = 2.0**-30  # added to every weight: of two equally cheap routes the shorter wins
 Link = tuple[float, int, int]  # weight, the cell it leads to or FINISH, action
 Leg = tuple[int, int]  # action, and the cell it leads to or FINISH
+_WORTH_SCIPY = 60_000  # links, for which Python takes about as long as SciPy takes to load
 
 
 class Route(NamedTuple):
@@ -21,8 +24,45 @@ class Route(NamedTuple):
     legs: list[Leg]
 
 
+class Zombies(NamedTuple):
+    is_guarded: Callable[[int], bool]  # by cell
+    catches: Callable[[int, int], bool]  # by guarded cell and step
+    phase: Callable[[int], int]  # by step
+    pause: float  # the most that it costs to wait for a step next to a guarded cell
+
+
 def weight(reward: float) -> float:
     return (-reward if reward < 0 else 0.0) + TIE_BREAK
+
+
+def weights_for(rewards: np.ndarray) -> np.ndarray:
+    """Multiples of TIE_BREAK, so that their sums are exact and equal routes really tie."""
+    weights: np.ndarray = (np.rint(np.maximum(-rewards, 0.0) / TIE_BREAK) + 1) * TIE_BREAK
+    return weights
+
+
+def costs_to_finish(targets: np.ndarray, weights: np.ndarray, searches: int = 1) -> np.ndarray:
+    """The least cost from each cell, and 0 at index FINISH.
+
+    Row n of the arrays has the links out of cell n, and an infinite weight is no link. `searches` says how
+    many more like this one are to come, which decides whether SciPy is worth importing.
+    """
+    cells, is_link = len(targets), weights < inf
+    heads, costs, counts = targets[is_link], weights[is_link], is_link.sum(axis=1)
+    if len(heads) * searches < _WORTH_SCIPY:
+        incoming: list[list[tuple[float, int]]] = [[] for _ in range(cells + 1)]
+        tails = np.repeat(np.arange(cells), counts)
+        for cell, target, cost in zip(tails.tolist(), heads.tolist(), costs.tolist(), strict=True):
+            incoming[target].append((cost, cell))
+        return np.array(_dijkstra(incoming))
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    heads[heads == FINISH] = cells
+    rows = np.cumsum(np.concatenate([[0], counts, [0]]), dtype=np.int32)
+    # Built from its rows, the matrix keeps parallel links apart. Built from pairs, it would add them up.
+    graph = csr_array((costs, heads.astype(np.int32, copy=False), rows), shape=(cells + 1, cells + 1))
+    return np.asarray(dijkstra(graph.T.tocsr(), indices=cells))
 
 
 def distances_to_finish(links: Sequence[Sequence[Link]]) -> tuple[list[float], list[float]]:
@@ -31,9 +71,18 @@ def distances_to_finish(links: Sequence[Sequence[Link]]) -> tuple[list[float], l
     for cell, outgoing in enumerate(links):
         for cost, target, _ in outgoing:
             incoming[target].append((cost, cell))
-    costs = [inf] * len(links) + [0.0]
-    steps = costs.copy()
-    heap = [(0.0, FINISH)]
+    steps, queue = [inf] * len(links) + [0.0], [FINISH]
+    for target in queue:
+        for _, cell in incoming[target]:
+            if steps[cell] == inf:
+                steps[cell] = steps[target] + 1
+                queue.append(cell)
+    return _dijkstra(incoming), steps
+
+
+def _dijkstra(incoming: list[list[tuple[float, int]]]) -> list[float]:
+    costs = [inf] * len(incoming)
+    costs[FINISH], heap = 0.0, [(0.0, FINISH)]
     while heap:
         so_far, target = heappop(heap)
         if so_far == costs[target]:
@@ -41,13 +90,7 @@ def distances_to_finish(links: Sequence[Sequence[Link]]) -> tuple[list[float], l
                 if so_far + cost < costs[cell]:
                     costs[cell] = so_far + cost
                     heappush(heap, (so_far + cost, cell))
-    queue = [FINISH]
-    for target in queue:
-        for _, cell in incoming[target]:
-            if steps[cell] == inf:
-                steps[cell] = steps[target] + 1
-                queue.append(cell)
-    return costs, steps
+    return costs
 
 
 def _dearest_pause(links: Sequence[Sequence[Link]], guarded: Collection[int]) -> float:
@@ -70,9 +113,22 @@ def cheapest_route(
     phase: Callable[[int], int],
     below: float = inf,
 ) -> Route | None:
-    """A* from cell 0 over cells and time. Only guarded cells catch, and equal phases have equal futures."""
-    to_go, steps_to_go = distances_to_finish(links)
+    """From cell 0. Only guarded cells catch, and equal phases have equal futures."""
     pause = _dearest_pause(links, guarded) if guarded else inf
+    zombies = Zombies(guarded.__contains__, catches, phase, pause)
+    return a_star(links, *distances_to_finish(links), max_steps, zombies, below)
+
+
+def a_star(
+    links: Sequence[Sequence[Link]] | Mapping[int, Sequence[Link]],
+    to_go: Sequence[float] | Mapping[int, float],
+    steps_to_go: Sequence[float] | Mapping[int, float],
+    max_steps: int,
+    zombies: Zombies,
+    below: float,
+) -> Route | None:
+    """A* from cell 0 over cells and time. It is exact if the costs and steps to go are never too high."""
+    is_guarded, catches, phase, pause = zombies
     arrivals: dict[int, list[tuple[int, float]]] = {}
     earliest: dict[tuple[int, int], int] = {}
     queued: dict[tuple[int, int], float] = {}
@@ -93,7 +149,7 @@ def cheapest_route(
             continue
         earliest[state] = step
         # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
-        if pause < inf and cell not in guarded and not any(link[1] in guarded for link in links[cell]):
+        if pause < inf and not is_guarded(cell) and not any(is_guarded(link[1]) for link in links[cell]):
             others = arrivals.setdefault(cell, [])
             if any(early <= step and paid + pause * (step - early) <= so_far for early, paid in others):
                 continue
@@ -108,7 +164,7 @@ def cheapest_route(
                 total + to_go[target] < below
                 and step + steps_to_go[target] < max_steps
                 and total < queued.get((target, step), inf)
-                and not (target in guarded and catches(target, step))
+                and not (is_guarded(target) and catches(target, step))
             ):
                 queued[target, step] = total
                 heappush(heap, (total + to_go[target], -step - 1, total, len(trail) - 1, (action, target)))

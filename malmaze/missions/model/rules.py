@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..world.area import Place, Position
-from .actions import DIRECTIONS, Action
+from .actions import DIRECTIONS, Action, Variant
 from .column import Column
+from .movement import CUT_OFF, GOAL
 
 FULL_LIFE = 20
 HEADINGS = (None, *DIRECTIONS)
@@ -25,6 +26,7 @@ class Rules(NamedTuple):
     cut_off_by_quota: bool  # then that reward is also paid when the last allowed step ends the run
     one_surface: bool
     auto_jump: bool
+    auto_fall: bool = True
     whole_blocks: bool = True  # the rule of movement for whole blocks explains every move
     can_hurt: bool = False  # some step costs life without ending the run
     death_reward: float = 0.0  # for running out of life
@@ -41,6 +43,17 @@ class Rules(NamedTuple):
     def ends_by_clock(self) -> bool:
         """Without any goal, the aim is to be alive at the cut-off with the most reward."""
         return not (self.goals or self.items_needed)
+
+    @property
+    def success(self) -> str:
+        """The ending to aim for."""
+        return CUT_OFF if self.ends_by_clock else GOAL
+
+    @property
+    def variants(self) -> list[Variant]:
+        """Each action's intended variant and, in a maze with chance, its mishap or else the same again."""
+        picks = (0, -1) if self.has_chance else (0,)
+        return [action.variants[pick] for action in self.actions for pick in picks]
 
 
 class Observation(NamedTuple):

@@ -1,34 +1,30 @@
 """A maze played offline, in the shape of a Gymnasium environment."""
 
-from collections.abc import Hashable
 from typing import Any
 
-from ..world.area import Area
+from ..world.area import Area, Position
 from .actions import Variant
 from .maze import Maze
-from .movement import CUT_OFF, ZOMBIE, Outcome, claim
+from .movement import CUT_OFF, Outcome
 from .rng import WORLD, next_random, seeded, uniform
-from .rules import Observation
+from .rules import FULL_LIFE, Observation
+from .step import ENDINGS, take_step
+from .true_model import flat_maze
 
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]
-_NOTHING: frozenset[Hashable] = frozenset()
 
 
 class Simulator:
     def __init__(self, maze: Maze, sight: int = 0, seed: int = 0):
-        self.maze, self.sight = maze, sight
-        table = maze.transitions
-        self._targets, self._outcomes = table.targets, table.outcomes
-        self._variants = [action.variants for action in maze.actions]
-        self._guarded = [position in maze.patrols.guards for position in table.positions]
-        self._has_history = table.depends_on_history
-        self._max_steps = maze.max_steps
-        self._starts = [maze.world[x, z].settle(y) for x, y, z in maze.starts]
+        self.maze, self.sight, self.tables = maze, sight, flat_maze(maze)
+        self._positions, self._headings = maze.transitions.positions, maze.transitions.headings
+        self._variants = maze.rules.variants
+        self._first_moves = list(range(0, self.tables.moves, self.tables.variants))
+        self._mishap_chances = list(self.tables.mishap_chances)
+        self._period, self._has_zombies = maze.patrols.period, bool(maze.patrols.laps)
+        self._last_positions: dict[tuple[int, int], Position] = {}
         self._rng = seeded(seed, WORLD)
-        self.variant = self._variants[0][0]
-        self.cell, self.steps, self.paid = 0, 0, _NOTHING
-        self.outcome: Outcome = self._starts[0]
-        self.ending: str | None = None
+        self.place(0, 0)
 
     def reset(self, *, seed: int | None = None) -> tuple[Observation, dict[str, Any]]:
         self.restart(seed)
@@ -38,7 +34,7 @@ class Simulator:
         reward = self.advance(action)
         cut_off = self.ending == CUT_OFF
         ended = self.ending is not None and not cut_off
-        return self.observe(), reward, ended, cut_off, {"motion": self.variant.motion}
+        return self.observe(), reward, ended, cut_off, {"motion": self._variants[self._move].motion}
 
     def seed(self, seed: int) -> None:
         """Draw all further chance from this seed."""
@@ -47,53 +43,66 @@ class Simulator:
     def restart(self, seed: int | None = None) -> None:
         if seed is not None:
             self.seed(seed)
-        self.cell = self.steps = 0
-        if len(self._starts) > 1:
+        cell = 0
+        if self.tables.starts > 1:
             self._rng = next_random(self._rng)
-            self.cell = int(uniform(self._rng) * len(self._starts))
-        self.outcome, self.ending, self.paid = self._starts[self.cell], None, _NOTHING
+            cell = int(uniform(self._rng) * self.tables.starts)
+        self.place(cell, 0)
 
-    def place(self, cell: int, steps: int, paid: frozenset[Hashable]) -> None:
+    def place(self, cell: int, steps: int, life: int = FULL_LIFE, collected: int = 0) -> None:
         """Jump to the middle of a run."""
-        self.cell, self.steps, self.paid, self.ending = cell, steps, paid, None
-        self.outcome = Outcome(self.maze.transitions.positions[cell])
+        self.cell, self.life, self.collected = cell, life, collected
+        self.steps = steps
+        self.position = self._positions[cell]
+        self.ending: str | None = None
+        self._left: int | None = None  # the cell from which the last move was made
+        self._move = 0
 
-    def advance(self, action: int) -> float:
-        """Let chance decide how the action comes out, and take it."""
-        variants = self._variants[action]
-        if len(variants) == 1:
-            return self.apply(variants[0])
-        self._rng = next_random(self._rng)
-        return self.apply(variants[uniform(self._rng) < variants[1].chance])
-
-    def apply(self, variant: Variant) -> float:
+    def advance(self, action: int, mishap: int | None = None) -> float:
+        """Take an action. Chance decides which of its variants comes out, unless `mishap` says so."""
         if self.ending:
             raise RuntimeError("the run is over; call reset() before the next step")
-        _, motion, cost = self.variant = variant
-        outcome = self._outcomes[self.cell][motion]
-        reward = (self._claim(outcome) if self._has_history else outcome.payoff) - cost
-        self.outcome, ending = outcome, outcome.ending
-        if ending is None:
-            cell = self.cell = self._targets[self.cell][motion]
-            if self._guarded[cell] and self.maze.patrols.catches(outcome.position, self.steps):
-                ending = ZOMBIE
-                reward += self.maze.zombie_reward
+        move = self._first_moves[action]
+        if mishap is not None:
+            move += mishap
+        elif chance := self._mishap_chances[action]:
+            self._rng = next_random(self._rng)
+            move += uniform(self._rng) < chance
+        self._move = move
+        self._left = left = self.cell
+        ending, cell, self.life, self.collected, reward = take_step(
+            self.tables, left, self.life, self.collected, move, self.steps, self.steps % self._period
+        )
         self.steps += 1
-        if self.steps == self._max_steps and (ending is None or self.maze.cut_off_by_quota):
-            ending = ending or CUT_OFF
-            reward += self.maze.world.handlers.end_reward(self.maze.cut_off_reason)
-        self.ending = ending
+        if ending:
+            self.ending = ENDINGS[ending]
+        if cell >= 0:
+            self.cell, self.position = cell, self._positions[cell]
+        else:
+            if (left, move) not in self._last_positions:
+                self._last_positions[left, move] = self.outcome.position
+            self.position = self._last_positions[left, move]
         return reward
 
-    def _claim(self, outcome: Outcome) -> float:
-        # Malmo pays for the start block before the first command; it is counted with the first step.
-        at_start, paid = claim(self._starts[0], self.paid) if self.steps == 0 else (0.0, self.paid)
-        payoff, self.paid = claim(outcome, paid)
-        return at_start + payoff
+    @property
+    def variant(self) -> Variant:
+        """How the last action came out."""
+        return self._variants[self._move]
+
+    @property
+    def outcome(self) -> Outcome:
+        """What the blocks made of the last move, whatever life, prizes and zombies then added."""
+        if self._left is None:
+            return Outcome(self.position)
+        return self.maze.transitions.outcome(self._left, self.variant.motion)
 
     def observe(self) -> Observation:
-        position, view = self.outcome.position, None
+        position, view = self.position, None
         if self.sight:
             x, _, z = position
             view = {place: self.maze.world[place] for place in Area(x, z, x, z).grown(self.sight).places()}
-        return Observation(position, self.maze.patrols.at(self.steps), self.steps, self.ending, view)
+        zombies = self.maze.patrols.at(self.steps) if self._has_zombies else ()
+        heading = self._headings[self.cell] if self._headings else None
+        return Observation(
+            position, zombies, self.steps, self.ending, view, self.life, self.collected, heading
+        )

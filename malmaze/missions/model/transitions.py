@@ -16,6 +16,8 @@ ENDED = -1
 class Transitions:
     """Cells are numbered from the starts on. Rows are indexed by motion, like MOTIONS."""
 
+    headings: Sequence[str] | None = None  # by cell, where the actions turn the agent
+
     def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int]):
         self.world, self.motions = world, motions
         self.positions = list(starts)
@@ -83,12 +85,6 @@ class Transitions:
         return list(
             {id(row[motion]): row[motion] for row in self.outcomes for motion in self.motions}.values()
         )
-
-    @cached_property
-    def depends_on_history(self) -> bool:
-        x, y, z = self.positions[0]
-        met = [self.world[x, z].settle(y), *self.distinct_outcomes]
-        return any(amount for outcome in met if not outcome.ending for _, amount in outcome.prizes)
 
     def has_one_surface(self) -> bool:
         """Whether one height and one effect for each column explain every move that can be made."""

@@ -1,34 +1,23 @@
 """The policy with the best expected reward, by backward induction over the steps of a run.
 
-The exact solver applies it to the true maze, and the explorer to what it has learned.
+The exact solver applies it to the true maze, and the explorer to what it has learned. It knows only
+cells and steps, so a model with life or prizes goes through `states.unfold` first.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import limits
-from ..world.area import Position
 from .actions import MOTIONS
-from .patrols import Patrols
-from .rules import Rules
+from .decision_process import Model
+from .step import GOES_ON, WON, close_step
 from .transitions import ENDED
 
 NEGLIGIBLE = 1e-13
 _HURRY = 1e-9  # charged for every step, so that free waiting never ties with going on
-
-
-class Model(NamedTuple):
-    """The arrays are indexed by motion, then cell. Runs start in cell 0."""
-
-    rules: Rules
-    positions: Sequence[Position]
-    patrols: Patrols
-    targets: np.ndarray  # a cell, or ENDED
-    payoffs: np.ndarray
-    wins: np.ndarray  # whether the motion ends on a goal
 
 
 class Policy(NamedTuple):
@@ -55,7 +44,8 @@ def best_policy(model: Model) -> Policy:
     """The best policy that tries for a goal, whatever the goal pays."""
     policy = induce(model, 0.0)
     bonus = max(100.0, abs(policy.value))
-    while model.wins.any() and bonus < 1e12 and not can_win(model, policy):
+    could_win = model.rules.ends_by_clock or model.wins.any()
+    while could_win and bonus < 1e12 and not can_win(model, policy):
         policy = induce(model, bonus)
         bonus *= 4
     return policy
@@ -63,7 +53,7 @@ def best_policy(model: Model) -> Policy:
 
 def enough_bonus(model: Model, policy: Policy) -> float:
     """How far the goal reward must rise for a policy that was made with a bonus to beat giving up."""
-    wins = sum(chance for _, cell, motion, chance in motions_made(model, policy) if model.wins[motion, cell])
+    wins = sum(_chances_of_success(model, policy))
     return policy.goal_bonus - (policy.value - induce(model, 0.0).value) / max(wins, NEGLIGIBLE)
 
 
@@ -76,7 +66,7 @@ def motions_made(model: Model, policy: Policy) -> Iterator[tuple[int, int, int, 
             for variant in model.rules.actions[policy.action(cell, step)].variants:
                 yield step, cell, variant.motion, chance * variant.chance
                 target = int(model.targets[variant.motion, cell])
-                if target != ENDED and not model.patrols.catches(model.positions[target], step):
+                if _survives(model, target, step):
                     following[target] += chance * variant.chance
         chances = {cell: chance for cell, chance in following.items() if chance > NEGLIGIBLE}
         if not chances:
@@ -84,7 +74,20 @@ def motions_made(model: Model, policy: Policy) -> Iterator[tuple[int, int, int, 
 
 
 def can_win(model: Model, policy: Policy) -> bool:
-    return any(model.wins[motion, cell] for _, cell, motion, _ in motions_made(model, policy))
+    return any(_chances_of_success(model, policy))
+
+
+def _chances_of_success(model: Model, policy: Policy) -> Iterator[float]:
+    last_step = policy.max_steps - 1 if model.rules.ends_by_clock else None
+    for step, cell, motion, chance in motions_made(model, policy):
+        outlasts = step == last_step and _survives(model, model.targets[motion, cell], step)
+        if outlasts or model.wins[motion, cell]:
+            yield chance
+
+
+def _survives(model: Model, target: int, step: int) -> bool:
+    patrols = model.patrols
+    return target != ENDED and not (patrols.laps and patrols.catches(model.positions[target], step))
 
 
 def induce(model: Model, goal_bonus: float, final_values: np.ndarray | None = None) -> Policy:
@@ -92,7 +95,7 @@ def induce(model: Model, goal_bonus: float, final_values: np.ndarray | None = No
     layers: list[np.ndarray] = []
     for _, worth in backward_steps(model, goal_bonus, final_values):
         layers.append(worth.argmax(axis=0).astype(np.int8))
-        planned = len(layers) * len(model.positions)
+        planned = len(layers) * model.cells
         limits.require_within(planned, limits.PLANNED_STATES, "cells times steps to plan", "lower max_steps")
     return Policy(worth.max(axis=0), goal_bonus, layers, model.patrols.period, model.rules.max_steps)
 
@@ -105,7 +108,7 @@ def backward_steps(
     They are the values of going on by `policy`, or else in the best way. Once they repeat with the zombies'
     period, the steps stop: every earlier step has the values of the last one given in its phase.
     """
-    rules, period, cells = model.rules, model.patrols.period, np.arange(len(model.positions))
+    rules, period, cells = model.rules, model.patrols.period, np.arange(model.cells)
     chances = np.zeros((len(rules.actions), len(MOTIONS)))
     costs = np.full((len(rules.actions), 1), _HURRY)
     for row, action in enumerate(rules.actions):
@@ -115,23 +118,25 @@ def backward_steps(
     rewards = chances @ (model.payoffs + goal_bonus * model.wins) - costs
     motions = np.flatnonzero(chances.any(axis=0)) if rules.has_chance else chances.argmax(axis=1)
     chances, targets = chances[:, motions], model.targets[motions]
-    guards = [
-        (cell, length, step)
-        for cell, position in enumerate(model.positions)
-        for length, deadly in model.patrols.guards.get(position, ())
-        for step in deadly
-    ]
-    guarded, lengths, phases = np.array(guards, dtype=np.int64).reshape(-1, 3).T
+    guarded, lengths, phases = np.array(model.guards(), dtype=np.int64).reshape(-1, 3).T
     # A cell with no way to any ending loses more with every step left, so it never settles.
-    can_end = _can_end(targets, guarded)
+    can_end = _can_end(targets, guarded) | rules.ends_by_clock
 
-    values = np.zeros(len(cells) + 1)  # ENDED is last
-    values[:-1] = rules.cut_off_reward if final_values is None else final_values
+    # `values` is what arriving in each cell is worth, and ENDED indexes its last entry.
+    values = np.zeros(len(cells) + 1)
+    if final_values is None:
+        outlasting_bonus = goal_bonus if rules.ends_by_clock else 0.0
+        _, values[:-1] = close_step(rules, GOES_ON, outlasting_bonus, is_caught=False, is_last=True)
+    else:
+        values[:-1] = final_values
     a_period_later = values.copy()
     fewest_steps = len(policy.layers) if policy else period
     settled = False
     for step in range(rules.max_steps - 1, -1, -1):
-        values[guarded[step % lengths == phases]] = rules.zombie_reward
+        is_last = step + 1 == rules.max_steps and final_values is None
+        _, values[ENDED] = close_step(rules, WON, 0.0, is_caught=False, is_last=is_last)
+        _, if_caught = close_step(rules, GOES_ON, 0.0, is_caught=True, is_last=is_last)
+        values[guarded[step % lengths == phases]] = if_caught
         worth = chances @ values.take(targets) if rules.has_chance else values.take(targets)
         worth += rewards
         yield step, worth

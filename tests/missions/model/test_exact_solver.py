@@ -32,14 +32,17 @@ def by_trying_everything(maze):
 
     @cache
     def best(cell, step):
-        def worth(variant):
-            simulator.place(cell, step, frozenset())
-            reward = simulator.apply(variant)
+        def worth(action, mishap):
+            simulator.place(cell, step)
+            reward = simulator.advance(action, mishap)
             if simulator.ending:
                 return reward if simulator.ending == "goal" or maze.rules.has_chance else -1e9
             return reward + best(simulator.cell, step + 1)
 
-        return max(sum(each.chance * worth(each) for each in action.variants) for action in maze.actions)
+        return max(
+            sum(each.chance * worth(number, mishap) for mishap, each in enumerate(action.variants))
+            for number, action in enumerate(maze.actions)
+        )
 
     return best(0, 0)
 

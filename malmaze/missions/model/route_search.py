@@ -1,0 +1,193 @@
+"""The cheapest route that stays alive and collects a given set of prizes, if chance could be chosen.
+
+This is A* over states: a cell, life and prizes, numbered as one node. A node's links come from `take_step`
+when the search first gets there, so with a good estimate of the cost to go only the states along the route
+are ever made. A cost is reward forgone: what a step pays less than the best of its kind.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import inf
+from typing import TypeVar
+
+import numpy as np
+
+from .decision_process import Model
+from .patrols import Patrols
+from .routes import FINISH, TIE_BREAK, Link, Route, Zombies, a_star, costs_to_finish, weights_for
+from .rules import FULL_LIFE
+from .step import (
+    ANY_STEP,
+    LOST,
+    TIMED_OUT,
+    WON,
+    flatten,
+    for_python,
+    history_number,
+    life_and_prizes,
+    take_step,
+)
+
+# From a cell, the life left and the prizes still wanted: at least what cost, and how many steps, are to go.
+Estimate = Callable[[int, int, int], tuple[float, float]]
+T = TypeVar("T")
+
+
+class OutOfEffort(Exception):
+    """A search has made as many states as it was allowed."""
+
+
+class _OnDemand(dict[int, T]):
+    def __init__(self, make: Callable[[int], T]):
+        self._make = make
+
+    def __missing__(self, node: int) -> T:
+        value = self[node] = self._make(node)
+        return value
+
+
+class RouteSearch:
+    """`targets` and `weights` are indexed by cell, then move. So are a route's legs: a move and a cell."""
+
+    def __init__(self, model: Model):
+        self.model, self.rules = model, model.rules
+        self.arrays = flatten(model._replace(patrols=Patrols()))  # A* asks the patrols themselves
+        self.maze = for_python(self.arrays)
+        shape = (model.cells, self.maze.moves)
+        targets, rewards = self.arrays.targets.reshape(shape), self.arrays.rewards.reshape(shape)
+        self.targets = np.maximum(targets, FINISH)
+        self._waits = [
+            number * self.maze.variants
+            for number, action in enumerate(self.rules.actions)
+            if action.kind == "wait"
+        ]
+        self.effort = inf  # how many more states the searches may make
+        wins = targets == -WON
+        self.has_goal_cells = bool(wins.any())
+        if self.rules.ends_by_clock:  # every run is as long, so only what a step costs beyond the best counts
+            rewards = rewards - rewards[targets >= 0].max(initial=-inf if (targets >= 0).any() else 0.0)
+        self._best_goal = float(model.payoffs[model.wins].max(initial=-inf))
+        if self.rules.items_needed:
+            self._best_goal = max(self._best_goal, self.rules.items_reward)
+        self.weights = weights_for(np.where(wins, rewards - self._best_goal, rewards))
+        self.weights[targets == -LOST] = inf
+
+    def steps_of(self, weights: np.ndarray) -> np.ndarray:
+        """Weights that count steps."""
+        return np.where(weights < inf, 1.0, inf)
+
+    def prizes_in(self, collected: int) -> list[int]:
+        return [prize for prize in range(collected.bit_length()) if collected >> prize & 1]
+
+    def replay(self, route: Route) -> tuple[float, int] | None:
+        """The route's prizes less its true cost, and what it collects; or None if it fails."""
+        maze, cell, life, collected, cost = self.maze, 0, FULL_LIFE, 0, 0.0
+        for step, (move, _) in enumerate(route.legs):
+            cost += self.weights.item(cell, move)
+            ending, cell, life, collected, _ = take_step(maze, cell, life, collected, move, step, 0)
+            if ending:
+                break
+        if ending not in (WON, maze.success):
+            return None
+        gained = sum(self.rules.prizes[prize] for prize in self.prizes_in(collected))
+        return gained - cost - self._finishing_cost(ending, cell), collected
+
+    def find(
+        self,
+        weights: np.ndarray,
+        estimate: Estimate,
+        wanted: int = 0,
+        below: float = inf,
+        mortal: bool = True,
+    ) -> Route | None:
+        """A wanted prize that the route leaves behind adds to its cost. Other prizes count for nothing."""
+        by_clock, amounts = self.rules.ends_by_clock, self.rules.prizes
+        maze, catches, is_guarded = self.maze, self._zombies.catches, self._zombies.is_guarded
+        times = maze.max_steps if by_clock else 1  # only a run against the clock has the step in its node
+        items = sum(1 << prize for prize, count in enumerate(self.rules.prize_items) if count)
+        # A penalty that counts as an item is paid for by wanting it.
+        barred = sum(1 << prize for prize in self.prizes_in(items & ~wanted) if amounts[prize] < 0)
+
+        def state_of(node: int) -> tuple[int, int, int, int]:
+            rest, cell = divmod(node, maze.cells)
+            history, step = divmod(rest, times)
+            return cell, *life_and_prizes(maze, history), step
+
+        def links_of(node: int) -> list[Link]:
+            self.effort -= 1
+            if self.effort < 0:
+                raise OutOfEffort
+            cell, life, collected, step = state_of(node)
+            when = step if by_clock else ANY_STEP
+            links = []
+            for move, cost in enumerate(weights[cell].tolist()):
+                ending, target, left, had, _ = take_step(maze, cell, life, collected, move, when, 0)
+                if by_clock and not wanted & ~collected:
+                    cost -= TIE_BREAK  # there is no hurry any more
+                if (
+                    cost == inf
+                    or had & barred
+                    or (ending == TIMED_OUT and is_guarded(target) and catches(target, step))
+                ):
+                    continue
+                if ending in (WON, maze.success):
+                    missed = sum(max(amounts[prize], 0) for prize in self.prizes_in(wanted & ~had))
+                    links.append((cost + missed + self._finishing_cost(ending, target), FINISH, move))
+                elif not ending:
+                    history = history_number(maze, left if mortal else FULL_LIFE, had & (wanted | items))
+                    time = step + 1 if by_clock else 0
+                    links.append((cost, (history * times + time) * maze.cells + target, move))
+            return links
+
+        def estimate_of(node: int) -> tuple[float, float]:
+            if node == FINISH:
+                return 0.0, 0.0
+            cell, life, collected, _ = state_of(node)
+            return estimate(cell, life, wanted & ~collected)
+
+        estimates = _OnDemand(estimate_of)
+        to_go, steps_to_go = _OnDemand(lambda n: estimates[n][0]), _OnDemand(lambda n: estimates[n][1])
+        links = _OnDemand(links_of)
+        route = a_star(links, to_go, steps_to_go, maze.max_steps, self._zombies, below)
+        if route is None:
+            return None
+        legs, node = [], 0
+        for move, target in route.legs:
+            # Waiting looks better than walking into a wall to the same end.
+            cost = next(cost for cost, _, each in links[node] if each == move)
+            move = next((each for each in self._waits if (cost, target, each) in links[node]), move)
+            legs.append((move, target if target == FINISH else target % maze.cells))
+            node = target
+        return Route(route.cost, legs)
+
+    def to_finish(self, weights: np.ndarray) -> np.ndarray:
+        """The least cost from each cell once no prize is wanted. A clock or items can end a run anywhere."""
+        if self.rules.ends_by_clock or self.rules.items_needed:
+            return np.zeros(len(weights) + 1)
+        return costs_to_finish(self.targets, weights)
+
+    def _finishing_cost(self, ending: int, cell: int) -> float:
+        """Ending by collecting may pay less than the best goal."""
+        return self._best_goal - self.rules.items_reward if ending == WON and cell >= 0 else 0.0
+
+    @cached_property
+    def _zombies(self) -> Zombies:
+        model, cells = self.model, self.model.cells
+        if not model.patrols.guards:
+            return Zombies(lambda node: False, lambda node, step: False, lambda step: 0, inf)
+        is_guarded = np.array(
+            [*(each in model.patrols.guards for each in model.positions), False]
+        )  # FINISH is last
+        is_open = self.weights < inf
+        borders = (is_guarded[self.targets] & is_open).any(axis=1) & ~is_guarded[:-1]
+        stays = self.targets == np.arange(cells)[:, None]
+        if model.has_history:
+            is_eventful = (self.arrays.damage > 0) | (np.diff(self.arrays.first_prize) > 0)
+            stays &= ~is_eventful.reshape(stays.shape)
+        guarded = set(np.flatnonzero(is_guarded).tolist())
+        return Zombies(
+            is_guarded=lambda node: node != FINISH and node % cells in guarded,
+            catches=lambda node, step: model.patrols.catches(model.positions[node % cells], step),
+            phase=model.patrols.phase,
+            pause=float(np.where(stays, self.weights, inf)[borders].min(axis=1).max(initial=0.0)),
+        )
