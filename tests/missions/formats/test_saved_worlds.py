@@ -218,7 +218,7 @@ def test_a_section_outlives_its_world_and_its_process(world, tmp_path):
 def test_finding_a_missions_world(world, tmp_path):
     mission = tmp_path / "mission.xml"
     for src in (str(world), "/home/someone/saves/My World/", "C:\\Malmo\\saves\\My World", "My World"):
-        assert find_world(src, mission) == world
+        assert find_world(src, mission).samefile(world)
     assert find_world("elsewhere", mission, world) == world
     for src in ("/home/someone/Other", "", "x" * 5000):
         with pytest.raises(MalmazeError, match="--world"):
