@@ -6,7 +6,8 @@ followed from its start and its letters alone, with no simulator. The log grows 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from ..agent.loop import Environment, Run
@@ -69,19 +70,18 @@ class StepLog:
             earlier.append(News(run, step, cause, effect))
             self.news.append(earlier[-1])
 
-    def note_run(self, number: int, run: Run, effects: Iterable[Effect]) -> None:
-        state = State(*run.start)
-        for step, (letters, effect) in enumerate(zip(_letters(run), effects, strict=True), 1):
+    def note_run(self, number: int, run: Run, effects: Sequence[Effect]) -> None:
+        befores = [State(*run.start), *(effect.state for effect in effects[:-1])]
+        for step, cause, effect in zip(count(1), zip(befores, *_letters(run), strict=True), effects):
             # A plain tuple finds its named twin, and is quicker to make.
-            earlier = self._by_cause.get((state, *letters))  # type: ignore[call-overload]
+            earlier = self._by_cause.get(cause)  # type: ignore[call-overload]
             if not earlier or earlier[-1].effect != effect:
-                self.note(number, step, Cause(state, *letters), Effect(State(*effect[0]), effect[1]))
-            state = effect[0]
+                self.note(number, step, Cause(*cause), effect)
 
     def steps(self, number: int, run: Run) -> list[Effect]:
         """Raises LookupError if a step of the run was never noted."""
         state, effects = State(*run.start), []
-        for step, letters in enumerate(_letters(run), 1):
+        for step, letters in enumerate(zip(*_letters(run), strict=True), 1):
             versions = self._by_cause[Cause(state, *letters)]
             so_far = bisect_right(versions, (number, step), key=lambda each: each[:2])
             if not so_far:
@@ -91,9 +91,9 @@ class StepLog:
         return effects
 
 
-def _letters(run: Run) -> Iterator[tuple[str, str, str]]:
-    endings = [""] * (len(run.moves) - 1) + [run.ending]
-    return zip(run.actions, run.moves, endings, strict=True)
+def _letters(run: Run) -> tuple[str, str, list[str]]:
+    """The action, the move and the ending, each by step."""
+    return run.actions, run.moves, [""] * (len(run.moves) - 1) + [run.ending]
 
 
 class Watched:
@@ -101,11 +101,16 @@ class Watched:
 
     def __init__(self, environment: Environment, tell: Callable[[Effect], None]):
         self._environment, self._tell = environment, tell
+        self._effects: dict[object, Effect] = {}  # looking one up is quicker than making it
 
     def reset(self) -> tuple[Observation, dict[str, Any]]:
         return self._environment.reset()
 
     def step(self, action: int) -> Step:
         result = self._environment.step(action)
-        self._tell(Effect(State.of(result[0]), result[1]))
+        after, reward = result[:2]
+        key = after.position, after.life, after.collected, after.heading, reward
+        if (effect := self._effects.get(key)) is None:
+            effect = self._effects[key] = Effect(State.of(after), reward)
+        self._tell(effect)
         return result

@@ -44,6 +44,8 @@ def test_logs_as_people_save_them(path):
         ' 1.0, \n"−2.5"\n',
         "reward\n1\n-2,5",
         "Rewards of run 3\n\nRun;Reward\n1;1\n2;-2,5\nTotal;-1,5",
+        ",0\n0,1\n1,-2.5",
+        "1.0e+00 1.0e+00\n2.0e+00 -2.5e+00",
         ",reward,steps\n0,1,7\n1,-2.5,9",
         "rewards = [np.float64(1.0), np.float64(-2.5)]",
         "[ 1.\n -2.5]",
@@ -83,6 +85,9 @@ def test_the_command_asks_and_takes_the_answer():
         ("1,90\n2,80", "line 1"),
         ("n/a\n1", "line 1"),
         ("", "no rewards"),
+        ("run,steps,reward\n1,5,\n2,4,", "line 2"),
+        ("episode,steps\n1,5\n2,4", "say which"),
+        ("n/a\t7\n2\t5\n3\t4", "say which"),
         ("run,reward\n1,5\n2,\n3,4", "line 3"),
         ("run,reward\n1,5\n2,nan\n3,4", "line 3"),
         ("run,reward\n1,5,5\n2,4,5", "line 2: more cells"),
@@ -115,7 +120,7 @@ def test_records_make_one_log_in_the_order_played():
 def test_real_records_are_read(real_data):
     files = sorted((real_data / "recordings").glob("*.tgz"))
     logs = {file.stem: open_sources([file], None)[0] for file in files}
-    assert all(log.paths[0] for log in logs.values())
+    assert sum(bool(log.paths[0]) for log in logs.values()) == 74  # three have no position
     assert logs["KuruLab-01"].paths[0][0] == (251, 5, 48) and logs["wandgibaut-02"].rewards == [-2]
 
 

@@ -50,7 +50,7 @@ def read_records(files: Sequence[Path]) -> Log:
 
 def _read_record(file: Path) -> _Record:
     """Nothing is unpacked to the disk."""
-    stamps, reward, path, unpacked = [], None, list[Point](), 0
+    stamps, reward, path, unpacked = list[bytes](), None, list[Point](), 0
     try:
         with explaining(file), file.open("rb") as packed, tarfile.open(fileobj=packed, mode="r|*") as archive:
             for member in archive:

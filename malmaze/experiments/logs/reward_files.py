@@ -12,6 +12,7 @@ from ..folders import explaining
 from . import Log
 
 _REWARD_WORDS = re.compile(r"rew|return|score|^r$|^total$", re.IGNORECASE)  # stable-baselines3 says r
+_OTHER_WORDS = re.compile(r"episode|step|length|time|^run$", re.IGNORECASE)
 _SUMMARY_WORDS = re.compile(r"(grand )?(total|sum|mean|average)s?:?", re.IGNORECASE)
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:[eE][-+]?\d+)?"
 _LABEL_AND_NUMBER = re.compile(rf"(?<![\w.])({_NUMBER}|nan|-?inf)(?!\w)")
@@ -83,14 +84,7 @@ def _tabled(lines: list[_Cell], column: str | None) -> list[_Cell]:
     if not lines:
         raise _Mistake(None, "no rewards; give one number a line, a table or a run folder")
     rows = _split(lines)
-    # The body begins with the first row that has numbers where most rows have them.
-    shapes = [tuple(index for index, text in enumerate(row) if _is_number(text)) for row in rows]
-    usual = shapes[len(shapes) // 2] or shapes[-1]
-    first = (
-        next(index for index, shape in enumerate(shapes) if shape and set(shape) >= set(usual[:1]))
-        if usual
-        else 0
-    )
+    first = _first_of_body(rows)
     header = rows[first - 1] if first else []
     body = [
         (line.line, row)
@@ -112,6 +106,13 @@ def _tabled(lines: list[_Cell], column: str | None) -> list[_Cell]:
                 f"{','.join(row)!r} is either two columns or one number; say which is the reward, as in "
                 "--column 2, or write a point for decimals",
             )
+    if (
+        width > 1
+        and len(header) == width + 1
+        and _REWARD_WORDS.search(header[-1])
+        and "," in lines[first - 1].text
+    ):
+        width += 1  # its last column is empty
     is_headed, is_split_by_commas = len(header) >= width, first and "," in lines[first - 1].text
     for number, row in body:
         if 1 < len(header) < len(row) and is_split_by_commas:
@@ -126,7 +127,19 @@ def _tabled(lines: list[_Cell], column: str | None) -> list[_Cell]:
     # Only the first of the numbers can be told for a count of runs or steps. Rewards rise too.
     if len(numeric) > 1 and _is_count(columns[numeric[0]]):
         del numeric[0]
-    return _chosen(columns, named or numeric or list(columns)[-1:], column)
+    likely = [name for name in numeric if not _OTHER_WORDS.search(name)]
+    return _chosen(columns, named or likely or list(columns), column)
+
+
+def _first_of_body(rows: list[list[str]]) -> int:
+    """The first row with a number where most rows have one."""
+    shapes = [{index for index, text in enumerate(row) if _is_number(text)} for row in rows]
+    usual = shapes[len(shapes) // 2] or shapes[-1]
+    for index, (row, shape) in enumerate(zip(rows, shapes, strict=True)):
+        is_unnamed_header = row == ["", *map(str, range(len(row) - 1))]  # as pandas writes it
+        if shape & usual and not is_unnamed_header:
+            return index
+    return 0
 
 
 def _split(lines: list[_Cell]) -> list[list[str]]:
@@ -174,9 +187,11 @@ def _is_number(text: str) -> bool:
 
 
 def _is_count(cells: list[_Cell]) -> bool:
-    return all(cell.text.isdecimal() for cell in cells) and all(
-        float(before.text) < float(after.text) for before, after in pairwise(cells)
-    )
+    try:
+        counts = [float(cell.text) for cell in cells]
+    except ValueError:
+        return False
+    return all(each >= 0 and each.is_integer() for each in counts) and all(a < b for a, b in pairwise(counts))
 
 
 def _numbers(cells: list[_Cell]) -> list[float]:

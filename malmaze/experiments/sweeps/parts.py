@@ -102,8 +102,9 @@ def _read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
     with suppress(Damaged):
         part = read_json(path, Part)
         trained = [offset for offset in which.offsets if first_seed + offset not in part.failures]
-        lists = [part.runs_to_target, part.final_rewards, part.policy_rewards or part.final_rewards]
-        has_its_seeds = all(len(each) == len(trained) <= part.runs for each in lists)
+        has_its_seeds = len(part.runs_to_target) == len(part.final_rewards) == len(trained) <= part.runs
+        if part.policy_rewards is not None and len(part.policy_rewards) != len(trained):
+            has_its_seeds = False
         curves = sum(offset < plan.curve_seeds for offset in trained)
         if has_its_seeds and [len(curve) for curve in part.curves] == [len(plan.curve_runs)] * curves:
             return part
