@@ -93,9 +93,8 @@ def move(player: Player, voxels: Voxels, dx: float, dy: float, dz: float) -> Non
 
     start = player.box
     is_short = abs(dx) < SHORT_MOVE and abs(dy) < SHORT_MOVE and abs(dz) < SHORT_MOVE
-    if is_short and not player.is_embedded:
-        boxes = near.boxes
-    else:
+    boxes = near.boxes
+    if player.is_embedded or not is_short:  # the surroundings have a whole floor or ceiling as one box
         boxes = boxes_in(voxels, swept(start, dx, dy, dz))
     box, went_x, went_y, went_z = slide(start, boxes, dx, dy, dz)
     if (went_x != dx or went_z != dz) and (player.on_ground or dy < went_y):

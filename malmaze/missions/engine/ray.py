@@ -57,7 +57,7 @@ def trace(voxels: Voxels, start: Point, end: Point) -> Hit | None:
 
 
 def enter_box(box: Bounds, start: Point, end: Point) -> tuple[Point, Face] | None:
-    """Where a line first crosses the surface of a box, from outside or from within, and through which face."""
+    """Where a line first crosses the surface of a box, from outside or within, and through which face."""
     entry, leaving = (-inf, _FACES[0][0]), (inf, _FACES[0][0])  # a share of the line's length, and a face
     for axis, faces in enumerate(_FACES):
         span, low, high = end[axis] - start[axis], box[axis] - start[axis], box[axis + 3] - start[axis]

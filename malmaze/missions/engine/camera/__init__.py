@@ -1,0 +1,1 @@
+"""What the agent sees. numba is imported only when a picture is first drawn."""
