@@ -45,7 +45,7 @@ def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator
         actions, moves = codes.translate(chosen), codes.translate(made)
         for reward, ending, length, start in zip(rewards, endings, steps, starts, strict=True):
             span = slice(first, first := first + length)
-            yield Run(tidy(reward), ENDINGS[ending], positions[start], actions[span], moves[span])
+            yield Run(tidy(reward), str(ENDINGS[ending]), positions[start], actions[span], moves[span])
     rows = table.lanes["last_row"][0] + 1
     values = table.values.reshape(-1, len(maze.actions))[1:rows].tolist()
     for state, row in zip(table.states[1:rows].tolist(), values, strict=True):
