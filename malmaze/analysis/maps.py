@@ -16,7 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from ..experiments.results import Training, mean_by_place
 from ..missions.model.actions import DIRECTIONS
 from ..missions.model.tiles import GOAL_TILE, START
-from ..missions.model.top_view import AGENT_COLOUR, COLOURS, ZOMBIE_COLOUR, TopView, place_of
+from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, TopView, place_of
 from ..missions.world.area import Place
 from .figures import new_figure, short
 from .wording import number
@@ -36,7 +36,7 @@ def route_figure(training: Training, view: TopView) -> Figure:
     width = float(np.clip(40 / side, 1.2, 2.6))
     meanings = {meaning: tile for tile, meaning in reversed(view.meanings.items())}
     handles: list[Patch | Line2D] = [
-        Patch(facecolor=COLOURS[tile], label=name) for name, tile in reversed(meanings.items())
+        Patch(facecolor=view.colours[tile], label=name) for name, tile in reversed(meanings.items())
     ]
     if laps := training.sketch.patrols:
         axes.add_collection(
@@ -221,7 +221,7 @@ def _show(axes: Axes, view: TopView, image: np.ndarray, letters: bool) -> None:
     for x, z, tile in ends:
         disc = {
             "boxstyle": "circle,pad=0.2",
-            "facecolor": COLOURS[tile],
+            "facecolor": view.colours[tile],
             "edgecolor": "white" if side > 20 else "none",
         }
         axes.text(

@@ -13,7 +13,7 @@ from PIL import Image
 from ..experiments.logs import Log
 from ..experiments.results import Training
 from ..missions.model.movement import GOAL
-from ..missions.model.top_view import COLOURS, ZOMBIE_COLOUR
+from ..missions.model.top_view import ZOMBIE_COLOUR
 from .figures import house_style
 from .gallery import destination, overview, sweep_pictures, training_pictures
 from .ranking import Sweep, Sweeps
@@ -53,7 +53,7 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
     section: dict[str, Any] = {
         "ground": ground.getvalue(),
         "area": view.area,
-        "legend": {meaning: COLOURS[tile] for tile, meaning in view.meanings.items()}
+        "legend": {meaning: view.colours[tile] for tile, meaning in view.meanings.items()}
         | ({"zombie": ZOMBIE_COLOUR} if maze.patrols and isinstance(source, Training) else {}),
         "ranking": None,
         "runs": None,

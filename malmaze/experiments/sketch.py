@@ -36,7 +36,7 @@ class Sketch(msgspec.Struct, kw_only=True):
     notes: list[str]
 
     def __post_init__(self) -> None:
-        area, rows, _ = self.view
+        area, rows = self.view.area, self.view.rows
         if len(rows) != area.depth or {len(row) for row in rows} != {area.width}:
             raise MalmazeError("the map does not fill its area")
 

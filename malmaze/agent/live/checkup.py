@@ -81,4 +81,5 @@ def _maze(script: Script) -> Maze:
     if not script.has_ceiling:
         return maze
     scenery, ceiling = maze.world.scenery, Box(Area(0, 0, 0, 0), FLOOR_Y + 3, FLOOR_Y + 3, Block("glass"))
-    return replace(maze, world=World(scenery._replace(boxes=(*scenery.boxes, ceiling)), maze.world.handlers))
+    roofed = scenery._replace(boxes=(*scenery.boxes, ceiling))
+    return replace(maze, world=World(roofed, maze.world.handlers, level_map=maze.world.level_map))

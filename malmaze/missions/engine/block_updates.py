@@ -73,7 +73,7 @@ def restless(voxels: Voxels, low: Position, high: Position) -> list[Position]:
     (x1, y1, z1), (x2, y2, z2) = low, high
     numbers = voxels.array((x1 - 2, y1 - 2, z1 - 2), (x2 + 2, y2 + 1, z2 + 2))
     present = [BLOCKS[number] for number in np.flatnonzero(np.bincount(numbers.ravel())).tolist()]
-    if not any(map(_is_loose, present)):
+    if not any(map(is_loose, present)):
         return []
     is_liquid, is_falling, is_water, is_lava, is_open, gives_way = (
         np.isin(numbers, [block.number for block in present if test(block)])
@@ -98,13 +98,13 @@ def restless(voxels: Voxels, low: Position, high: Position) -> list[Position]:
 
 def _restless_in(scenery: Scenery, voxels: Voxels) -> Iterator[Position]:
     """A loose block is restless in its own box, unless it is ground that a drawing has bared."""
-    is_ground_loose = not scenery.layers or any(map(_is_loose, scenery.layers))
+    is_ground_loose = not scenery.layers or any(map(is_loose, scenery.layers))
     for (x1, z1, x2, z2), y1, y2, block, _ in scenery.boxes:
-        if _is_loose(block) or (is_ground_loose and not block.boxes):
+        if is_loose(block) or (is_ground_loose and not block.boxes):
             yield from restless(voxels, (x1, y1, z1), (x2, y2, z2))
 
 
-def _is_loose(block: Block) -> bool:
+def is_loose(block: Block) -> bool:
     return bool(block.liquid) or block.kind in _FALLING
 
 

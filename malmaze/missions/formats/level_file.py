@@ -4,14 +4,13 @@ import re
 from pathlib import PurePath
 
 from .. import limits
-from ..engine.handlers import EACH_LANDING, ONCE_ONLY, BlockMatch, Handlers, Quit, Reward
 from ..errors import MalmazeError, located
 from ..model.actions import DEFAULT_COSTS, action_names
 from ..model.maze import Maze
 from ..model.terrain import World
-from ..model.tiles import FLOOR, FLOOR_Y, GOAL_TILE, LAVA, START, TILES, TRAP, build_scenery
-from ..world.area import Area
+from ..model.tiles import FLOOR, FLOOR_Y, GOAL_TILE, START, LevelMap
 from .level_options import LevelOptions, OptionsText
+from .level_tiles import handlers_of, tiles_of
 from .map_text import read_map
 
 
@@ -25,19 +24,20 @@ def read_level(source: bytes, file: str) -> Maze:
     except UnicodeDecodeError:
         raise MalmazeError(located(file, None, "not UTF-8 text; save it as plain text in UTF-8")) from None
     text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"\Asep=.\n", "\n", text)  # a spreadsheet's note of its separator
     toml = OptionsText(text, file)
-    if re.search(r"^[^\S\n]*[\"']?[A-Za-z_]{2,}[\"']?\s*=", text, re.MULTILINE):
+    if re.search(r"^[^\S\n]*[\"']?[A-Za-z_]{2,}[\"']?[^\S\n]*=", text, re.MULTILINE):
         options = toml.decode(LevelOptions)
         # TOML drops a line end that directly follows the opening quotes.
         first_line = (toml.line_of("map") or 1) + bool(re.search(r"map\s*=\s*(\"\"\"|''')\n", text))
     else:
         options, first_line = LevelOptions(map=text), 1
-    rows, first_line = read_map(options.map, TILES, file, first_line)
-    lines = range(first_line, first_line + len(rows))
-    area = Area(0, 0, len(rows[0]) - 1, len(rows) - 1)
-    random_start = options.start == "random"
-    starts = _find(rows, START + FLOOR if random_start else START)
-    goals = _find(rows, GOAL_TILE)
+    tiles = tiles_of(options, toml)
+    rows, first_line = read_map(options.map, tiles, file, first_line)
+    level_map, lines = LevelMap(rows, tiles), range(first_line, first_line + len(rows))
+    area, random_start = level_map.area, options.start == "random"
+    starts = level_map.find(START + FLOOR if random_start else START)
+    goals = level_map.find("".join(letter for letter, tile in tiles.items() if tile.is_goal))
     if not starts:
         raise MalmazeError(located(file, lines[0], f"the map has no start; put an {START} on it"))
     if len(starts) > 1 and not random_start:
@@ -46,16 +46,8 @@ def read_level(source: bytes, file: str) -> Maze:
     if not goals:
         raise MalmazeError(located(file, lines[0], f"the map has no goal; put a {GOAL_TILE} on it"))
 
-    goal, lava, trap = (BlockMatch(TILES[tile].blocks) for tile in (GOAL_TILE, LAVA, TRAP))
-    handlers = Handlers(
-        rewards=(
-            Reward(goal, options.rewards.goal, ONCE_ONLY),
-            Reward(lava, options.rewards.lava, ONCE_ONLY),
-            Reward(trap, options.rewards.trap, EACH_LANDING),
-        ),
-        quits=(Quit(goal, "goal", is_goal=True, line=lines[goals[0][1]]), Quit(lava, "lava")),
-    )
-    world = World(build_scenery(rows, walled=options.edge == "wall"), handlers)
+    handlers = handlers_of(tiles, goal_line=lines[goals[0][1]])
+    world = World(level_map.site(walled=options.edge == "wall"), handlers, level_map=level_map)
     return Maze(
         name=PurePath(file).stem,
         file=file,
@@ -74,7 +66,3 @@ def read_level(source: bytes, file: str) -> Maze:
         is_level_file=True,
         random_start=random_start,
     )
-
-
-def _find(rows: list[str], tiles: str) -> list[tuple[int, int]]:
-    return [(x, z) for z, row in enumerate(rows) for x, tile in enumerate(row) if tile in tiles]

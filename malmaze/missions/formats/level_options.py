@@ -13,6 +13,7 @@ from ..model.actions import KINDS, MOTIONS, action_names
 from ..model.movement import HAZARD
 from ..model.patrols import Patrols, lap
 from ..model.terrain import World
+from ..model.tiles import GOAL_TILE, HIGHEST_TILE, LAVA, TILES, TRAP
 from ..world.area import Area, Place, Position
 from ..world.scenery import WORLD_HEIGHT
 
@@ -25,10 +26,18 @@ class Section(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw
 
 
 class Rewards(Section):
-    goal: Amount = 100.0
-    lava: Amount = -100.0
-    trap: Amount = -20.0
+    goal: Amount = TILES[GOAL_TILE].reward
+    lava: Amount = TILES[LAVA].reward
+    trap: Amount = TILES[TRAP].reward
     zombie: Amount = -100.0
+
+
+class OwnTile(Section):
+    block: str
+    height: Annotated[int, msgspec.Meta(ge=0, le=HIGHEST_TILE)] = 0
+    reward: Amount = 0.0
+    ends: bool = False
+    once: bool | None = None  # by default a gain is paid once, and a loss on every landing
 
 
 class Zombie(Section):
@@ -49,14 +58,15 @@ class LevelOptions(Options, kw_only=True):
     edge: Literal["lava", "wall"] = "lava"
     start: Literal["fixed", "random"] = "fixed"
     rewards: Rewards = msgspec.field(default_factory=Rewards)
+    tiles: dict[str, OwnTile] = {}
 
 
 class MissionOptions(Options, kw_only=True):
     """What Malmo cannot express."""
 
-    malmaze: Literal[1]
+    malmaze: Literal[1] | None = None  # the version of these keys
     map_area: tuple[int, int, int, int] | None = None
-    trap: str | None = None
+    trap: str | None = None  # the blocks that pay on every landing, with spaces between them
     zombie_reward: Amount = -100.0
 
 
@@ -86,10 +96,10 @@ class OptionsText:
             raise MalmazeError(located(self.file, None, f"not valid TOML: {error}")) from None
         for name in options.costs:
             if name not in KINDS:
-                raise self._unknown("key", name, list(KINDS), " under [costs]")
+                raise self.unknown("key", name, list(KINDS), " under [costs]")
         for name in options.actions or ():
             if name not in KINDS and all(name != motion.name for motion in MOTIONS):
-                raise self._unknown("action", name, list(KINDS))
+                raise self.unknown("action", name, list(KINDS))
         if options.actions:
             options.actions = list(action_names(options.actions))
         return options
@@ -99,10 +109,12 @@ class OptionsText:
         path = path.rstrip("`")
         table = path.split("[")[0].split(".")[0]
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
-            owner = Rewards if table == "rewards" else Zombie if table == "zombies" else kind
-            return self._unknown(
+            owner = {"rewards": Rewards, "zombies": Zombie, "tiles": OwnTile}.get(table, kind)
+            return self.unknown(
                 "key", unknown[1], owner.__struct_fields__, f" under [{table}]" if table else ""
             )
+        if table == "tiles" and "missing required field" in problem:
+            return self.mistake("tiles", 'a tile has no block; write it like W = { block = "water" }')
         if not path:
             return MalmazeError(
                 located(self.file, None, problem.replace("Object missing required field", "no key"))
@@ -111,7 +123,7 @@ class OptionsText:
         key = re.findall(r"[a-z_]+", path)[-1]
         return self.mistake(key, f"{path}: {problem[0].lower()}{problem[1:]}", int(entry[1]) if entry else 0)
 
-    def _unknown(self, what: str, name: str, known: Sequence[str], where: str = "") -> MalmazeError:
+    def unknown(self, what: str, name: str, known: Sequence[str], where: str = "") -> MalmazeError:
         close = difflib.get_close_matches(name.lower(), known, n=1)
         hint = f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(known)}"
         if where and name in LevelOptions.__struct_fields__:

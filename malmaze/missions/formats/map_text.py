@@ -44,8 +44,8 @@ def read_map(text: str, tiles: Collection[str], file: str, first_line: int) -> M
 
 
 def _is_margin(line: str, tiles: Collection[str]) -> bool:
-    """Whether a line above or below the map is blank, a rule, a title or a comment."""
-    if re.fullmatch(r"[\s,;]*|\s*(-{3,}|={3,})\s*", line) and not any(each in tiles for each in line):
+    """Whether a line above or below the map is blank, a rule, a code fence, a title or a comment."""
+    if re.fullmatch(r"[\s,;]*|\s*(-{3,}|={3,}|`{3}\w*)\s*", line) and not any(each in tiles for each in line):
         return True
     if re.fullmatch(r"\s*\S*[.~^]\S*\s*|\s*#\S*#\s*", line):
         return False  # a row with mistyped tiles must not vanish as a title

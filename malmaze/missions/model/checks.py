@@ -1,16 +1,25 @@
 """Reasons why a maze that could be read cannot be solved."""
 
-from ..engine.handlers import Marker
+from dataclasses import replace
+
+import numpy as np
+
+from ..engine.handlers import DIED, Marker
+from ..engine.player import CREATIVE
 from ..errors import located
-from .exact_solver import best_route, has_route, why_no_optimum
+from .actions import MOTIONS
+from .exact_solver import best_route, has_route
 from .maze import Maze
 from .movement import GOAL
-from .unsupported import could_rival, explain, within_reach
+from .played import play_motion
+from .rules import FULL_LIFE
+from .terrain import World
+from .transitions import ENDED
 
 
 def find_problems(maze: Maze) -> list[str]:
     problems = [*maze.problems, *_missing_goal(maze)]
-    return problems or _unsupported(maze) or _no_way(maze)
+    return problems or _paid_by_clock(maze) or _no_way(maze)
 
 
 def _missing_goal(maze: Maze) -> list[str]:
@@ -24,31 +33,61 @@ def _missing_goal(maze: Maze) -> list[str]:
     return [located(maze.file, goal.line, cause)]
 
 
-def _unsupported(maze: Maze) -> list[str]:
-    met = within_reach(maze)
-    if not met:
+def _paid_by_clock(maze: Maze) -> list[str]:
+    table = maze.transitions
+    reward, position = table.at_start.by_clock, maze.starts[0]
+    paying = [number for number, outcome in enumerate(table.distinct_outcomes) if outcome.by_clock]
+    if paying and not reward:
+        cell, motion = np.argwhere(table.outcome_numbers == paying[0])[0].tolist()
+        outcome = table.outcome(cell, motion)
+        reward, position = outcome.by_clock, outcome.position
+    if not reward:
         return []
-    by_clock = [each for each in met if each.unsupported and each.unsupported[1]]
-    x, y, z = maze.starts[0]
-    is_plain = not (by_clock or maze.rules.has_chance or why_no_optimum(maze) or len(maze.goals) > 1)
-    route = best_route(maze) if is_plain and not maze.world[x, z].settle(y).unsupported else None
-    if route and not could_rival(maze, route):
-        return []
-    hint = "use onceOnly or oncePerBlock" if by_clock else "draw a full block there, or quit on touching it"
-    return [explain(maze, (by_clock or met)[0], "is on the agent's way at {} and is not simulated; " + hint)]
+    what = f"the reward for {reward.trigger} is paid by the clock ({reward.behaviour})"
+    cause = f"{what} on the agent's way at {list(position)}, and an action has no fixed length"
+    return [located(maze.file, reward.line, f"{cause}; use onceOnly or oncePerBlock")]
+
+
+def _reaches_goal(maze: Maze) -> bool:
+    return any(outcome.ending == GOAL for outcome in maze.transitions.distinct_outcomes)
+
+
+def _what_kills(maze: Maze) -> str | None:
+    """What stands in the way of a mortal, if the maze has a route for one who cannot be hurt."""
+    world = maze.world
+    if not world.can_hurt:
+        return None
+    unhurt = replace(maze, world=World(world.scenery, world.handlers, CREATIVE, world.level_map))
+    if not (_reaches_goal(unhurt) and (route := best_route(unhurt))):
+        return None
+    position, damage = maze.starts[0], 0
+    for action, cell in route.legs:
+        outcome = play_motion(world, position, MOTIONS[maze.actions[action].variants[0].motion])
+        if outcome.reason == DIED:
+            return f"the {outcome.killer or 'harm'} at {list(outcome.position)}"
+        damage += outcome.damage
+        if damage >= FULL_LIFE:
+            return f"the sum of the falls and other harm up to {list(outcome.position)}"
+        if outcome.ending or cell == ENDED:
+            break
+        position = unhurt.transitions.position(cell)
+    return None
 
 
 def _no_way(maze: Maze) -> list[str]:
-    if not any(outcome.ending == GOAL for outcome in maze.transitions.distinct_outcomes):
+    if _reaches_goal(maze) and has_route(maze):
+        return []
+    if killer := _what_kills(maze):
+        hint = "draw a safer way, or use Creative"
+        cause = f"cannot be reached alive: in {maze.world.mode} mode {killer} kills the agent; {hint}"
+    elif not _reaches_goal(maze):
         kinds = ", ".join(dict.fromkeys(action.kind for action in maze.actions))
         hint = "open a way, or allow more actions" if maze.is_level_file else "draw a way to it"
         cause = f"is unreachable with {kinds}; {hint}"
-    elif not has_route(maze):
+    else:
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
         hint = "allow more steps" + (", or change the patrols" if zombies else "")
         cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {hint}"
-    else:
-        return []
     goal = next(goal for goal in maze.goals if maze.world.places_of(goal))
     (start_x, _, start_z), (x, z) = maze.starts[0], maze.world.places_of(goal)[0]
     what = f"no way from the start at [{start_x}, {start_z}] to a goal: the one at [{x}, {z}] {cause}"

@@ -11,6 +11,7 @@ from .actions import Action, build_actions, possible_motions
 from .movement import GOAL, Outcome
 from .patrols import Patrols
 from .rules import Rules
+from .surfaces import has_one_surface
 from .terrain import World
 from .transitions import Transitions
 
@@ -57,8 +58,7 @@ class Maze:
     @cached_property
     def first_touch(self) -> Outcome:
         """What the agent sets off by standing at the start."""
-        x, y, z = self.starts[0]
-        return self.world[x, z].settle(y)
+        return self.transitions.at_start
 
     @cached_property
     def prizes(self) -> dict[Hashable, float]:
@@ -74,7 +74,8 @@ class Maze:
         endings = {rule.trigger for rule in handlers.quits}
         paid_at_end = {each.amount for each in handlers.rewards if each.trigger in endings}
         paid_on_the_way = {each.amount for each in handlers.rewards if each.trigger not in endings}
-        if not self.is_level_file:  # a mission's handlers can pay several at once
+        has_usual_tiles = bool(self.world.level_map and self.world.level_map.has_usual_tiles)
+        if not has_usual_tiles:  # a mission's handlers can pay several at once
             paid_at_end |= {outcome.payoff for outcome in outcomes if outcome.ending}
             paid_on_the_way = {outcome.payoff for outcome in outcomes if not outcome.ending}
             paid_on_the_way |= {each.amount for each in handlers.rewards if each.behaviour == EACH_LANDING}
@@ -88,7 +89,7 @@ class Maze:
             zombie_reward=self.zombie_reward,
             cut_off_reward=handlers.end_reward(self.cut_off_reason),
             cut_off_by_quota=self.cut_off_by_quota and bool(handlers.end_reward(self.cut_off_reason)),
-            one_surface=self.is_level_file or self.transitions.has_one_surface(),
+            one_surface=has_usual_tiles or has_one_surface(self.transitions),
             auto_jump=handlers.auto_jump,
             auto_fall=handlers.auto_fall,
             whole_blocks=self.transitions.whole_blocks,

@@ -7,6 +7,7 @@ four questions of `Terrain`, so a learner can put them to columns that it rememb
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, Protocol
 
+from ..engine.handlers import Reward
 from ..world.area import Place, Position
 from .actions import Motion
 
@@ -22,8 +23,9 @@ class Outcome(NamedTuple):
     ending: str | None = None
     reason: str = ""  # the ending in the mission's own words
     prizes: tuple[Prize, ...] = ()
-    unsupported: tuple[Position, int | None, str] | None = None  # where, on which line, and what
+    by_clock: Reward | None = None  # a reward that goes on paying for as long as the agent stays
     damage: int = 0  # the most life that is lost
+    killer: str | None = None  # what takes all of it at once, such as "fall"
 
 
 class Terrain(Protocol):
@@ -82,7 +84,7 @@ def _after_bump(settled: Outcome, bumped: Outcome) -> Outcome:
         bumped.ending or settled.ending,
         bumped.reason or settled.reason,
         tuple(dict(settled.prizes + bumped.prizes).items()),
-        bumped.unsupported or settled.unsupported,
+        None if bumped.ending else bumped.by_clock or settled.by_clock,
     )
 
 

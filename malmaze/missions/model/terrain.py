@@ -1,79 +1,171 @@
-"""The voxels of an arena, drawn from flat layers and boxes."""
+"""The blocks of a maze, with the handlers that make something of them. Its arena's edge is a wall."""
 
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from math import ceil, floor
 
 import numpy as np
 
 from ..engine.handlers import Handlers, Marker, Quit, Reward
-from ..world.area import Area, Place
-from ..world.blocks import AIR, BARRIER
-from ..world.scenery import WORLD_HEIGHT, Scenery
-from .column import Column, Stack, effect_of
+from ..engine.player import CREATIVE, MORTAL_MODES
+from ..world.area import Area, Place, Position
+from ..world.blocks import AIR, BARRIER, BLOCKS, Block
+from ..world.scenery import Scenery, ring
+from ..world.voxels import SIDE, Numbers, Voxels
+from .column import Column, Stack
+from .tiles import LevelMap
+from .touches import Effects
+
+PATCH = 64  # columns a side of the squares in which blocks are read as arrays
+_CHUNKS_KEPT = 256  # enough for a row across the widest arena
+_HEADROOM = 4  # of a jumping body, above its floor
 
 
 class World(dict[Place, Column]):
     """The column at each place, made when first asked for."""
 
-    def __init__(self, scenery: Scenery, handlers: Handlers, walled: bool = True):
+    def __init__(
+        self, scenery: Scenery, handlers: Handlers, mode: str = CREATIVE, level_map: LevelMap | None = None
+    ):
         super().__init__()
-        self.scenery, self.handlers = scenery, handlers
-        self.palette = list(dict.fromkeys([AIR, *scenery.layers, *(box.block for box in scenery.boxes)]))
-        self._effects = [effect_of(block, handlers) for block in self.palette]
-        self._solid = [block.is_solid for block in self.palette]
+        self.scenery, self.handlers, self.mode, self.level_map = scenery, handlers, mode, level_map
+        self.can_hurt = mode in MORTAL_MODES
+        self.effects = Effects(handlers)
+        self._chunks: dict[Place, Numbers] = {}
         self._stacks: dict[bytes, Stack] = {}
-        rules: tuple[Reward | Quit, ...] = (*handlers.rewards, *handlers.quits)
-        self._markers: dict[Place, list[Reward | Quit]] = {}
+
+    @cached_property
+    def voxels(self) -> Voxels:
+        voxels = self.scenery.voxels()
+        if self.level_map:
+            self.level_map.draw(voxels)
+        return voxels
+
+    @cached_property
+    def walled_voxels(self) -> Voxels:
+        """With the arena's edge built, for the engine to play in."""
+        voxels, heights = self.voxels.copy(), self.voxels.heights
+        walls = ring(self.scenery.arena, heights.start, heights.stop + _HEADROOM, BARRIER)
+        self.scenery._replace(boxes=tuple(walls)).draw(voxels)
+        return voxels
+
+    @cached_property
+    def palette(self) -> list[Block]:
+        """Every block that is drawn, though it may be drawn over."""
+        tiles = self.level_map.blocks if self.level_map else ()
+        return list(
+            dict.fromkeys([AIR, *self.scenery.layers, *(box.block for box in self.scenery.boxes), *tiles])
+        )
+
+    @cached_property
+    def markers(self) -> dict[Place, tuple[Reward | Quit, ...]]:
+        """The rules that go by position, in each column that they reach."""
+        markers: dict[Place, tuple[Reward | Quit, ...]] = {}
+        rules: tuple[Reward | Quit, ...] = (*self.handlers.rewards, *self.handlers.quits)
         for rule in rules:
-            for place in _reached_by(rule.trigger, scenery.arena) if isinstance(rule.trigger, Marker) else ():
-                self._markers.setdefault(place, []).append(rule)
-
-        numbers = {block: number for number, block in enumerate(self.palette)}
-        flat = np.zeros(scenery.height, np.uint16)
-        flat[: len(scenery.layers)] = [numbers[block] for block in scenery.layers]
-        self._outside = Stack((BARRIER,) * WORLD_HEIGHT, -1, {}) if walled else self._stack(flat)
-        arena = scenery.arena
-        self.voxels = np.tile(flat, (arena.width, arena.depth, 1))  # by x, z, y
-        for (x1, z1, x2, z2), y1, y2, block, _ in scenery.boxes:
-            xs = slice(max(x1 - arena.x1, 0), max(x2 - arena.x1 + 1, 0))
-            zs = slice(max(z1 - arena.z1, 0), max(z2 - arena.z1 + 1, 0))
-            self.voxels[xs, zs, y1 : y2 + 1] = numbers[block]
-
-    def __missing__(self, place: Place) -> Column:
-        (x, z), arena = place, self.scenery.arena
-        stack = self._stack(self.voxels[x - arena.x1, z - arena.z1]) if arena.holds(x, z) else self._outside
-        column = self[place] = Column(place, stack, self.handlers, self._markers.get(place, ()))
-        return column
-
-    def _stack(self, numbers: np.ndarray) -> Stack:
-        key = numbers.tobytes()
-        if key not in self._stacks:
-            upward = numbers.tolist()
-            self._stacks[key] = Stack(
-                tuple(self.palette[number] for number in upward),
-                sum(1 << y for y, number in enumerate(upward) if self._solid[number]),
-                {y: effect for y, number in enumerate(upward) if (effect := self._effects[number])},
-            )
-        return self._stacks[key]
-
-    def places_of(self, rule: Quit) -> list[Place]:
-        """The columns that hold a quit rule's block, or that its marker reaches."""
-        arena, trigger = self.scenery.arena, rule.trigger
-        if isinstance(trigger, Marker):
-            return _reached_by(trigger, arena)
-        matches = np.array([trigger.covers(block, lenient=True) for block in self.palette])
-        return [
-            (x + arena.x1, z + arena.z1) for x, z in np.argwhere(matches[self.voxels].any(axis=2)).tolist()
-        ]
+            if isinstance(rule.trigger, Marker):
+                for place in _reached_by(rule.trigger, self.scenery.arena):
+                    markers[place] = (*markers.get(place, ()), rule)
+        return markers
 
     @cached_property
     def goal_places(self) -> frozenset[Place]:
-        return frozenset(
-            place for rule in self.handlers.quits if rule.is_goal for place in self.places_of(rule)
+        goals = (rule for rule in self.handlers.quits if rule.is_goal)
+        return frozenset(place for rule in goals for place in self.places_of(rule))
+
+    def places_of(self, rule: Quit) -> list[Place]:
+        """The columns that hold a quit rule's block, or that its marker reaches."""
+        if isinstance(rule.trigger, Marker):
+            return _reached_by(rule.trigger, self.scenery.arena)
+        blocks = {block for block in self.palette if rule.trigger.covers(block, lenient=True)}
+        places: list[Place] = []
+        for low, high in self.boxes_around(blocks):
+            holds = where(self.voxels.array(low, high), blocks.__contains__).any(axis=1)
+            places += [(low[0] + x, low[2] + z) for x, z in np.argwhere(holds).tolist()]
+        return sorted(places)
+
+    def boxes_around(self, blocks: Collection[Block]) -> Iterator[tuple[Position, Position]]:
+        """The corners of boxes, one a patch, that hold all of these blocks in the arena."""
+        scenery = self.scenery
+        parts = [(box.area, box.y1, box.y2) for box in scenery.boxes if box.block in blocks]
+        if any(block in blocks for block in (AIR, *scenery.layers)):
+            parts.append((scenery.arena, 0, scenery.height))
+        if self.level_map and any(block in blocks for block in self.level_map.blocks):
+            parts.append((self.level_map.area, *self.level_map.heights))
+        spans: dict[Place, tuple[int, int]] = {}
+        for area, y1, y2 in parts:
+            x1, z1, x2, z2 = area.clipped(scenery.arena)
+            if x1 <= x2 and z1 <= z2:
+                for patch in Area(*self.patch_of(x1, z1), *self.patch_of(x2, z2)).places():
+                    low, high = spans.get(patch, (y1, y2))
+                    spans[patch] = min(low, y1), max(high, y2)
+        for patch, (y1, y2) in spans.items():
+            x1, z1, x2, z2 = self.area_of(patch)
+            yield (x1, y1, z1), (x2, y2, z2)
+
+    def patch_of(self, x: int, z: int) -> Place:
+        arena = self.scenery.arena
+        return (x - arena.x1) // PATCH, (z - arena.z1) // PATCH
+
+    def area_of(self, patch: Place) -> Area:
+        arena = self.scenery.arena
+        x, z = arena.x1 + patch[0] * PATCH, arena.z1 + patch[1] * PATCH
+        return Area(x, z, x + PATCH - 1, z + PATCH - 1).clipped(arena)
+
+    def array(self, area: Area, y1: int, y2: int) -> Numbers:
+        """Block numbers by x, z and height, with barriers outside the arena."""
+        numbers = np.full((area.width, area.depth, y2 - y1 + 1), BARRIER.number, np.uint16)
+        x1, z1, x2, z2 = area.clipped(self.scenery.arena)
+        if x1 <= x2 and z1 <= z2:
+            inside = self.voxels.array((x1, y1, z1), (x2, y2, z2)).transpose(0, 2, 1)
+            numbers[x1 - area.x1 : x2 - area.x1 + 1, z1 - area.z1 : z2 - area.z1 + 1] = inside
+        return numbers
+
+    def __missing__(self, place: Place) -> Column:
+        column = self[place] = Column(
+            place, self._stack_at(*place), self.handlers, self.markers.get(place, ())
         )
+        return column
+
+    def _stack_at(self, x: int, z: int) -> Stack:
+        heights = self.voxels.heights
+        if not self.scenery.arena.holds(x, z):
+            return Stack(heights.start, (BARRIER.number,) * len(heights), solid=-1, effects={})
+        west, north = corner = x - x % SIDE, z - z % SIDE
+        if corner not in self._chunks:
+            if len(self._chunks) >= _CHUNKS_KEPT:
+                self._chunks.clear()
+            chunk = Area(west, north, west + SIDE - 1, north + SIDE - 1)
+            self._chunks[corner] = self.array(chunk, heights[0], heights[-1])
+        numbers = self._chunks[corner][x - west, z - north]
+        key = numbers.tobytes().rstrip(b"\0")  # without the sky
+        if key not in self._stacks:
+            upward = numbers[: (len(key) + 1) // numbers.itemsize].tolist()
+            blocks = list(enumerate(map(BLOCKS.__getitem__, upward), heights.start))
+            self._stacks[key] = Stack(
+                heights.start,
+                tuple(upward),
+                solid=sum(1 << y - heights.start for y, block in blocks if block.is_solid),
+                effects={y: effect for y, block in blocks if (effect := self.effects[block])},
+                deadly=frozenset(y for y, block in blocks if block.liquid == "lava" and self.can_hurt),
+            )
+        return self._stacks[key]
+
+
+def by_block(numbers: Numbers, fact: Callable[[Block], int], dtype: type) -> np.ndarray:
+    """A fact about each block of an array, asked once for each block state."""
+    counts = np.bincount(numbers.ravel())
+    present = np.flatnonzero(counts)
+    facts: np.ndarray = np.zeros(len(counts), dtype)
+    facts[present] = [fact(BLOCKS[number]) for number in present.tolist()]
+    return facts.take(numbers)
+
+
+def where(numbers: Numbers, test: Callable[[Block], bool]) -> np.ndarray:
+    return by_block(numbers, test, bool)
 
 
 def _reached_by(marker: Marker, arena: Area) -> list[Place]:
     x, z = floor(marker.x), floor(marker.z)
     near = Area(x, z, x, z).grown(ceil(marker.tolerance)).clipped(arena)
-    return [(x, z) for x, z in near.places() if marker.covers((x, round(marker.y), z))]
+    return [(x, z) for x, z in near.places() if marker.is_reached(x + 0.5, marker.y, z + 0.5)]

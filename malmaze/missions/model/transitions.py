@@ -5,122 +5,206 @@ from functools import cached_property
 
 import numpy as np
 
+from ..engine.handlers import Reward
 from ..world.area import Place, Position
 from .actions import MOTION_BY_LETTER, MOTIONS
-from .movement import GOAL, HAZARD, Outcome, resolve
+from .movement import GOAL, HAZARD, Outcome
+from .neighbourhoods import STAY, Layer, Neighbourhoods
+from .played import stand
 from .terrain import World
+from .touches import BlockPrize, shifted
 
 ENDED = -1
 
 
 class Transitions:
-    """Cells are numbered from the starts on. Rows are indexed by motion, like MOTIONS."""
+    """Cells are numbered breadth first from the starts. The arrays are by cell and by motion, like MOTIONS.
+
+    `distinct_outcomes` has each kind of outcome once, with the move that it makes in place of a position.
+    A motion that is not allowed stays where it is, and pays nothing.
+    """
 
     headings: Sequence[str] | None = None  # by cell, where the actions turn the agent
 
     def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int]):
         self.world, self.motions = world, motions
-        self.positions = list(starts)
-        self.numbers = {position: number for number, position in enumerate(starts)}
-        self.outcomes: list[list[Outcome]] = []
-        self.targets: list[list[int]] = []
-        for cell, position in enumerate(self.positions):
-            outcomes, targets = [Outcome(position)] * len(MOTIONS), [cell] * len(MOTIONS)
-            for motion in motions:
-                outcome = outcomes[motion] = resolve(
-                    world, position, MOTIONS[motion], world.handlers.auto_jump, world.handlers.auto_fall
-                )
-                if outcome.ending:
-                    targets[motion] = ENDED
-                    continue
-                target = targets[motion] = self.numbers.setdefault(outcome.position, len(self.positions))
-                if target == len(self.positions):
-                    self.positions.append(outcome.position)
-            self.outcomes.append(outcomes)
-            self.targets.append(targets)
-        self.whole_blocks = True
-        self.cells = np.array(self.positions, np.int32)
-        self.next_cells = np.array(self.targets, np.int32)
+        search = _Search(world, motions)
+        codes = np.array(search.reach(starts))
+        self.cells = search.decode(codes).astype(np.int32)  # x, y and z of each
+
+        # A layer also has cells that are never reached, and only they may have some of the outcomes.
+        found = search.outcome_numbers(codes)
+        is_met = np.bincount(found.ravel(), minlength=len(search.neighbourhoods.outcomes)) > 0
+        met = np.flatnonzero(is_met).tolist()
+        self.distinct_outcomes = [search.neighbourhoods.outcomes[number] for number in met]
+        self.whole_blocks = all(search.neighbourhoods.follows_rule[number] for number in met)
+        self.outcome_numbers = np.full((len(codes), len(MOTIONS)), -1, np.int32)  # -1 where not allowed
+        self.outcome_numbers[:, motions] = (np.cumsum(is_met, dtype=np.int32) - 1)[found]
+        self._place_prizes()
+        self._outcomes = [*self.distinct_outcomes, Outcome((0, 0, 0))]
+
+        self.next_cells = np.repeat(np.arange(len(codes), dtype=np.int32)[:, None], len(MOTIONS), axis=1)
+        order = np.argsort(codes)
+        in_order = codes[order]
+        ends = np.array([bool(each.ending) for each in search.neighbourhoods.outcomes])
+        for index, motion in enumerate(motions):
+            numbers = found[order, index]
+            targets = order[np.searchsorted(in_order, in_order + search.steps[numbers])]
+            self.next_cells[order, motion] = np.where(ends[numbers], ENDED, targets)
+
+    def _place_prizes(self) -> None:
+        """Outcomes that are alike but pay for different blocks become different outcomes.
+
+        A reward that is only ever paid with an ending needs none of this, since no run can have had it.
+        """
+
+        def by_block(outcome: Outcome) -> set[Reward]:
+            return {key.reward for key, _ in outcome.prizes if isinstance(key, BlockPrize)}
+
+        alike = self.distinct_outcomes
+        on_the_way = set().union(*(by_block(each) for each in (self.at_start, *alike) if not each.ending))
+        if not on_the_way:
+            return
+        is_split = np.array([*(not on_the_way.isdisjoint(by_block(each)) for each in alike), False])
+        entries = np.argwhere(is_split[self.outcome_numbers]).tolist()
+        numbers: dict[Outcome, int] = {}
+        renumbered = [
+            -1 if is_split[number] else numbers.setdefault(each, len(numbers))
+            for number, each in enumerate(alike)
+        ]
+        old, self.outcome_numbers = (
+            self.outcome_numbers,
+            np.array([*renumbered, -1], np.int32)[self.outcome_numbers],
+        )
+        for cell, motion in entries:
+            outcome = alike[old.item(cell, motion)]
+            placed = outcome._replace(prizes=shifted(outcome, *self.position(cell)).prizes)
+            self.outcome_numbers[cell, motion] = numbers.setdefault(placed, len(numbers))
+        self.distinct_outcomes = list(numbers)
+
+    def position(self, cell: int) -> Position:
+        x, y, z = self.cells[cell].tolist()
+        return x, y, z
 
     def outcome(self, cell: int, motion: int) -> Outcome:
-        return self.outcomes[cell][motion]
+        (dx, dy, dz), *rest = self._outcomes[self.outcome_numbers.item(cell, motion)]
+        x, y, z = self.position(cell)
+        return Outcome._make(((x + dx, y + dy, z + dz), *rest))
+
+    def __iter__(self) -> Iterator[tuple[Position, int, Outcome]]:
+        for cell, position in enumerate(self.positions):
+            for motion in self.motions:
+                yield position, motion, self.outcome(cell, motion)
 
     @cached_property
-    def outcome_numbers(self) -> np.ndarray:
-        numbers = {id(each): number for number, each in enumerate(self.distinct_outcomes)}
-        return np.array([[numbers.get(id(each), 0) for each in row] for row in self.outcomes], np.int32)
+    def positions(self) -> list[Position]:
+        return list(zip(*self.cells.T.tolist(), strict=True))
+
+    @cached_property
+    def numbers(self) -> dict[Position, int]:
+        return {position: number for number, position in enumerate(self.positions)}
 
     @cached_property
     def payoffs(self) -> np.ndarray:
-        return np.array([[each.payoff for each in row] for row in self.outcomes], float)
+        return self._spread([each.payoff for each in self._outcomes], float)
 
     @cached_property
     def damages(self) -> np.ndarray:
-        return np.array([[each.damage for each in row] for row in self.outcomes], np.int8)
+        return self._spread([each.damage for each in self._outcomes], np.int8)
 
     @cached_property
     def wins(self) -> np.ndarray:
-        return np.array([[each.ending == GOAL for each in row] for row in self.outcomes])
+        return self._spread([each.ending == GOAL for each in self._outcomes], bool)
 
     @cached_property
     def losses(self) -> np.ndarray:
-        return np.array([[each.ending == HAZARD for each in row] for row in self.outcomes])
+        return self._spread([each.ending == HAZARD for each in self._outcomes], bool)
 
-    def __iter__(self) -> Iterator[tuple[Position, int, Outcome]]:
-        for position, outcomes in zip(self.positions, self.outcomes, strict=True):
-            for motion in self.motions:
-                yield position, motion, outcomes[motion]
+    def _spread(self, by_outcome: Sequence[float], dtype: type) -> np.ndarray:
+        spread: np.ndarray = np.array(by_outcome, dtype)[self.outcome_numbers]
+        return spread
+
+    def ends_of(self, motion: int) -> np.ndarray:
+        """The x, y and z at which a motion from each cell ends."""
+        moves = np.array([each.position for each in self._outcomes], np.int32)
+        ends: np.ndarray = self.cells + moves[self.outcome_numbers[:, motion]]
+        return ends
 
     def trace(self, start: Position, moves: str) -> list[Position]:
         """Where a run's moves lead, from its start on."""
-        cell, path = self.numbers[start], [start]
+        cell = 0 if start == self.position(0) else self.numbers[start]
+        path = [start]
         for letter in moves:
             motion = MOTION_BY_LETTER[letter]
-            path.append(self.outcomes[cell][motion].position)
-            cell = self.targets[cell][motion]
+            path.append(self.outcome(cell, motion).position)
+            cell = self.next_cells.item(cell, motion)
         return path
 
     @cached_property
-    def distinct_outcomes(self) -> list[Outcome]:
-        return list(
-            {id(row[motion]): row[motion] for row in self.outcomes for motion in self.motions}.values()
-        )
+    def at_start(self) -> Outcome:
+        """What standing at the first start sets off."""
+        return stand(self.world, self.position(0))
 
-    def has_one_surface(self) -> bool:
-        """Whether one height and one effect for each column explain every move that can be made."""
-        surfaces: dict[Place, tuple[int, float, str | None]] = {}
-        for (x, _, z), _, outcome in self:
-            to_x, to_y, to_z = outcome.position
-            payoff = outcome.payoff - (0 if outcome.ending else sum(amount for _, amount in outcome.prizes))
-            effect = (to_y, payoff, outcome.ending)
-            if (to_x, to_z) == (x, z):
-                if payoff or outcome.ending:
-                    return False
-            elif surfaces.setdefault((to_x, to_z), effect) != effect:
-                return False
-        start_x, start_y, start_z = self.positions[0]
-        if surfaces.setdefault((start_x, start_z), (start_y, 0, None))[0] != start_y:
-            return False
-        return all(
-            self._is_open_above_floor(place, ys, surfaces) for place, ys in self._heights_tried().items()
-        )
 
-    def _heights_tried(self) -> dict[Place, set[int]]:
-        offsets = {
-            (motion.dx * distance, rise, motion.dz * distance)
-            for motion in (MOTIONS[index] for index in self.motions)
-            for rise in {motion.rise, motion.rise | self.world.handlers.auto_jump}
-            for distance in range(motion.reach + 1)
-        }
-        tried: dict[Place, set[int]] = {}
-        for x, y, z in self.positions:
-            for dx, dy, dz in offsets:
-                tried.setdefault((x + dx, z + dz), set()).add(y + dy)
-        return tried
+class _Search:
+    """A breadth-first search, which asks for a layer when it first comes to it.
 
-    def _is_open_above_floor(
-        self, place: Place, heights: set[int], surfaces: dict[Place, tuple[int, float, str | None]]
-    ) -> bool:
-        free = {y for y in heights if self.world[place].is_free(y)}
-        floor = surfaces[place][0] if place in surfaces else min(free, default=max(heights) + 1)
-        return free == {y for y in heights if y >= floor}
+    A cell goes by one integer, its code, so that a move is an addition.
+    """
+
+    def __init__(self, world: World, motions: Sequence[int]):
+        self.world, self.neighbourhoods = world, Neighbourhoods(world, motions)
+        arena = world.scenery.arena
+        self._corner = np.array([arena.x1, 0, arena.z1])
+        self._strides = np.array([arena.depth, arena.width * arena.depth, 1])
+        self.steps = np.zeros(0, np.int64)  # by outcome: what it adds to a code; 0 where it ends the run
+        self._layers: list[Layer] = []
+        self._asked: set[tuple[Place, int]] = set()
+        self._targets: dict[int, list[int]] = {}  # of the cells in those layers that are still to be visited
+
+    def encode(self, cells: np.ndarray) -> np.ndarray:
+        codes: np.ndarray = (cells - self._corner) @ self._strides
+        return codes
+
+    def decode(self, codes: np.ndarray) -> np.ndarray:
+        ys, rest = np.divmod(codes, self._strides[1])
+        xs, zs = np.divmod(rest, self._strides[0])
+        cells: np.ndarray = np.column_stack([xs, ys, zs]) + self._corner
+        return cells
+
+    def reach(self, starts: Sequence[Position]) -> list[int]:
+        queue: list[int] = self.encode(np.array(starts)).tolist()
+        seen, targets = set(queue), self._targets
+        for code in queue:
+            if code not in targets:
+                self._add_layer(code)
+            for target in targets.pop(code):
+                if target not in seen:
+                    seen.add(target)
+                    queue.append(target)
+        return queue
+
+    def outcome_numbers(self, codes: np.ndarray) -> np.ndarray:
+        known = np.concatenate([self.encode(layer.cells) for layer in self._layers])
+        numbers = np.concatenate([layer.outcome_numbers for layer in self._layers])
+        order = np.argsort(known)
+        found: np.ndarray = numbers[order[np.searchsorted(known, codes, sorter=order)]]
+        return found
+
+    def _add_layer(self, code: int) -> None:
+        cells = self.decode(np.array([code]))
+        x, y, z = cells[0].tolist()
+        patch = self.world.patch_of(x, z)
+        if (patch, y) not in self._asked:
+            self._asked.add((patch, y))
+            self._layers.append(layer := self.neighbourhoods.layer(patch, y))
+            fresh = self.neighbourhoods.outcomes[len(self.steps) :]
+            moves = np.array([(0, 0, 0) if each.ending else each.position for each in fresh], np.int64)
+            self.steps = np.concatenate([self.steps, moves.reshape(-1, 3) @ self._strides])
+            codes = self.encode(layer.cells)
+            targets = codes[:, None] + self.steps[layer.outcome_numbers]
+            self._targets.update(zip(codes.tolist(), targets.tolist(), strict=True))
+        if code not in self._targets:  # a start inside a block, or with no floor
+            stays = np.full((1, len(self.neighbourhoods.motions)), STAY, np.int32)
+            self._layers.append(Layer(cells, stays))
+            self._targets[code] = []

@@ -24,6 +24,7 @@ TYPED = {
         for mark in (",", ";", "\t", ", ")
     },
     "spreadsheet with margins": "Maze,,,,\n,,,,\n" + "".join(f",{','.join(row)},\n" for row in CLEAN.split()),
+    "separator line": "sep=;\n" + "".join(";".join(row) + "\n" for row in CLEAN.split()),
     "no-break spaces": "\n".join("\u00a0".join(line) for line in CLEAN.split()),
 }
 
@@ -32,7 +33,7 @@ TYPED = {
 @pytest.mark.parametrize("way", TYPED)
 def test_a_map_as_people_type_it(way, name):
     text = TYPED[way]
-    if name.lower().endswith("toml"):
+    if name.lower().endswith("toml") and way != "separator line":
         text = "\ufeff" * text.startswith("\ufeff") + 'map = """\n' + text.lstrip("\ufeff") + '"""\n'
     Path(name).write_bytes(text.encode())
     assert top_view(malmaze.load(name)).rows == top_view(malmaze.load(text)).rows == CLEAN.split()
@@ -159,3 +160,47 @@ def test_a_mistyped_path_is_not_taken_for_text(path):
 def test_a_file_comes_before_text_that_spells_its_name():
     Path("SG").write_text(CLEAN)
     assert top_view(malmaze.load("SG")).rows == CLEAN.split()
+
+
+OWN_TILES = '''map = """
+{}
+"""
+[tiles]
+m = {{ block = "soul_sand", reward = -5 }}
+W = {{ block = "water", reward = -30, ends = true }}
+D = {{ block = "diamond_block", reward = 50, ends = true }}
+_ = {{ block = "stone_slab", height = 1 }}
+F = {{ block = "fence", height = 1 }}
+"$" = {{ block = "gold_block", reward = 7 }}
+'''
+
+
+@pytest.mark.parametrize(
+    ("rows", "best"),
+    [("SmMG", 87), ("SWG\n...", 96), ("S.D", 48), ("S_1G", 97), ("SFG\n...", 96), ("S$$G", 111)],
+)
+def test_own_tiles_are_played_drawn_and_exported(rows, best):
+    maze = malmaze.load(OWN_TILES.format(rows))
+    assert malmaze.solve(maze).reward == malmaze.solve(malmaze.export(maze)).reward == best
+    view = top_view(maze)
+    assert view.rows == rows.replace("M", "m").split() and view.pixels().all(axis=2).any()
+
+
+@pytest.mark.parametrize(
+    ("tile", "message"),
+    [
+        ('W = { block = "watr" }', "line 3: unknown block 'watr'; did you mean 'water'?"),
+        (
+            'W = { block = "water", end = true }',
+            "line 3: unknown key 'end' under [tiles]; did you mean 'ends'?",
+        ),
+        ("W = { reward = 1 }", "a tile has no block"),
+        ('W = { block = "clay", height = 10 }', "line 3: tiles[...].height"),
+        ('WW = { block = "clay" }', "line 3: the tile 'WW' is no single"),
+        ('G = { block = "clay" }', "'G' is a built-in tile"),
+        ('W = { block = "cobblestone", reward = 1 }', "are both cobblestone but act differently"),
+    ],
+)
+def test_a_mistake_in_a_tile_is_named(tile, message):
+    with pytest.raises(malmaze.MalmazeError, match=re.escape(message)):
+        malmaze.load(f'map = "S.G"\n[tiles]\n{tile}')

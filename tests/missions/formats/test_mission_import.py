@@ -131,9 +131,15 @@ def test_rewards_that_depend_on_history_are_paid_exactly_and_leave_no_optimum(be
     assert (training.optimum, training.proved, training.path[-1]) == (None, False, (3, 4, 0))
 
 
-def test_a_fence_that_no_best_route_can_touch_gets_only_a_note():
-    training = malmaze.solve(imported(GOAL + cuboid(-2, 4, -2, 5, 4, -2, "fence")))
-    assert training.reward == 97 and "line 4: fence at" in training.notes[0]
+@pytest.mark.parametrize("toml", ['actions = ["leap3"]\n[costs]\nleap3 = 1', "[costs]\nwalk = 0.3333333333"])
+def test_toml_in_a_description_needs_no_version(toml):
+    text = mission().replace("</Summary>", f"</Summary><Description>Find the gold.\n{toml}</Description>")
+    assert solve_exactly(malmaze.load(text)).optimum == pytest.approx(99)
+
+
+def test_a_description_without_our_keys_is_prose():
+    text = mission().replace("</Summary>", "</Summary><Description>alpha = 0.1, I think</Description>")
+    assert solve_exactly(malmaze.load(text)).optimum == 97
 
 
 def test_where_no_ending_pays_the_goal_is_guessed_and_said():
@@ -203,8 +209,6 @@ def test_a_seed_gives_malmos_own_maze(inputs):
         ),
         (mission(world='<FlatWorldGenerator generatorString="3;7,what;1;"/>'), "line 3: generatorString"),
         (mission(server="<ClassroomDecorator/>"), "line 5: ClassroomDecorator is not simulated"),
-        (mission(GOAL + block(1, 4, 0, "ladder")), "line 4: ladder is on the agent's way at [1, 4, 0]"),
-        (mission(GOAL + block(1, 3, 0, "water")), "line 4: water is on the agent's way"),
         (mission(GOAL + '<DrawEntity x="1" y="4" z="1" type="Zombie"/>'), "line 4: DrawEntity: a Zombie"),
         (mission(block(3, 3, 0, "gold")), "line 4: DrawBlock type 'gold' is not known"),
         (mission(block("{{x}}", 3, 0, "gold_block")), "line 4: DrawBlock x '{{x}}' is not a number"),

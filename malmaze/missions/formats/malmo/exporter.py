@@ -12,6 +12,8 @@ from ...errors import MalmazeError
 from ...model.actions import LONGEST_REACH
 from ...model.commands import ACTION_MS, MOVEMENT, VERBS, costs_from
 from ...model.maze import Maze
+from ...model.played import resting_height
+from ...world.area import Area
 from ...world.blocks import AIR, BARRIER
 from ...world.scenery import WORLD_HEIGHT, Box, ring
 from ..level_options import MissionOptions, Zombie
@@ -46,7 +48,7 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
     )
     drawing = _add(world, "DrawingDecorator")
     for (x1, z1, x2, z2), y1, y2, block, _ in _boxes(maze):
-        look = {"type": block.name, "colour": block.colour, "variant": block.variant}
+        look = {"type": block.name, "colour": block.colour, "variant": block.variant, "face": block.face}
         if (x1, y1, z1) == (x2, y2, z2):
             _add(drawing, "DrawBlock", x=x1, y=y1, z=z1, **look)
         else:
@@ -61,10 +63,19 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
         )
     _add(world, "ServerQuitWhenAnyAgentFinishes")
 
-    agent = _add(root, "AgentSection", mode="Creative")  # so that falls do no harm
+    agent = _add(root, "AgentSection", mode=maze.world.mode)
     _add(agent, "Name", AGENT_NAME)
     x, y, z = maze.starts[0]
-    _add(_add(agent, "AgentStart"), "Placement", x=x + 0.5, y=y, z=z + 0.5, pitch=45, yaw=0)
+    height = resting_height(maze.world.voxels, maze.starts[0])
+    _add(
+        _add(agent, "AgentStart"),
+        "Placement",
+        x=x + 0.5,
+        y=y if height is None else height,
+        z=z + 0.5,
+        pitch=45,
+        yaw=0,
+    )
     handlers = _add(agent, "AgentHandlers")
     _add_observations_and_commands(handlers, maze, live)
     _add_rewards_and_quits(handlers, maze)
@@ -97,7 +108,7 @@ def _description(maze: Maze) -> str:
     options = MissionOptions(
         malmaze=1,
         map_area=maze.map_area,
-        trap=next(traps, None),
+        trap=" ".join(traps) or None,
         zombie_reward=maze.zombie_reward,
         actions=[name for name in maze.action_names if name not in VERBS] or None,
         slip=maze.slip,
@@ -117,9 +128,13 @@ def _boxes(maze: Maze) -> Iterator[Box]:
         for block, run in groupby((*scenery.layers, *[AIR] * WORLD_HEIGHT)[low : high + 1]):
             yield Box(scenery.arena, y, (y := y + len(list(run))) - 1, block)
     yield from scenery.boxes
+    if maze.world.level_map:
+        yield from maze.world.level_map.boxes()
     inner = scenery.arena.grown(-LONGEST_REACH)
-    if not all(inner.holds(x, z) for x, _, z in maze.transitions.positions):
-        yield from ring(scenery.arena, low, high, BARRIER)
+    cells = maze.transitions.cells
+    (x1, _, z1), (x2, top, z2) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+    if not inner.covers(Area(x1, z1, x2, z2)):
+        yield from ring(scenery.arena, low, min(max(high, top + 2), WORLD_HEIGHT - 1), BARRIER)
 
 
 def _add_observations_and_commands(handlers: Element, maze: Maze, live: bool) -> None:

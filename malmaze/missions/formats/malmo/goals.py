@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from math import dist, floor
 
-from ...engine.handlers import DIED, BlockMatch, Handlers, Marker, Quit
+from ...engine.handlers import BlockMatch, Handlers, Marker, Quit
 from ...model.terrain import World
 from ...world.blocks import Block
 
@@ -18,7 +18,6 @@ def with_goals(world: World, is_level: bool, note: Callable[[Quit], None]) -> Ha
             payoffs[part] = payoff + world.handlers.end_reward(rule.description)
     named = {rule: OWN_ENDINGS.get(rule.description) if is_level else None for rule in payoffs}
     goals = {rule for rule, payoff in payoffs.items() if (payoff > 0 if named[rule] is None else named[rule])}
-    goals = {rule for rule in goals if rule.description != DIED}
     if not goals:
         # A reward that ends nothing is more likely a goal whose quit was forgotten.
         has_prize = any(reward.amount > 0 for reward in world.handlers.rewards)
@@ -77,5 +76,5 @@ def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:
 
 
 def _touched(world: World, marker: Marker) -> set[Block]:
-    blocks = world[floor(marker.x), floor(marker.z)].blocks
-    return set(blocks[max(0, round(marker.y) - 1) : max(0, round(marker.y) + 2)])
+    x, y, z = floor(marker.x), round(marker.y), floor(marker.z)
+    return {world.voxels[x, level, z] for level in (y - 1, y, y + 1)}

@@ -1,0 +1,51 @@
+"""What the engine plays, but a model that goes by whole actions and one reward cannot hold."""
+
+from ...engine.handlers import DISCARDING, ItemQuit, ItemReward
+from ...engine.mission import Mission
+from ...engine.mobs import MOB_TYPES
+from ...engine.player import SPECTATOR
+from ...errors import MalmazeError, located
+from ...model.commands import MOVEMENT
+
+
+def require_modelled(mission: Mission) -> None:
+    def refusal(line: int | None, message: str) -> MalmazeError:
+        return MalmazeError(located(mission.file, line, message))
+
+    handlers, lines = mission.handlers, mission.lines
+    if mission.scenery.ground:
+        cause = "a saved world is not simulated; draw the maze in a FlatWorldGenerator"
+        raise refusal(lines.get("FileWorldGenerator"), f"FileWorldGenerator: {cause}")
+    movement = next((each for each in mission.commands if each.tag == MOVEMENT), None)
+    if movement is None:
+        tag = "ContinuousMovementCommands" if "ContinuousMovementCommands" in lines else "AgentHandlers"
+        cause = f"only discrete movement can be learned; add <{MOVEMENT}/>"
+        raise refusal(lines.get(tag), f"{tag} without {MOVEMENT}: {cause}")
+    if movement.takes_turns:
+        raise refusal(lines.get("TurnBasedCommands"), "TurnBasedCommands cannot be learned; remove it")
+    if mission.mode == SPECTATOR:
+        raise refusal(lines.get("AgentSection"), "a Spectator passes through blocks; use Survival")
+    for spawn in mission.entities:
+        if spawn.kind in MOB_TYPES and MOB_TYPES[spawn.kind].is_hostile:
+            raise refusal(
+                spawn.line, f"DrawEntity: a {spawn.kind} acts by itself and is not simulated; remove it"
+            )
+    if handlers.clock_reward:
+        cause = "an action has no fixed length in ticks; charge for it with RewardForSendingCommand"
+        raise refusal(lines.get("RewardForTimeTaken"), f"RewardForTimeTaken: {cause}")
+
+    lying = [spawn.stack for spawn in mission.entities if spawn.stack]
+    rules: tuple[ItemReward | ItemQuit, ...] = (*handlers.item_rewards, *handlers.item_quits)
+    for rule in rules:
+        if rule.occasion != DISCARDING and any(map(rule.trigger.covers, lying)):
+            tag = ("RewardFor" if isinstance(rule, ItemReward) else "AgentQuitFrom") + rule.occasion
+            raise refusal(rule.line, f"{tag} would change the result, and items cannot be learned; remove it")
+
+    paying = [each for each in handlers.rewards if each.amount]
+    dimensions = {each.dimension for each in paying}
+    dimensions |= {each.dimension for each in handlers.command_rewards if each.amount and not each.chat}
+    if handlers.end_rewards and handlers.end_dimension is not None:
+        dimensions.add(handlers.end_dimension)
+    if len(dimensions) > 1:
+        line = paying[-1].line if paying else lines.get("RewardForMissionEnd")
+        raise refusal(line, "rewards in several dimensions have no one best route; use one dimension")

@@ -1,0 +1,134 @@
+"""One action as the engine plays it: a plain Malmo command, and then ticks until the body is at rest.
+
+The model knows nothing of the ticks between two actions, so where the clock matters it takes the worst.
+Life never comes back. Burning is charged in full to the action that lights it. Time under water is charged as
+if no air were left. A place where harm goes on, such as fire or magma, kills whoever comes to rest there.
+"""
+
+from math import ceil
+
+from ..engine.discrete_move import discrete_move
+from ..engine.liquids import is_under_water
+from ..engine.physics import is_at_rest, tick, touched_cells
+from ..engine.player import FULL_LIFE, Player, Point
+from ..engine.surroundings import boxes_in, shifted
+from ..world.area import Position
+from ..world.voxels import Voxels
+from .actions import Motion
+from .movement import HAZARD, Outcome
+from .terrain import World
+from .touches import Touches
+
+STUCK = "stuck off centre"  # Malmo undoes every discrete move from there on
+_MOST_TICKS = 2_000  # for a body to come to rest; it takes 250 to sink through a web
+_DROWNING_TICKS = 10  # for each point of life
+_TENTHS = 10  # the unit of the player's `damage_taken`
+_TINY = 1e-6
+
+
+def resting_height(voxels: Voxels, cell: Position) -> float | None:
+    """The y of a body at rest in the middle of this feet cell, if there can be one."""
+    x, y, z = cell
+    body = Player(x + 0.5, y, z + 0.5).box
+    tops = [box[4] for box in boxes_in(voxels, shifted(body, 0, -_TINY, 0)) if y <= box[4] < y + 1]
+    if not tops or boxes_in(voxels, shifted(body, 0, max(tops) - y, 0)):
+        return None
+    return max(tops)
+
+
+def play_motion(world: World, position: Position, motion: Motion) -> Outcome:
+    voxels, handlers = world.walled_voxels, world.handlers
+    height = resting_height(voxels, position)
+    assert height is not None, "a motion starts from rest"
+    action = _Action(world, (position[0] + 0.5, height, position[2] + 0.5))
+    player, rise = action.player, motion.rise
+    for _ in range(2):  # to find its feet
+        tick(player, voxels)
+    if motion.reach > 1 and _fly(player, voxels, motion):
+        rise = 0
+    discrete_move(
+        player,
+        voxels,
+        motion.dx,
+        rise,
+        motion.dz,
+        handlers.auto_jump,
+        handlers.auto_fall,
+        action.touch_blocks,
+    )
+    return action.play_out()
+
+
+def play_placement(world: World, point: Point) -> Outcome:
+    """What comes of putting the agent here, before its first command."""
+    return _Action(world, point).play_out()
+
+
+def stand(world: World, position: Position) -> Outcome:
+    """What a body at rest in this feet cell touches."""
+    x, y, z = position
+    height = resting_height(world.voxels, position)
+    return play_placement(world, (x + 0.5, y if height is None else height, z + 0.5))._replace(
+        position=position
+    )
+
+
+def _fly(player: Player, voxels: Voxels, motion: Motion) -> bool:
+    """Malmo has no leap. If two columns or more are free, put the body in the air before the last."""
+    rise = 0 if boxes_in(voxels, shifted(player.box, 0, 1, 0)) else 1
+    free = 0
+    while free < motion.reach and not boxes_in(
+        voxels, shifted(player.box, (free + 1) * motion.dx, rise, (free + 1) * motion.dz)
+    ):
+        free += 1
+    if free > 1:
+        player.place(player.x + (free - 1) * motion.dx, player.y + rise, player.z + (free - 1) * motion.dz)
+    return free > 1
+
+
+class _Action:
+    def __init__(self, world: World, point: Point):
+        self.world, self.voxels = world, world.walled_voxels
+        self.player = Player(*point, mode=world.mode)
+        self.start = self.player.cell
+        self.touches = Touches(world.handlers)
+
+    def touch_blocks(self) -> None:
+        for cell in touched_cells(self.player):
+            if effect := self.world.effects[self.voxels[cell]]:
+                self.touches.add_block(cell, effect)
+
+    def play_out(self) -> Outcome:
+        player, voxels, touches = self.player, self.voxels, self.touches
+        ticks_under_water, is_in_void = 0, False
+        for _ in range(_MOST_TICKS):
+            tick(player, voxels)
+            self.touch_blocks()
+            x, _, z = player.cell
+            touches.add_markers(self.world.markers.get((x, z), ()), player.x, player.y, player.z)
+            ticks_under_water += self.world.can_hurt and is_under_water(player, voxels)
+            is_in_void = player.y < voxels.heights.start - 1
+            if touches.quits or is_in_void or not player.is_alive or not self._is_centred():
+                break
+            is_suffering = player.fire > 0 or player.worst_blow
+            if player.on_ground and not (is_suffering and self.world.can_hurt) and is_at_rest(player, voxels):
+                break
+
+        x, y, z = player.cell
+        position = x, max(y, voxels.heights.start), z
+        damage = ceil(player.damage_taken / _TENTHS) + ceil(ticks_under_water / _DROWNING_TICKS)
+        dies = damage >= FULL_LIFE or (is_in_void and not touches.quits)
+        outcome = touches.outcome(position, arrived=(x, z) != self.start[::2], dies=dies)
+        if not (outcome.ending or self._can_go_on()):
+            outcome = outcome._replace(ending=HAZARD, reason=STUCK, by_clock=None)
+        if outcome.ending == HAZARD:
+            return outcome._replace(killer=player.cause_of_death)
+        return outcome._replace(damage=damage)
+
+    def _is_centred(self) -> bool:
+        # Malmo allows a little, but that would add up over several actions.
+        return abs(self.player.x % 1 - 0.5) + abs(self.player.z % 1 - 0.5) < _TINY
+
+    def _can_go_on(self) -> bool:
+        height = resting_height(self.voxels, self.player.cell)
+        return self._is_centred() and height is not None and abs(height - self.player.y) < _TINY
