@@ -13,6 +13,7 @@ from .mazes import export, generate, route, show
 from .minecraft import check_live, serve, watch
 from .play import play
 from .review import plot, report
+from .scripts import run as run_script
 
 app = typer.Typer(
     help="Learn the best route through a Minecraft maze. Start with: malmaze solve level3",
@@ -54,6 +55,10 @@ for _command in (
     watch,
 ):
     app.command(short_help=_command.__doc__)(_explained(_command))
+# What follows the script's name is the script's own, even if it looks like an option of ours.
+app.command("run", short_help=run_script.__doc__, context_settings={"allow_interspersed_args": False})(
+    _explained(run_script)
+)
 
 
 def run() -> None:

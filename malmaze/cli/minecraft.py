@@ -57,7 +57,7 @@ def watch(
 
     training = api.read_folder(folder)
     if not isinstance(training, Training):
-        raise MalmazeError(f"{folder} is a sweep, which keeps no route; give a folder that solve has made")
+        raise MalmazeError(f"{folder} keeps no route; give a folder that solve has made")
     for count, run in enumerate(play_back(training, live, binding, runs, seed, pause), 1):
         print(
             f"Run {count}: {run.ending} after {counted(len(run.moves), 'step')}, reward {number(run.reward)}",

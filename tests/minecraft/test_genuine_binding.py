@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from clients import behind_a_firewall, build_worlds_slowly, stand_in, stand_in_process
 from commands import MALMAZE, result, saved_runs, started, wait_until
+from scripts import CORRIDOR
 
 import malmaze
 
@@ -69,3 +70,35 @@ def test_the_binding_tells_a_firewall_from_a_world_that_is_built_slowly(monkeypa
     build_worlds_slowly(monkeypatch, 1.5)
     done = solve(stand_in())
     assert str(malmaze.solve("level1", runs=1).history) in done.stdout, done.stderr
+
+
+def found_by(runner, *arguments):
+    command = [*runner, Path(__file__).with_name("either_binding.py"), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=100)
+    assert done.returncode == 0, done.stderr
+    return json.loads(next(line for line in done.stdout.splitlines() if line.startswith(("{", "["))))
+
+
+def test_the_two_modules_have_the_same_names():
+    genuine = found_by([sys.executable], "names")
+    # The fork that can be installed adds these to Malmo's module.
+    del genuine["MissionInitSpec"]
+    genuine[""].remove("MissionInitSpec")
+    genuine["AgentHost"].remove("getMissionInit")
+    assert found_by([*MALMAZE, "run"], "names") == genuine
+
+
+def test_the_two_modules_build_the_same_mission():
+    assert found_by([*MALMAZE, "run"], "builders") == found_by([sys.executable], "builders")
+
+
+def test_a_script_sees_and_earns_the_same_through_either_module():
+    still_sun = "<ServerInitialConditions><Time><StartTime>6000</StartTime>"
+    still_sun += "<AllowPassageOfTime>false</AllowPassageOfTime></Time></ServerInitialConditions>"
+    Path("mission.xml").write_text(CORRIDOR.replace("<ServerSection>", f"<ServerSection>{still_sun}"))
+    commands = ["move 1", "turn 1", "strafe -1", "movesouth 1"]
+    in_process = found_by([*MALMAZE, "run"], "play", "10000", "mission.xml", *commands)
+    assert [step[:2] for step in in_process] == [[True, [-1]]] * 3 + [[False, [99]]]
+    for runner in ([sys.executable], [*MALMAZE, "run", "--live", "127.0.0.1:10000"]):
+        with stand_in_process(10000):
+            assert found_by(runner, "play", "10000", "mission.xml", *commands) == in_process

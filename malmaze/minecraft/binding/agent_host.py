@@ -26,6 +26,7 @@ class AgentHost(ArgumentParser):
         self._end = end or _default_end()
         self._inbox = Inbox()
         self._link: Link | None = None
+        _hosts.add(self)
 
     def startMission(self, mission: MissionSpec, *details: object) -> None:
         """(mission, record), or (mission, client pool, record, role, experiment's name)."""
@@ -37,7 +38,6 @@ class AgentHost(ArgumentParser):
             case _:
                 raise TypeError(f"startMission takes {AgentHost.startMission.__doc__}")
         _check(request)
-        self._end.before_start()
         if self._link:
             self._link.linger()
             if self._inbox.state.is_mission_running:
@@ -45,6 +45,7 @@ class AgentHost(ArgumentParser):
                     "A mission is already running.", MissionErrorCode.MISSION_ALREADY_RUNNING
                 )
         self._leave()
+        self._end.before_start()
         self._inbox.open(open_record(record))
         self._link = self._end.start(request, self._inbox)
         # Minecraft ends a mission whose agent is gone.
@@ -105,6 +106,15 @@ class AgentHost(ArgumentParser):
         if self._link:
             self._leave_mission()
             self._link = None
+
+
+_hosts: weakref.WeakSet[AgentHost] = weakref.WeakSet()
+
+
+def leave_all_missions() -> None:
+    """So that a mission that the script has left running is recorded too."""
+    for host in list(_hosts):
+        host._leave()
 
 
 def play_on(end: End) -> None:

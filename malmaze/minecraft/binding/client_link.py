@@ -16,7 +16,7 @@ from ...missions.errors import MalmazeError
 from ..control import REPLY_SECONDS
 from ..messages import Begun, Closing, Coordinate, read_control
 from ..wire import Dropped, Frames, dial
-from .constants import FRAME_TYPES, FrameType
+from .constants import CHANNELS, FRAME_TYPES, FrameType
 from .inbox import Inbox
 from .played import Cell, PlayedMission, extend_path
 from .transport import Request
@@ -26,7 +26,6 @@ _CONTROL, _OBSERVATIONS, _REWARDS = "MissionControl", "Observations", "Rewards"
 _LAST_WORDS_SECONDS = 5  # from a socket's closing to the message that ends the mission
 _LATE_SECONDS = 1  # from that message to the last of the observations and rewards, which it can overtake
 _POSE = struct.Struct(">5f")
-_CHANNELS = {FrameType.DEPTH_MAP: 4, FrameType.LUMINANCE: 1, FrameType.COLOUR_MAP: 3}
 
 
 class _Stats(msgspec.Struct):
@@ -56,7 +55,6 @@ class ClientLink:
         self._open_streams = 0
         self._deadline: float | None = None
         self._path: list[Cell] = []
-        self._commands_sent, self._began = 0, time.monotonic()
         self._alarm, bell = socket.socketpair()
         self._selector.register(self._sockets.enter_context(bell), selectors.EVENT_READ)
 
@@ -88,7 +86,6 @@ class ClientLink:
             self._commands.sendall(f"{command}\n".encode())
         except OSError:
             return False
-        self._commands_sent += 1
         return True
 
     def linger(self) -> None:
@@ -117,14 +114,7 @@ class ClientLink:
                 inbox.add_rewards(now, closing.rewards)
             if self._on_played and inbox.state.has_mission_begun:
                 self._on_played(
-                    PlayedMission(
-                        inbox.total_reward,
-                        closing.description if closing else "",
-                        self._path,
-                        self._commands_sent,
-                        time.monotonic() - self._began,
-                        self._request.mission.getAsXML(True).encode(),
-                    )
+                    PlayedMission(inbox.total_reward, closing.description if closing else "", self._path)
                 )
             inbox.end(now, closing.xml if closing else None)
             inbox.changed.notify_all()
@@ -180,7 +170,6 @@ class ClientLink:
         elif isinstance(message := read_control(body), Begun):
             address = (self._client, message.commands_port)
             self._commands = self._sockets.enter_context(dial(address, REPLY_SECONDS))
-            self._began = time.monotonic()
             self._inbox.begin(now, body.decode(errors="replace"))
         elif message:
             self._closing, self._deadline = message, time.monotonic() + _LATE_SECONDS
@@ -188,7 +177,7 @@ class ClientLink:
     def _frame(self, kind: FrameType, body: bytes, now: int) -> TimestampedVideoFrame:
         mission, role = self._request.mission, self._request.role
         width, height = mission.getVideoWidth(role), mission.getVideoHeight(role)
-        channels = _CHANNELS.get(kind) or mission.getVideoChannels(role)
+        channels = mission.getVideoChannels(role) if kind == FrameType.VIDEO else CHANNELS[kind]
         x, y, z, yaw, pitch = _POSE.unpack_from(body)
         draw = partial(_top_row_first, body, height)
         return TimestampedVideoFrame(now, kind, width, height, channels, x, y, z, yaw, pitch, draw)

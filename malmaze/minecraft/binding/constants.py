@@ -75,3 +75,5 @@ FRAME_TYPES = {
     "Luminance": FrameType.LUMINANCE,
     "ColourMap": FrameType.COLOUR_MAP,
 }
+# Bytes a pixel. Video that is asked for with depth has one more.
+CHANNELS = {FrameType.VIDEO: 3, FrameType.DEPTH_MAP: 4, FrameType.LUMINANCE: 1, FrameType.COLOUR_MAP: 3}

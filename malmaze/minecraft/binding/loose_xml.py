@@ -1,8 +1,8 @@
 """XML as loosely as Malmo's MissionSpec reads it.
 
 MissionSpec parses with RapidXML, which checks little, and sends Minecraft a clean copy. So working scripts
-have bare ampersands, dashes in comments, attributes with no space between them and misspelt closing tags. Each
-is put right here, and every line stays where it was, so that messages can name it.
+have bare ampersands, dashes in comments, attributes with no space between them and misspelt closing tags.
+Each is put right here, and every line stays where it was, so that messages can name it.
 """
 
 import re

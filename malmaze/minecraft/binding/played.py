@@ -11,9 +11,6 @@ class PlayedMission(NamedTuple):
     reward: float  # of all dimensions
     ending: str  # Malmo's description
     path: list[Cell]  # the feet's cells, one for each change; live, only where the script observes its stats
-    commands: int
-    seconds: float
-    xml: bytes
 
 
 def extend_path(path: list[Cell], x: float, y: float, z: float) -> None:

@@ -1,0 +1,1 @@
+"""Running a Malmo script unchanged: its imports, its clock and its end."""

@@ -1,0 +1,69 @@
+"""A script's source, and how its errors are shown."""
+
+import re
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from ...missions.errors import located
+
+_OUR_FOLDER = Path(__file__).parents[2]
+_EXPLAINED = (RuntimeError, KeyboardInterrupt)  # the binding raises RuntimeError, as Malmo does
+_PYTHON_2_SYNTAX = re.compile(
+    r"(^|:)\s*(print|exec)(\s+[^\s(=]|['\"])|^\s*except\s+[\w.]+\s*,\s*\w+\s*:|^\s*raise\s+\w+\s*,|<>|\bur['\"]"
+    r"|\b\d+L\b|\blambda\s*\("
+)
+_PYTHON_2_NAMES = {
+    *("xrange", "raw_input", "unicode", "basestring", "long", "unichr", "execfile"),
+    *("iteritems", "itervalues", "iterkeys", "has_key", "maxint"),
+    *(
+        "Tkinter",
+        "tkMessageBox",
+        "cPickle",
+        "Queue",
+        "StringIO",
+        "cStringIO",
+        "ConfigParser",
+        "urllib2",
+        "sets",
+    ),
+}
+
+
+def show_error(error: BaseException) -> None:
+    """As Python would, without the frames of malmaze that the script is run and called through."""
+    error.__traceback__ = _without_our_frames(
+        error.__traceback__, keep_last=not isinstance(error, _EXPLAINED)
+    )
+    sys.excepthook(type(error), error, error.__traceback__)
+    if place := _python_2_place(error):
+        advice = "this is Python 2, which no longer runs; convert it with: futurize -w FILE"
+        print(f"malmaze: {located(*place, advice)}", file=sys.stderr)
+
+
+def _without_our_frames(first: TracebackType | None, keep_last: bool) -> TracebackType | None:
+    """Those after the script's last are kept if the fault may be ours."""
+    steps = []
+    while first:
+        steps.append(first)
+        first = first.tb_next
+    kept = None
+    for step in reversed(steps):
+        file = Path(step.tb_frame.f_code.co_filename)
+        is_ours = file.is_relative_to(_OUR_FOLDER)
+        keep_last = keep_last and is_ours and file.parent != Path(__file__).parent
+        if keep_last or not is_ours:
+            kept = TracebackType(kept, step.tb_frame, step.tb_lasti, step.tb_lineno)
+    return kept
+
+
+def _python_2_place(error: BaseException) -> tuple[str, int | None] | None:
+    if isinstance(error, SyntaxError):
+        is_old = isinstance(error, TabError) or _PYTHON_2_SYNTAX.search(error.text or "")
+        return (str(error.filename), error.lineno) if is_old else None
+    is_missing = isinstance(error, NameError | AttributeError | ImportError) and error.name in _PYTHON_2_NAMES
+    if (is_missing or "unbuffered text I/O" in str(error)) and error.__traceback__:
+        last = traceback.extract_tb(error.__traceback__)[0 if isinstance(error, ValueError) else -1]
+        return last.filename, last.lineno
+    return None

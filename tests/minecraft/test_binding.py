@@ -1,0 +1,136 @@
+import json
+
+import pytest
+from scripts import CORRIDOR, NAMESPACE
+
+from malmaze import MalmoPython
+from malmaze.minecraft.binding.engine_end import EngineEnd
+from malmaze.minecraft.runner.virtual_clock import VirtualClock
+
+
+class Playing:
+    def __init__(self, mission=None):
+        self.clock = VirtualClock()
+        self.host = MalmoPython.AgentHost(EngineEnd(self.clock, seed=0))
+        self.start(mission)
+
+    def start(self, mission=None):
+        self.host.startMission(
+            mission or MalmoPython.MissionSpec(CORRIDOR, True), MalmoPython.MissionRecordSpec()
+        )
+        while not self.host.getWorldState().has_mission_begun:
+            pass
+
+    def do(self, *commands):
+        for command in commands:
+            self.host.sendCommand(command)
+            self.clock._now += 200_000_000
+        return self.host.getWorldState()
+
+
+@pytest.mark.parametrize(
+    ("policy", "values"),
+    [("SUM_REWARDS", [97]), ("LATEST_REWARD_ONLY", [99]), ("KEEP_ALL_REWARDS", [-1, -1, 99])],
+)
+def test_reward_policies(policy, values):
+    playing = Playing()
+    playing.host.setRewardsPolicy(MalmoPython.RewardsPolicy[policy])
+    state = playing.do(*["move 1"] * 3)
+    assert [each.getValue() for each in state.rewards] == values
+    assert state.number_of_rewards_since_last_state == 3 and not state.is_mission_running
+    assert ">goal<" in state.mission_control_messages[-1].text
+
+
+def test_skipping_unread_observations_changes_nothing():
+    latest, every = Playing(), Playing()
+    every.host.setObservationsPolicy(MalmoPython.ObservationsPolicy.KEEP_ALL_OBSERVATIONS)
+    one, many = latest.do("move 1", "turn 1"), every.do("move 1", "turn 1")
+    assert [each.text for each in one.observations] == [many.observations[-1].text]
+    assert one.number_of_observations_since_last_state == len(many.observations) == 8
+    assert json.loads(one.observations[0].text)["ZPos"] == 1.5
+
+
+def test_peeking_takes_nothing_away():
+    playing = Playing()
+    counts = [playing.host.peekWorldState().number_of_observations_since_last_state for _ in range(3)]
+    assert counts == [1, 2, 3]
+
+
+def test_one_mission_at_a_time_but_one_that_quits_is_waited_for():
+    playing = Playing()
+    with pytest.raises(MalmoPython.MissionException) as raised:
+        playing.start()
+    assert raised.value.details.errorCode == MalmoPython.MissionErrorCode.MISSION_ALREADY_RUNNING
+    playing.host.sendCommand("quit")
+    playing.start()
+    assert "not open" in playing.do("quit", "move 1").errors[0].text
+
+
+def test_a_frame_is_drawn_only_when_read_and_shows_its_own_moment(monkeypatch):
+    from malmaze.minecraft.binding import engine_link
+
+    drawn, draw = [], engine_link.pixels
+    monkeypatch.setattr(engine_link, "pixels", lambda *given: drawn.append(1) or draw(*given))
+    mission = MalmoPython.MissionSpec(CORRIDOR, True)
+    mission.requestVideoWithDepth(16, 12)
+    mission.allowAllChatCommands()
+    playing = Playing(mission)
+    first, second, walled = (
+        playing.do(command).video_frames[-1]
+        for command in ("move 0", "move 0", "chat /fill -2 4 1 2 6 1 redstone_block")
+    )
+    assert not drawn
+    assert len(first.pixels) == 16 * 12 * 4 and first.pixels == second.pixels != walled.pixels
+
+
+def test_xml_is_read_as_loosely_as_malmo_reads_it():
+    loose = f"""
+        <?xml version="1.0" encoding="UTF-16"?>
+        <Mission xmlns="{NAMESPACE}"><!---- a -- b ---->
+        <About><Summary>Tom & Jérry</Sumary></About><A x="1"y='a<b'/></Mision>"""
+    mission = MalmoPython.MissionSpec(loose, True)
+    assert mission.getSummary() == "Tom & Jérry" and '<A x="1" y="a&lt;b"/>' in mission.getAsXML(False)
+    with pytest.raises(RuntimeError, match="line 2: not well-formed"):
+        MalmoPython.MissionSpec("\n<Mission", True)
+    with pytest.raises(RuntimeError, match="namespace"):
+        MalmoPython.MissionSpec("<Mission/>", True)
+
+
+def test_a_refusal_names_the_element_the_line_and_the_way_out():
+    xml = "<!-- two\nlines -->\n" + CORRIDOR.replace(
+        "<DrawingDecorator>", "<SnakeDecorator/><DrawingDecorator>"
+    )
+    with pytest.raises(MalmoPython.MissionException, match=r"line 5: .*SnakeDecorator.*--live"):
+        Playing(MalmoPython.MissionSpec(xml, True))
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("", 3),
+        ("--number=4", 4),
+        ("--nu -4 other", -4),
+        ("-hn5", 5),
+        ("--bad", "unrecognised option '--bad'"),
+        ("-n x", r"the argument \('x'\)"),
+        ("-n", "is missing"),
+        ("--test=1", "does not take"),
+        ("-n 1 -n 2", "more than once"),
+    ],
+)
+def test_arguments(words, expected):
+    host = MalmoPython.AgentHost()
+    host.addOptionalIntArgument("number,n", "a number", 3)
+    if isinstance(expected, str):
+        with pytest.raises(RuntimeError, match=expected):
+            host.parse(["script", *words.split()])
+    else:
+        host.parse(["script", *words.split()])
+        assert host.getIntArgument("number") == expected and not host.receivedArgument("test")
+
+
+def test_a_parameter_set_goes_through_json():
+    parameters = MalmoPython.ParameterSet('{"a": {"b": 2}, "c": true}')
+    parameters.setDouble("a.d", 0.5)
+    copy = MalmoPython.ParameterSet(parameters.toJson())
+    assert (copy.getInt("a.b"), copy.getBool("c"), copy.getDouble("a.d")) == (2, True, 0.5)

@@ -1,0 +1,214 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from commands import refusal
+from scripts import printed, run_script
+
+import malmaze
+
+NO_DISPLAY = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "MALMO_XSD_PATH")}
+
+
+def test_every_spelling_of_the_import_gives_our_module():
+    Path("vendor").mkdir()
+    for native in ("MalmoPython.so", "vendor/MalmoPython.so"):
+        Path(native).write_text("built for another machine")
+    source = """
+        import malmo.MalmoPython, malmo.malmoutils, malmoutils, vendor.MalmoPython as vendored, os
+        from malmo import MalmoPython as packaged
+        from malmaze import MalmoPython as ours
+        from builtins import range
+        from past.utils import old_div
+        print(MalmoPython is malmo.MalmoPython is packaged is vendored is ours)
+        print(malmoutils is malmo.malmoutils)
+        malmoutils.parse_command_line(host)
+        print(host.receivedArgument("test"), sys.argv, __name__, "MALMO_XSD_PATH" in os.environ)
+    """
+    assert printed(source, arguments=["--test", "-v"], env=NO_DISPLAY) == [
+        "True",
+        "True",
+        "True ['agent.py', '--test', '-v'] __main__ True",
+    ]
+
+
+def test_a_projects_own_helpers_come_first():
+    Path("malmoutils.py").write_text("mine = 7")
+    assert printed("import malmoutils; print(malmoutils.mine)") == ["7"]
+
+
+def test_each_way_to_wait_moves_the_game_on():
+    source = """
+        import asyncio, sched, threading
+        from datetime import datetime
+        from time import sleep, monotonic
+        from timeit import default_timer
+        def watch_the_clock(seconds):
+            until = time.time() + seconds
+            while time.time() < until:
+                pass
+        def by_timer(seconds):
+            timer = threading.Timer(seconds, int)
+            timer.start()
+            timer.join()
+        def by_scheduler(seconds):
+            scheduler = sched.scheduler()
+            scheduler.enter(seconds, 0, int)
+            scheduler.run()
+        start()
+        for wait in (sleep, watch_the_clock, threading.Event().wait, by_timer, by_scheduler,
+                     lambda seconds: asyncio.run(asyncio.sleep(seconds))):
+            wait(2)
+            print(ticks())
+        print(ticks(), ticks())
+        clocks = (time.time, monotonic, default_timer, time.clock, lambda: datetime.now().timestamp())
+        before = [clock() for clock in clocks]
+        sleep(86400)
+        print({round(clock() - then) for clock, then in zip(clocks, before)})
+    """
+    assert printed(source) == [*["40"] * 6, "1 1", "{86400}"]
+
+
+def test_python_itself_keeps_the_real_clock():
+    source = """
+        import queue, subprocess
+        before = time.time()
+        subprocess.run([sys.executable, "-c", "import time; time.sleep(0.2)"], timeout=100)
+        try:
+            queue.Queue().get(timeout=0.1)
+        except queue.Empty:
+            print(round(time.time() - before, 2))
+    """
+    assert printed(source) == ["0.0"]
+
+
+def test_threads_wake_in_order():
+    source = """
+        import threading
+        woken = []
+        def beat(name, pause):
+            for _ in range(3):
+                time.sleep(pause)
+                woken.append(name)
+        threads = [threading.Thread(target=beat, args=each) for each in (("a", 700), ("b", 1000))]
+        for each in threads:
+            each.start()
+        for each in threads:
+            each.join()
+        print("".join(woken))
+    """
+    assert printed(source) == ["ababab"]
+
+
+def test_real_time_takes_its_time():
+    source = """
+        import os
+        before = os.times().elapsed
+        start()
+        print(walk(), os.times().elapsed - before > 0.5)
+    """
+    assert printed(source, "--real-time") == ["97.0 True"]
+
+
+def test_a_seed_fixes_all_chance():
+    source = """
+        import random, numpy
+        print(random.random(), numpy.random.rand(), numpy.random.default_rng().random(), {*"abcdefghij"})
+        random.seed()
+        print(random.random(), random.Random().random())
+    """
+    first, again, other = (printed(source, "--seed", seed) for seed in (1, 1, 2))
+    assert first == again and not set(first) & set(other)
+
+
+@pytest.mark.parametrize("catching", ["except RuntimeError: pass", "except: pass", "except: sys.exit(1)"])
+def test_missions_stops_an_endless_script(catching):
+    source = f"""
+        log = open("log.txt", "w")
+        while True:
+            try:
+                start()
+                print(walk(), file=log)
+            {catching}
+    """
+    printed(source, "--missions", 3, "--out", "saved")
+    assert Path("log.txt").read_text() == "97.0\n" * 3
+    saved = malmaze.read_folder("saved")
+    assert list(saved.rewards) == [97] * 3
+    assert saved.paths[2] == [(0, 4, z) for z in range(4)]
+
+
+def test_the_exit_status_and_the_traceback_are_the_scripts_own():
+    assert run_script("sys.exit(7)").returncode == 7
+    done = run_script("def f():\n    1 / 0\nf()", prelude="")
+    assert done.returncode == 1 and "malmaze/" not in done.stderr
+    assert [line.split(", ", 1)[1] for line in done.stderr.splitlines() if "File" in line] == [
+        "line 3, in <module>",
+        "line 2, in f",
+    ]
+    assert "cannot read the script" in refusal("run", "absent.py")
+
+
+@pytest.mark.parametrize("line", ['print "hello"', "xrange(3)", "import Tkinter", "{}.iteritems()"])
+def test_python_2_is_named(line):
+    assert "agent.py, line 2: this is Python 2" in run_script(f"\n{line}", prelude="").stderr
+
+
+def test_a_mere_mistake_is_not_called_python_2():
+    assert "Python 2" not in run_script("print(1 +)", prelude="").stderr
+
+
+def test_a_mission_that_is_refused_for_ever_stops_the_script():
+    source = """
+        while True:
+            try:
+                start(XML.replace("FlatWorldGenerator generatorString", "DefaultWorldGenerator seed"))
+            except MalmoPython.MissionException:
+                time.sleep(2)
+    """
+    done = run_script(source)
+    assert done.returncode == 1 and done.stderr.count("line 2: DefaultWorldGenerator") == 1
+    assert "--live" in done.stderr
+
+
+def test_windows_need_no_display():
+    source = """
+        from tkinter import *
+        from PIL import ImageTk
+        import matplotlib
+        matplotlib.use("TkAgg")
+        import matplotlib.pyplot as plt
+        root = Tk()
+        Canvas(root).create_line(0, 0, 1, 1, arrow=LAST)
+        plt.plot([1, 2])
+        plt.savefig("curve.png")
+        start()
+        root.after(2000, lambda: print(ticks()))
+        root.mainloop()
+    """
+    assert printed(source, env=NO_DISPLAY) == ["40"] and Path("curve.png").exists()
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_a_record_has_malmos_layout(is_live, client):
+    source = """
+        record = MalmoPython.MissionRecordSpec("record.tgz")
+        record.recordCommands(), record.recordRewards(), record.recordObservations()
+        record.recordBitmaps(MalmoPython.FrameType.VIDEO)
+        camera = "<VideoProducer><Width>8</Width><Height>4</Height></VideoProducer>"
+        start(XML.replace("<AgentHandlers>", "<AgentHandlers>" + camera), record)
+        print(walk())
+    """
+    assert printed(source, *["--live", client] * is_live) == ["97.0"]
+    with tarfile.open("record.tgz") as archive:
+        files = {each.name.partition("/")[2]: archive.extractfile(each).read() for each in archive}
+    assert set(files) == {
+        *("commands.txt", "observations.txt", "rewards.txt", "missionInit.xml", "missionEnded.xml"),
+        *("video_frames/bmps_000000.tar.gz", "video_frames/frame_info.txt"),
+    }
+    assert [line[23:] for line in files["commands.txt"].splitlines()] == [b"move 1"] * 3
+    assert [line[23:] for line in files["rewards.txt"].splitlines()] == [b"0:-1", b"0:-1", b"0:99"]
+    Path("frames.tgz").write_bytes(files["video_frames/bmps_000000.tar.gz"])
+    with tarfile.open("frames.tgz") as frames:
+        assert len(frames.extractfile("frame_000000.ppm").read()) == len("P6 8 4 255 ") + 8 * 4 * 3
