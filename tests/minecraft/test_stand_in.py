@@ -58,9 +58,8 @@ def where(seen):
     return tuple(seen["near"][0][axis] for axis in "xyz")
 
 
-def test_statistics_are_absent_at_first_and_lag_a_move(script):
+def test_statistics_lag_a_move(script):
     script.start()
-    assert "XPos" not in script.host.receive()
     script.until("XPos")
     seen = script.do("MoveEast 17")
     assert (seen["CommandsSinceLastObservation"], where(seen), seen["XPos"]) == (

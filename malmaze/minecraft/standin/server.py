@@ -4,22 +4,25 @@ import os
 import socketserver
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
+from random import Random
 from threading import Event, Lock
 from time import monotonic
 
 from lxml import etree
 
 from ...missions import limits
+from ...missions.engine.game import Game
+from ...missions.engine.kept import Kept
+from ...missions.engine.mission import Mission
 from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.markup import Node, parse_xml
-from ...missions.formats.malmo.old_mission import Mission, read_mission
-from ...missions.model.commands import MOVEMENT
+from ...missions.formats.malmo.mission import read_mission
 from ..wire import BUSY, CANCEL, ERROR, OK, RESERVE, frame
-from .game import Game
 from .session import Session
-from .world_cache import WorldCache
 
 _RESERVED_SECONDS = 20
+_REMEMBERED_NOTES = 1000
 _RESET_SECONDS = {True: 0.25, False: 0.02}  # busy after a mission, by whether it keeps real time
 
 
@@ -48,11 +51,16 @@ class StandIn(socketserver.ThreadingTCPServer):
         real_time: bool = False,
         version: str | None = None,
         log: Callable[[str], None] | None = None,
+        world: Path | None = None,
     ):
-        """With a version it refuses every other, as the real mod does. `log` hears of refusals."""
-        self._log = log
+        """With a version it refuses every other, as the real mod does. `log` hears of refusals and notes.
+
+        `world` stands in for any saved or natural world that a mission asks for.
+        """
+        self._log, self._world, self._rng = log, world, Random()
+        self._told: set[str] = set()
         self._real_time, self._version = real_time, version
-        self._world_cache, self._lock, self._stop = WorldCache(), Lock(), Event()
+        self._kept, self._lock, self._stop = Kept(), Lock(), Event()
         self._busy_until = 0.0
         self._reservation = ("", 0.0)
         self._last: tuple[bytes, Mission] | None = None
@@ -116,28 +124,27 @@ class StandIn(socketserver.ThreadingTCPServer):
             if not self._is_free_for(experiment):
                 return BUSY
             self._reservation = ("", 0.0)
-            mission = self._read(init.needs("Mission"))
-            session = Session(
-                line,
-                init,
-                peer,
-                Game(mission, self._world_cache.build(mission), self._world_cache.mobs),
-                self._real_time,
-            )
+            seed = self._rng.getrandbits(48)
+            game = Game(self._read(init.needs("Mission"), seed), self._kept, seed)
+            session = Session(line, init, peer, game, self._real_time, self._tell)
         except MalmazeError as error:
-            if self._log:  # AgentHost throws the reason away
-                self._log(f"Refused {error}".replace(", line 1:", ":", 1))
+            self._tell(f"Refused {error}", every_time=True)  # AgentHost throws the reason away
             return f"{ERROR}{error}"
         self._busy_until = float("inf")
         return session
 
-    def _read(self, root: Node) -> Mission:
+    def _read(self, root: Node, seed: int) -> Mission:
         text = etree.tostring(root.element)
-        if self._last is None or self._last[0] != text:
-            mission = read_mission(root)
-            if not mission.handler(MOVEMENT) and (
-                continuous := mission.handler("ContinuousMovementCommands")
-            ):
-                raise continuous.mistake(f"{continuous.tag}: only discrete movement is simulated")
-            self._last = (text, mission)
+        if self._last is None or self._last[0] != text or self._last[1].is_random:
+            self._last = (text, read_mission(root, seed, self._world))
+            for note in self._last[1].notes:
+                self._tell(note)
         return self._last[1]
+
+    def _tell(self, text: str, every_time: bool = False) -> None:
+        """A mission arrives on one line, so its line numbers tell nothing."""
+        if self._log and (every_time or text not in self._told):
+            if len(self._told) >= _REMEMBERED_NOTES:
+                self._told.clear()
+            self._told.add(text)
+            self._log(text.replace(", line 1:", ":", 1))

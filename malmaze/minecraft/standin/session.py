@@ -4,56 +4,53 @@ import re
 import select
 import socket
 import struct
+from collections.abc import Callable
 from contextlib import ExitStack
 from threading import Event
 from time import monotonic
-from xml.sax.saxutils import escape
 
-import msgspec
-
-from ...missions.engine.handlers import DIED
-from ...missions.formats.malmo.markup import NAMESPACE, Node
-from ...missions.model.commands import TICK_MS
+from ...missions.engine.camera.frames import pixels
+from ...missions.engine.game import PLAYER_DIED, Game, Tick
+from ...missions.engine.mission import TICK_MS
+from ...missions.errors import MalmazeError
+from ...missions.formats.malmo.markup import Node
+from ..messages import mission_ended_xml
 from ..wire import dial, frame
-from .game import Game
-from .observations import Observations
 
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
-_PING = frame(f"{_DECLARATION}<ping/>".encode())
+_PING = frame(b'<?xml version="1.0" encoding="UTF-8"?><ping/>')
 _SOCKET_SECONDS, _AGENT_DIAL_SECONDS = 30, 1
 _AGENT_START_SECONDS = 0.05  # Malmo's AgentHost can crash if a mission ends while it is still starting it
 _LINE_BYTES = 1_000_000
-_CHANNELS = {
-    "VideoProducer": ("Video", 3),
-    "DepthProducer": ("Depth", 4),
-    "LuminanceProducer": ("Luminance", 1),
-    "ColourMapProducer": ("ColourMap", 3),
-}
+_HURRIED_TICKS = 200  # after a command; what moves for longer, such as a body in a current, may never rest
+_SLOWEST_TICK_MS = 1000
+_CANNOT_PLAY = "MOD_FAILED_TO_INSTANTIATE_HANDLERS"  # the nearest of Malmo's statuses
 
 
 class Session:
     """Reads all that it needs from the request, so that a bad one is refused before the mission starts."""
 
-    def __init__(self, request: bytes, init: Node, peer: str, game: Game, real_time: bool):
-        self._request, self._peer, self._game, self._real_time = request, peer, game, real_time
-        self._observations = Observations(game)
-        self._pictures: dict[str, bytes] = {}  # the stand-in draws nothing, so they are black
-        for tag, (channel, depth) in _CHANNELS.items():
-            if producer := game.mission.handler(tag):
-                width, height = (
-                    int(abs(producer.needs(side).number(most=4096))) for side in ("Width", "Height")
-                )
-                self._pictures[channel] = bytes(width * height * (depth + producer.flag("want_depth")))
+    def __init__(
+        self, request: bytes, init: Node, peer: str, game: Game, real_time: bool, tell: Callable[[str], None]
+    ):
+        self._request, self._peer, self._game, self._tell = request, peer, game, tell
+        mission = game.mission
         self._ports = {
             channel: int(abs(init.needs(f"ClientAgentConnection/Agent{channel}Port").number(most=2**16 - 1)))
-            for channel in ("MissionControl", "Observations", "Rewards", *self._pictures)
+            for channel in (
+                "MissionControl",
+                "Observations",
+                "Rewards",
+                *(each.kind for each in mission.cameras),
+            )
         }
-        pace = game.mission.root.child("ModSettings/MsPerTick")
-        self._tick_seconds = min(max(pace.number(), 1), 1000) / 1000 if pace and real_time else TICK_MS / 1000
-        rewards = (
-            each for each in game.mission.agent.children("AgentHandlers/*") if each.tag.startswith("Reward")
+        # An agent that moves continuously steers by the clock, so the game must not run ahead of it.
+        self._real_time = real_time or any(
+            each.tag == "ContinuousMovementCommands" for each in mission.commands
         )
-        self._dimension = next((each.whole("dimension", 0) for each in rewards), 0)
+        self._tick_seconds = (
+            min(mission.ms_per_tick, _SLOWEST_TICK_MS) if self._real_time else TICK_MS
+        ) / 1000
+        self._notes_told = 0
         self._unread = b""
         self._has_heard = False
 
@@ -73,9 +70,11 @@ class Session:
                     for each, port in self._ports.items()
                     if port and each != "MissionControl"
                 }
-                self._play(stop, control, listener, outputs, sockets)
+                began = monotonic()
+                last_words = self._play(stop, control, listener, outputs, sockets)
+                stop.wait(0 if self._has_heard else max(0, began + 2 * _AGENT_START_SECONDS - monotonic()))
             if not stop.is_set():
-                control.sendall(frame(self._mission_ended().encode()))
+                control.sendall(frame(last_words.encode()))
 
     def _dial(self, sockets: ExitStack, channel: str) -> socket.socket:
         return sockets.enter_context(dial((self._peer, self._ports[channel]), _SOCKET_SECONDS))
@@ -87,36 +86,44 @@ class Session:
         listener: socket.socket,
         outputs: dict[str, socket.socket],
         sockets: ExitStack,
-    ) -> None:
-        game, inputs = self._game, [listener]
-        commands: list[str] = []
-        began = next_tick = next_ping = monotonic()
+    ) -> str:
+        """Returns the message MissionEnded."""
+        game, inputs, hurry_until = self._game, [listener], _HURRIED_TICKS
+        next_tick = next_ping = monotonic()
         while not stop.is_set():
             # Unless it keeps real time, it ticks as soon as there is anything to do.
             while True:
-                is_eager = not self._real_time and (commands or game.is_in_motion)
+                is_eager = not self._real_time and game.ticks < hurry_until and not game.is_at_rest
                 ready = select.select(inputs, [], [], 0 if is_eager else max(0, next_tick - monotonic()))[0]
                 for source in ready:
                     if source is listener:
                         inputs.append(sockets.enter_context(listener.accept()[0]))
                     elif (lines := self._read(source)) is None:
                         inputs.remove(source)
-                    else:
-                        commands += lines
+                    elif lines:
+                        game.send("\n".join(lines))
+                        hurry_until = game.ticks + _HURRIED_TICKS
                 if is_eager or monotonic() >= next_tick:
                     break
             next_tick = max(next_tick, monotonic() - self._tick_seconds) if self._real_time else monotonic()
             next_tick += self._tick_seconds
-            game.tick()
-            if game.reward_tracker.reason is not None:
-                stop.wait(0 if self._has_heard else max(0, began + 2 * _AGENT_START_SECONDS - monotonic()))
-                return
-            self._report(outputs)
-            game.obey(commands)
-            commands = []
+            try:
+                tick = game.tick()
+                if tick.ending:
+                    died = tick.ending.status == PLAYER_DIED
+                    return mission_ended_xml(tick.ending.description, died, tick.rewards)
+                self._report(tick, outputs)
+            except MalmazeError as error:
+                self._tell(f"Stopped {error}")
+                return mission_ended_xml(str(error), False, {}).replace(">ENDED<", f">{_CANNOT_PLAY}<", 1)
+            finally:
+                for note in game.notes[self._notes_told :]:
+                    self._tell(note)
+                self._notes_told = len(game.notes)
             if monotonic() >= next_ping:
                 control.sendall(_PING)
                 next_ping += 1
+        return ""
 
     def _read(self, source: socket.socket) -> list[str] | None:
         data = source.recv(65536)
@@ -126,29 +133,14 @@ class Session:
         self._has_heard |= bool(lines)
         return [line.decode(errors="replace").strip() for line in lines] if data else None
 
-    def _report(self, outputs: dict[str, socket.socket]) -> None:
-        reward_tracker, body = self._game.reward_tracker, self._game.body
-        seen, reward, reward_tracker.reward = self._observations.observe(), reward_tracker.reward, None
-        bodies = {
-            "Observations": msgspec.json.encode(seen) if seen else None,
-            "Rewards": None if reward is None else f"{self._dimension}:{reward}".encode(),
-        }
-        for channel, pixels in self._pictures.items():
-            bodies[channel] = struct.pack(">5f", body.x, body.y, body.z, body.yaw, body.pitch) + pixels
+    def _report(self, tick: Tick, outputs: dict[str, socket.socket]) -> None:
+        rewards = ",".join(f"{dimension}:{value}" for dimension, value in tick.rewards.items())
+        bodies = {"Observations": tick.observation, "Rewards": rewards.encode()}
+        for camera in self._game.mission.cameras:
+            if camera.kind in outputs:
+                shot = self._game.take_shot()
+                header = struct.pack(">5f", *shot.header)
+                bodies[camera.kind] = header + pixels(camera, shot)[::-1].tobytes()  # bottom row first
         for channel, output in outputs.items():
             if content := bodies[channel]:
                 output.sendall(frame(content))
-
-    def _mission_ended(self) -> str:
-        reason, reward = self._game.reward_tracker.reason or "", self._game.reward_tracker.reward
-        paid = (
-            ""
-            if reward is None
-            else f'<Reward><Value dimension="{self._dimension}" value="{reward:f}"/></Reward>'
-        )
-        status = "PLAYER_DIED" if reason == DIED else "ENDED"
-        return (
-            f'{_DECLARATION}<MissionEnded xmlns="{NAMESPACE}"><Status>{status}</Status>'
-            f"<HumanReadableStatus>{escape(reason)}</HumanReadableStatus>{paid}"
-            "<MissionDiagnostics/></MissionEnded>"
-        )

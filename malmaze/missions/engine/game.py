@@ -11,9 +11,12 @@ from typing import NamedTuple
 
 from . import effects, physics
 from .block_updates import BlockUpdates, land
+from .camera.figures import Figure
+from .camera.frames import Shot, take_shot
 from .commands.continuous import hold_keys
 from .commands.dispatch import Commands
 from .encounters import Encounters, drop_everything, merge
+from .entities import Entity
 from .handlers import DIED
 from .kept import Kept
 from .mission import Mission
@@ -51,6 +54,8 @@ class Game(State):
         self._takes_turns = any(each.takes_turns for each in mission.commands)
         self._watches_blocks = self.rewards.watches_blocks or self.quits.watches_blocks
         self._ticks_dead = 0
+        self._figures: tuple[Figure, ...] = ()
+        self._figures_version = -1
         self._is_stirred = True  # something was done whose result no tick has shown yet
 
     def send(self, text: str) -> None:
@@ -97,6 +102,14 @@ class Game(State):
         if self._queue:
             self._obey()
         return Tick(observation, rewards)
+
+    def take_shot(self) -> Shot:
+        """What there is to see at this tick. `camera.frames.pixels` draws it."""
+        if self.entities.moving or self.entities.version != self._figures_version:
+            self._figures_version = -1 if self.entities.moving else self.entities.version
+            self._figures = tuple(map(_figure, self.entities))
+        viewpoint = max((camera.viewpoint for camera in self.mission.cameras), default=0)
+        return take_shot(self.player, self.voxels, self.level.day_time, self._figures, viewpoint)
 
     def _move_world(self) -> None:
         level, player = self.level, self.player
@@ -145,3 +158,8 @@ class Game(State):
             if is_handled and queue and self.quits.check(self.player, self.touched(), self.ticks) is not None:
                 queue.popleft()
                 return
+
+
+def _figure(entity: Entity) -> Figure:
+    item = entity.stack or entity.block
+    return Figure(item.name if item else entity.kind, entity.x, entity.y, entity.z, is_item=bool(item))

@@ -128,10 +128,10 @@ def _read_ground(generator: Node, world: Path | None, notes: list[str]) -> _Grou
 
     try:
         path = find_world(generator.text("src", ""), generator.file, world)
-        saved = open_world(path)
+        saved = open_world(path, extend_flat=True)
     except MalmazeError as error:
         raise generator.mistake(f"{generator.tag}: {error}") from None
-    return _Ground(str(path), (), saved.voxels.background, saved.spawn or (0, 0, 0))
+    return _Ground(str(path), (), saved.ground, saved.spawn or (0, 0, 0))
 
 
 def _decorate(
