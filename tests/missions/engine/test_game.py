@@ -1,0 +1,154 @@
+"""The order of a tick, what is kept between missions, and cases from Malmo's users."""
+
+from pathlib import Path
+
+import pytest
+from mission_xml import GOAL_AND_LAVA, block, cuboid
+from playing import Play, item, play, slot
+
+from malmaze.missions.engine.kept import Kept
+from malmaze.missions.engine.unsupported import NotSimulated
+
+CASES = Path(__file__).parents[2] / "cases"
+PRICE = '<RewardForSendingCommand reward="-1"/>'
+
+
+def case(name):
+    return Play((CASES / f"{name}.xml").read_text())
+
+
+def test_a_deep_fall_kills():
+    assert case("deep-fall").do("moveeast 1").ending == ("PLAYER_DIED", "MALMO_AGENT_DIED")
+
+
+def test_a_jump_ends_in_a_doorway():
+    assert case("doorway").do("moveeast 1", "jumpeast 1").where == (2.5, 45, 0.5)
+
+
+def test_a_jump_at_a_wall_touches_the_lava_under_it():
+    assert case("wall-on-lava").do("jumpeast 1").ending.description == "lava"
+
+
+def test_a_fence_cannot_be_jumped():
+    assert case("fence").do("jumpsouth 1").where == (0.5, 4, 0.5)
+
+
+def test_the_first_listed_handler_takes_a_shared_verb():
+    game = case("both-movements").hold("move 0.3\nturn 0.1", 10)
+    assert 0.6 < game.player.z < 1.2 and game.player.yaw == pytest.approx(9)
+
+
+def test_chat_teleports_and_turns():
+    seen = case("chat-tp").do("chat /tp Walker 3.5 4 2.5 90 0").seen
+    assert [seen[key] for key in ("XPos", "YPos", "ZPos", "Yaw")] == [3.5, 4, 2.5, 90]
+
+
+def test_the_ray_meets_the_bricks():
+    sight = case("ray").wait().seen["LineOfSight"]
+    assert (sight["type"], sight["z"], sight["distance"], sight["inRange"]) == ("brick_block", 3, 2.5, True)
+
+
+def test_a_mazes_directions_lead_to_its_end():
+    game = case("maze-directions").wait()
+    for _ in range(40):
+        if "yawDelta" in game.seen:
+            game.do("move" + ("south", "west", "north", "east")[round(game.seen["yawDelta"] * 2) % 4])
+    assert game.ending and game.paid[0] == 50
+
+
+def test_a_result_shows_a_tick_after_its_command_and_in_the_statistics_a_tick_later():
+    game = play(handlers=f"{PRICE}<ObservationFromFullStats/><ObservationFromDiscreteCell/>")
+    game.send("moveeast 1")
+    steps = [(game.wait().seen["cell"], game.seen["XPos"], game.paid[0]) for _ in range(3)]
+    assert steps == [("(1,1)", 0.5, 0), ("(2,1)", 0.5, -1), ("(2,1)", 1.5, -1)]
+
+
+def test_the_last_step_is_paid_and_not_observed():
+    game = play(block(1, 3, 0, "gold_block"), f"{GOAL_AND_LAVA}{PRICE}<ObservationFromFullStats/>")
+    game.hold("moveeast 1", 0)
+    assert game.tick() == (None, {0: 99}, ("ENDED", ""))
+    assert game.tick().rewards == {}
+
+
+def test_a_command_after_an_ending_is_lost_and_the_ending_is_paid_twice():
+    handlers = """<AgentQuitFromTouchingBlockType><Block type="clay" description="mud"/>
+    </AgentQuitFromTouchingBlockType>
+    <RewardForMissionEnd><Reward description="MUD" reward="7"/></RewardForMissionEnd>"""
+    game = play(block(1, 3, 0, "clay"), handlers).do("moveeast 1\nmoveeast 1")
+    assert (game.where, game.ending.description, game.paid[0]) == ((1.5, 4, 0.5), "mud;mud", 14)
+
+
+def test_skipping_observations_changes_nothing():
+    games = [play(item(3, 6, 0, "apple"), "<ObservationFromFullStats/>") for _ in range(2)]
+    for observe, game in enumerate(games):
+        game.send("jumpeast 1")
+        game.tick(bool(observe))
+        game.tick(bool(observe))
+    assert games[0].tick() == games[1].tick()
+
+
+def test_blocks_items_inventory_and_statistics_are_kept_until_a_reset():
+    kept, stats = Kept(), "<ObservationFromFullStats/>"
+    first = play(block(5, 3, 5, "clay") + item(9, 4, 9, "apple"), kept=kept, inventory=slot(0, "stone"))
+    first.do("moveeast 1")
+    second = play(handlers=stats, kept=kept, start="").wait()
+    assert second.voxels[5, 3, 5].name == "clay" and [each.name for each in second.entities] == ["apple"]
+    assert (second.where, second.carried) == ((1.5, 4, 0.5), {0: ("stone", 1)})
+    assert (second.seen["DistanceTravelled"], second.seen["TotalTime"]) == (100, first.ticks + 1)
+    assert not play(cuboid(8, 4, 8, 9, 5, 9, "air"), kept=kept).entities
+    fresh = play(kept=kept, world='<FlatWorldGenerator generatorString="3;7,3*1;1;" forceReset="true"/>')
+    assert (fresh.voxels[5, 3, 5].name, fresh.carried) == ("stone", {})
+
+
+def test_the_dead_drop_everything_and_come_back_whole():
+    kept = Kept()
+    game = play(kept=kept, inventory=slot(0, "diamond")).hold("chat /kill", 19)
+    assert game.ending is None and game.wait().ending.status == "PLAYER_DIED"
+    again = play(kept=kept, start='x="20.5" y="4" z="0.5"')
+    assert (again.player.life, again.carried, [each.name for each in again.entities]) == (20, {}, ["diamond"])
+
+
+def test_without_a_placement_the_agent_starts_on_the_ground():
+    game = play(block(0, 4, 0, "stone"), start="")
+    assert game.where == (0.5, 5, 0.5) and "no Placement" in game.mission.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "command", "named"),
+    [
+        ("", "craft stick", "line 9: the command craft of SimpleCraftCommands"),
+        ("", "chat /execute @p ~ ~ ~ kill", "/execute"),
+        ("", "chat /effect @p speed", "/effect speed"),
+        ("", "chat /summon zombie 5 4 5", "a Zombie, which hunts"),
+        ('<DrawEntity x="50" y="4" z="0" type="Creeper"/>', "tpx 30.5", "line 4: a Creeper"),
+        ('<DrawEntity x="9" y="4" z="0" type="Boat"/>', "tpx 7.5", "Boat"),
+        (block(1, 4, 0, "portal"), "moveeast 1", "portal"),
+        (block(1, 4, 0, "stone_pressure_plate") + block(1, 3, 0, "tnt"), "moveeast 1", "redstone"),
+    ],
+)
+def test_what_is_lacking_stops_the_game_only_when_it_is_met(drawing, command, named):
+    game = play(drawing, "<SimpleCraftCommands/>").do("movesouth 1", "movenorth 1")
+    with pytest.raises(NotSimulated, match=named):
+        game.do(command)
+
+
+def test_sand_falls_when_its_support_goes():
+    game = play(block(3, 5, 0, "stone") + cuboid(3, 6, 0, 3, 7, 0, "sand")).wait(30)
+    assert game.voxels[3, 7, 0].name == "sand"
+    game.do("chat /setblock 3 5 0 air").wait(40)
+    assert [game.voxels[3, y, 0].name for y in range(4, 8)] == ["sand", "sand", "air", "air"]
+
+
+@pytest.mark.parametrize(("liquid", "levels"), [("water", range(8)), ("lava", [0, 2, 4, 6])])
+def test_a_liquid_spreads_thins_and_dries_up(liquid, levels):
+    game = play(block(20, 4, 0, f"flowing_{liquid}")).wait(200)
+    row = [game.voxels[x, 4, 0] for x in range(20, 30)]
+    assert [each.meta for each in row if each.name == liquid] == list(levels)
+    game.do("chat /setblock 20 4 0 air").wait(400)
+    assert not any(game.voxels[x, 4, 0].liquid for x in range(10, 30))
+
+
+def test_water_makes_for_the_nearest_drop_and_hardens_lava():
+    game = play(block(20, 4, 0, "flowing_water") + block(22, 3, 0, "lava")).wait(11)
+    assert game.voxels[21, 4, 0].liquid and not game.voxels[19, 4, 0].liquid
+    assert game.wait(10).voxels[22, 3, 0].name == "obsidian"
