@@ -77,14 +77,18 @@ def test_absolute_commands():
 
 
 def test_a_turn_key_works_once():
-    game = play(movement='<TurnBasedCommands requestedPosition="0"><DiscreteMovementCommands/></TurnBasedCommands>')
+    game = play(
+        movement='<TurnBasedCommands requestedPosition="0"><DiscreteMovementCommands/></TurnBasedCommands>'
+    )
     key = game.wait().seen["turn_key"]
     game.do("move 1", f"{key} move 1", f"{key} move 1")
     assert (game.where, game.seen["turn_number"]) == ((0.5, 4, 1.5), 2)
 
 
 def test_slots_are_swapped_combined_and_taken_from_a_chest():
-    chest = '<DrawContainer x="0" y="5" z="2" type="chest"><Object type="coal" quantity="40"/></DrawContainer>'
+    chest = (
+        '<DrawContainer x="0" y="5" z="2" type="chest"><Object type="coal" quantity="40"/></DrawContainer>'
+    )
     handlers = '<RewardForCollectingItem><Item type="coal" reward="1"/></RewardForCollectingItem>'
     game = play(chest, handlers, inventory=slot(3, "coal", 50))
     game.do("swapInventoryItems 3 9", "combineInventoryItems 9 chest:0", "swapInventoryItems 1 chest:0")
@@ -94,7 +98,9 @@ def test_slots_are_swapped_combined_and_taken_from_a_chest():
 
 
 def test_chat_sets_and_fills_blocks():
-    game = play().do("chat /fill 2 4 2 4 6 4 minecraft:wool 14 hollow", "chat /setblock ~-1 ~ ~ planks variant=birch")
+    game = play().do(
+        "chat /fill 2 4 2 4 6 4 minecraft:wool 14 hollow", "chat /setblock ~-1 ~ ~ planks variant=birch"
+    )
     game.do("chat /fill 2 4 2 9 4 2 glass 0 replace wool", "chat /clone -1 4 0 -1 4 0 7 7 7")
     cells = [(2, 5, 2), (3, 5, 3), (7, 7, 7), (4, 4, 2), (5, 4, 2)]
     assert [repr(game.voxels[each]) for each in cells] == [
@@ -110,7 +116,9 @@ def test_chat_gives_and_clears():
 
 
 def test_a_mob_without_ai_is_summoned_moved_and_killed():
-    game = play().do('chat /summon zombie 3 6 3 {NoAI:1b,CustomName:"z 0"}', "chat /summon pig 9 4 9 {NoAI:1}")
+    game = play().do(
+        'chat /summon zombie 3 6 3 {NoAI:1b,CustomName:"z 0"}', "chat /summon pig 9 4 9 {NoAI:1}"
+    )
     game.do("chat /tp @e[type=!player,c=1] ~1 ~ 5.0", "chat /kill @e[type=pig]")
     assert [(each.name, each.x, each.y, each.z) for each in game.entities] == [("z 0", 4.5, 6, 5)]
     assert not game.do("chat /difficulty peaceful").entities and not game.notes
@@ -129,12 +137,18 @@ def test_a_chat_command_that_minecraft_rejects_is_noted():
 
 
 WORDS = st.sampled_from(
-    [*"0 1 -1 4 2.5 ~ ~2 nan 1e99 ² @p @e @e[c=-1] @e[r=x] stone air item pig set clear entity {} chest:0".split(), ""]  # noqa: SIM905
+    [
+        *["0", "1", "-1", "4", "2.5", "~", "~2", "nan", "1e99", "²", "@p", "@e", "@e[c=-1]", "@e[r=x]", "stone", "air", "item", "pig", "set", "clear", "entity", "{}", "chest:0"],
+        "",
+    ]
 )
 VERBS = st.sampled_from(
     [
         *("move", "tp", "setYaw", "use", "attack", "jumpuse", "swapInventoryItems", "combineInventoryItems"),
-        *(f"chat /{name}" for name in ("tp", "teleport", "fill", "setblock", "clone", "give", "summon", "kill")),
+        *(
+            f"chat /{name}"
+            for name in ("tp", "teleport", "fill", "setblock", "clone", "give", "summon", "kill")
+        ),
         *(f"chat /{name}" for name in ("clear", "effect", "time", "gamemode", "xp", "replaceitem", "")),
     ]
 )

@@ -7,7 +7,6 @@ from playing import item, play, slot
 from malmaze.missions.errors import MalmazeError
 
 
-
 @pytest.mark.parametrize(
     ("behaviour", "paid"),
     [("onceOnly", 1), ("oncePerBlock", 2), ("constant", 50), ('oncePerTimeSpan" cooldownInMs="500', 5)],
@@ -52,7 +51,10 @@ def test_the_servers_time_limit_is_paid_by_its_description():
 
 
 def test_death_is_paid():
-    game = play(block(1, 3, 0, "lava"), '<RewardForMissionEnd rewardForDeath="-50"><Reward description="x" reward="1"/></RewardForMissionEnd>')
+    game = play(
+        block(1, 3, 0, "lava"),
+        '<RewardForMissionEnd rewardForDeath="-50"><Reward description="x" reward="1"/></RewardForMissionEnd>',
+    )
     assert game.do("moveeast 1").wait(40).paid == {0: -50}
 
 

@@ -1,7 +1,6 @@
 """The observations have Malmo's keys and types."""
 
 import json
-import os
 import tarfile
 from pathlib import Path
 
@@ -12,8 +11,6 @@ from playing import item, play, slot
 from malmaze.missions.engine.game import Game
 from malmaze.missions.formats.malmo.markup import parse_xml
 from malmaze.missions.formats.malmo.mission import read_mission
-
-RECORDINGS = Path(os.environ.get("MALMAZE_REAL_DATA", "none")) / "recordings"
 
 
 def test_a_grid_runs_x_then_z_then_y():
@@ -51,7 +48,9 @@ def test_the_hotbar_and_the_inventory():
     assert [game.seen[f"Hotbar_1_{key}"] for key in ("item", "size", "colour")] == ["dye", 3, "RED"]
     seen = game.do("swapInventoryItems 1 20").seen
     assert (seen["Hotbar_1_item"], seen["Hotbar_1_size"]) == ("air", 0)
-    assert seen["inventory"] == [{"colour": "RED", "type": "dye", "index": 20, "quantity": 3, "inventory": "inventory"}]
+    assert seen["inventory"] == [
+        {"colour": "RED", "type": "dye", "index": 20, "quantity": 3, "inventory": "inventory"}
+    ]
 
 
 def test_distance_chat_and_compass():
@@ -69,10 +68,9 @@ def shape_of(value):
     return [shape_of(each) for each in value] if isinstance(value, list) else type(value)
 
 
-@pytest.mark.skipif(not RECORDINGS.exists(), reason="needs MALMAZE_REAL_DATA")
 @pytest.mark.parametrize("name", ["KuruLab-01", "penglaige-02", "wandgibaut-01"])
-def test_the_first_observation_has_the_keys_and_types_that_minecraft_sent(name):
-    with tarfile.open(RECORDINGS / f"{name}.tgz") as record:
+def test_the_first_observation_has_the_keys_and_types_that_minecraft_sent(real_data, name):
+    with tarfile.open(real_data / "recordings" / f"{name}.tgz") as record:
         files = {Path(each.name).name: record.extractfile(each).read() for each in record if each.isfile()}
     recorded = json.loads(files["observations.txt"].splitlines()[0].partition(b" ")[2])
     game = Game(read_mission(parse_xml(files["missionInit.xml"], name).needs("Mission")))
