@@ -1,4 +1,4 @@
-"""The names in Malmo's XSD files, in the form of our own table. Run it on their folder to print that table."""
+"""The names in Malmo's XSD files, in the form of our own table. Run on their folder, it prints that."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,7 @@ XS = "{http://www.w3.org/2001/XMLSchema}"
 
 
 def names_in_schema(folder):
-    """For each element, by its name or by Parent/Name where that is not unique: its attributes and children."""
+    """The attributes and children of each element, by its name or, if that is not unique, Parent/Name."""
     files = [Path(folder, f"{name}.xsd") for name in ("Mission", "MissionHandlers", "Types")]
     tops = [each for file in files for each in etree.parse(file).getroot().iterchildren(XS + "*")]
     named = {(each.tag, each.get("name")): each for each in tops}

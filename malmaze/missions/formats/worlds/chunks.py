@@ -41,7 +41,7 @@ def parse_chunk(region: bytes, sector: int, own_file: Callable[[], bytes]) -> nb
         compression, packed = compression - _IN_OWN_FILE, own_file()
     if compression not in _UNPACKERS:
         raise MalmazeError(
-            f"a chunk is damaged, or has a mod's own compression ({compression}); save it with plain Minecraft"
+            f"a chunk is damaged or has a mod's compression ({compression}); save it with plain Minecraft"
         )
     return nbt.parse(_UNPACKERS[compression](packed))
 
