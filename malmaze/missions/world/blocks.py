@@ -6,7 +6,7 @@ number, id * 16 + meta. Newer states are numbered as they are met, so their numb
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from .colours import RGB, rgb_of
@@ -67,7 +67,7 @@ class Block:
     def __new__(
         cls, name: str, colour: str | None = None, variant: str | None = None, face: str | None = None
     ) -> "Block":
-        return Block.from_meta(name, pack(name, as_drawn(name, colour, variant, face)))
+        return _drawn(name, colour, variant, face)
 
     @staticmethod
     def from_meta(name: str, meta: int) -> "Block":
@@ -179,6 +179,11 @@ class Block:
     def _changed(self, *names: str) -> str:
         own, usual = unpack(self.kind, self.meta), Block(self.kind).properties
         return next((own[name] for name in names if name in own and own[name] != usual.get(name)), "")
+
+
+@lru_cache(maxsize=1024)
+def _drawn(name: str, colour: str | None, variant: str | None, face: str | None) -> Block:
+    return Block.from_meta(name, pack(name, as_drawn(name, colour, variant, face)))
 
 
 class _Blocks(dict[int, Block]):

@@ -153,7 +153,11 @@ def test_what_is_no_java_world(world, tmp_path):
 
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("NBT_BYTES", "inflates past"), ("NBT_VALUES", "more values"), ("SAVED_BLOCKS", "8,000 blocks")],
+    [
+        ("NBT_BYTES", "inflates past"),
+        ("NBT_VALUES", "more names and values"),
+        ("SAVED_BLOCKS", "8,000 blocks"),
+    ],
 )
 def test_limits(tmp_path, monkeypatch, limit, cause):
     file = write_nbt(tmp_path / "a.nbt", structure(dict.fromkeys(MANY, "stone"), (20, 20, 20)))

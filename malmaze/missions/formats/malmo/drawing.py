@@ -52,15 +52,15 @@ class Canvas:
     def _count(self, node: Node, box: Box) -> None:
         """Memory goes by the sections drawn in. Time goes by the blocks, or for a thin box by sections."""
         (x1, z1, x2, z2), y1, y2, _, _ = box
-        xs, ys, zs = (
-            range(first // SIDE, last // SIDE + 1) for first, last in ((x1, x2), (y1, y2), (z1, z2))
-        )
+        xs = range(x1 // SIDE, x2 // SIDE + 1)
+        ys = range(y1 // SIDE, y2 // SIDE + 1)
+        zs = range(z1 // SIDE, z2 // SIDE + 1)
         sections = len(xs) * len(ys) * len(zs)
         if sections <= limits.DRAWN_SECTIONS:
             self._sections.update(product(xs, ys, zs))
         what = "sections of 16 x 16 x 16 drawn in"
         node.require_within(max(sections, len(self._sections)), limits.DRAWN_SECTIONS, what, "draw less")
-        self._blocks += max(box.area.width * box.area.depth * (y2 - y1 + 1), sections * SIDE**2)
+        self._blocks += max((x2 - x1 + 1) * (z2 - z1 + 1) * (y2 - y1 + 1), sections * SIDE**2)
         node.require_within(self._blocks, limits.DRAWN_BLOCKS, "blocks drawn", "draw less")
 
     def draw(self, shape: Node) -> None:
@@ -81,12 +81,12 @@ class Canvas:
 
 def _block(shape: Node, attribute: str = "type") -> Block:
     name = shape.choice(attribute, BLOCK_TYPES)
-    if shape.tag == "DrawSign" and name == "standing_sign":
+    if name == "standing_sign" and shape.tag == "DrawSign":
         return Block.from_meta(name, shape.whole("rotation", 0))
-    colour = next(iter(shape.choices("colour", COLOURS, "")), None)
-    face = next(iter(shape.choices("face", _FACES, "")), None)
+    colour = shape.choice("colour", COLOURS) if shape.element.get("colour") else None
+    face = shape.choice("face", _FACES) if shape.element.get("face") else None
     variant = shape.text("variant", "").strip() or None
-    return Block(name, colour, variant, None if shape.tag == "DrawSphere" else face)  # as in Malmo
+    return Block(name, colour, variant, face if face and shape.tag != "DrawSphere" else None)  # as in Malmo
 
 
 def _point(shape: Node, suffix: str = "") -> tuple[int, int, int]:

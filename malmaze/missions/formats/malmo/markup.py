@@ -70,6 +70,9 @@ class Node(NamedTuple):
         return self.number(attribute, default, limits.REWARD)
 
     def whole(self, attribute: str, default: int | None = None) -> int:
+        text = self.element.get(attribute, "")
+        if text.isdecimal() and len(text) < 10:  # a large drawing has millions of these
+            return int(text)
         number = self.number(attribute, default)
         if not number.is_integer():
             raise self._bad(attribute, self.text(attribute), "is not a whole number")

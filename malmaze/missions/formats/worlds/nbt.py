@@ -78,7 +78,7 @@ class _CountedBytes(io.BytesIO):
         self.reads += 1
         if self.reads > limits.NBT_VALUES:
             raise MalmazeError(
-                f"holds more values than the limit of {limits.NBT_VALUES:,}; save a smaller part"
+                f"holds more names and values than the limit of {limits.NBT_VALUES:,}; save a smaller part"
             )
         return super().read(size)
 
