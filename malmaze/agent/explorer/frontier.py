@@ -1,120 +1,166 @@
-"""Which untried motions are worth trying, and in what order. No proof rests on this."""
+"""Which untried moves are worth trying, and in what order. No proof rests on this.
+
+A probe's score is its chance of ending the run, plus a little for being unpromising, so scores are fractions
+of a run and the lowest goes first. Once a goal is known, a probe that can lead to no better route is dropped.
+"""
 
 from heapq import heapify, heappop, heappush, heapreplace
 from math import inf
 from random import Random
+from typing import NamedTuple
 
-from ...missions.model.actions import MOTIONS
+from ...missions.model.actions import DIRECTIONS, MOTIONS
 from ...missions.model.routes import FINISH
-from .known_graph import KnownGraph, Probe
+from ..settings import Settings
+from .memory import Memory
 from .optimism import Optimism
+from .path_tree import MOVES_A_CELL, Move
+from .prize_model import wanted_prizes, worth
 from .retry_budget import RetryBudget
-from .risk import Risk
 
 TOLERANCE = 1e-6
+SAFE_ENOUGH = 0.3  # a score that is no real risk
+SMALL_GRAPH, LARGE_GRAPH = 100, 1_000  # cells
+REVIEWS = 4  # while a large graph doubles
+
 # Prices, as fractions of a run.
-_LEAST_PROMISING = 0.5
-_AT_THE_START = 0.1
+_LEAST_PROMISING = 0.5  # of the probes that could still lead to a better route
+_AT_THE_START = 0.1  # goals tend to lie far from the start
 _STEP = 0.01
+_JUMP = 0.02  # a walk tells as much, unless there is a wall
+_BLIND_LEAP = 0.3  # for each unknown column on the way, which could stop it short over a hazard
+_NOTHING_NEW = 0.3  # for landing on known ground while a goal is still to be found
+_TIE_BREAK = 0.005
+_STALE = 0.02  # a score that has risen by more is put back in its place
+
+
+class Candidate(NamedTuple):
+    score: float
+    probe: Move
 
 
 class Frontier:
-    """A probe's score is its chance of ending the run, plus a little for being unpromising."""
-
-    def __init__(self, graph: KnownGraph, risk: Risk, sight: int, seed: int):
-        self._graph, self._risk, self._sight = graph, risk, sight
-        self._random = Random(seed)
-        self.retry_budget = RetryBudget(graph.rules.has_chance)
-        self.step_price = max(1 / graph.rules.max_steps, _STEP)
-        self.optimism: Optimism | None = None
-        self.delay = 0.0  # what zombies and the step limit add to the best known route
+    def __init__(self, memory: Memory, settings: Settings):
+        self._memory, self._graph, self._sight = memory, memory.graph, settings.sight
+        self._random = Random(settings.seed)
+        rules = memory.rules
+        self.retry_budget = RetryBudget(rules.has_chance)
+        self.step_price = max(1 / rules.max_steps, _STEP)
+        # What zombies, harm, the step limit and prizes left behind add to the cheapest known way.
+        self.detour_cost = worth(rules, wanted_prizes(rules))
+        self._optimism: Optimism | None = None
         self._best_hope = 0.0
-        self._hopes: dict[Probe, float] = {}
+        self._hopes: dict[Move, float] = {}
         self._tie_breakers: list[float] = []
-        self._heap: list[tuple[float, int, int]] = []
-        self._listed = 0
+        self._heap: list[Candidate] = []  # each cell's best probe, when it was last looked at
+        self._listed = 0  # cells
         self._farthest = 1
+        self._reviewed_at = 0  # discoveries
 
-    def rebuild(self, optimism: Optimism | None = None) -> None:
-        graph = self._graph
-        self._list_new_cells()
-        probes = [(cell, motion) for cell, motions in enumerate(graph.open) for motion in motions]
-        if optimism:
-            self.optimism = optimism
-            self._hopes = {probe: optimism.probe_cost(*probe) for probe in probes}
-            self._best_hope = min(
-                (graph.cost[cell] + hope for (cell, _), hope in self._hopes.items()), default=0
-            )
-        self._heap = [(score, *probe) for probe in probes if (score := self.score(*probe)) < inf]
+    def review(self) -> None:
+        """Score all probes anew: after every discovery in a small maze, now and then in a large one."""
+        memory, graph = self._memory, self._graph
+        news = memory.discoveries - self._reviewed_at
+        is_due = news * REVIEWS > max(0, len(graph.positions) - SMALL_GRAPH)
+        if is_due or (graph.knows_a_goal and self._optimism is None):
+            self._reviewed_at = memory.discoveries
+            if graph.knows_a_goal:
+                self._hope_anew(memory.optimism())
+            self.rebuild()
+
+    def rebuild(self) -> None:
+        self._measure_new_cells()
+        self._listed = len(self._graph.positions)
+        cells = (cell for cell, motions in enumerate(self._graph.open) if motions)
+        self._heap = [best for cell in cells if (best := self.best_from(cell))]
         heapify(self._heap)
 
-    def top(self) -> tuple[float, int, int] | None:
-        self._list_new_cells()
+    def top(self) -> Candidate | None:
         heap = self._heap
+        self._measure_new_cells()
+        for cell in range(self._listed, len(self._graph.positions)):
+            if best := self.best_from(cell):
+                heappush(heap, best)
+        self._listed = len(self._graph.positions)
         while heap:
-            listed, cell, motion = heap[0]
-            score = inf if self._graph.outcomes[cell][motion] else self.score(cell, motion)
-            if score == inf:
+            best = self.best_from(heap[0].probe // MOVES_A_CELL)
+            if best is None:
                 heappop(heap)
-            elif score > listed + 0.02:
-                heapreplace(heap, (score, cell, motion))
+            elif best.score > heap[0].score + _STALE:
+                heapreplace(heap, best)
             else:
-                return score, cell, motion
+                return best
         return None
 
     def drop_top(self) -> None:
         heappop(self._heap)
 
-    def score(self, cell: int, index: int) -> float:
-        graph = self._graph
-        if self.retry_budget.spent and (cell, index) in self.retry_budget.spent:
+    def best_from(self, cell: int) -> Candidate | None:
+        """A cell's best probe, if it has any that is worth trying."""
+        best_score, best, first_move = inf, 0, cell * MOVES_A_CELL
+        for motion in self._graph.open[cell]:
+            probe = first_move + motion
+            score = self._dullness(probe)
+            if score < best_score and probe not in self.retry_budget.spent:
+                score += self._danger(cell, motion)
+                score += self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
+                if score < best_score:
+                    best_score, best = score, probe
+        return Candidate(best_score, best) if best_score < inf else None
+
+    def _hope_anew(self, optimism: Optimism) -> None:
+        graph, self._optimism = self._graph, optimism
+        probes = (
+            cell * MOVES_A_CELL + motion for cell, motions in enumerate(graph.open) for motion in motions
+        )
+        self._hopes = {probe: optimism.probe_cost(probe) for probe in probes}
+        costs = graph.cheapest.costs
+        self._best_hope = min(
+            (costs[probe // MOVES_A_CELL] + hope for probe, hope in self._hopes.items()), default=0.0
+        )
+
+    def _dullness(self, probe: Move) -> float:
+        graph, cell = self._graph, probe // MOVES_A_CELL
+        if self._optimism is None:
+            return _AT_THE_START * (1 - self._distance_from_start(cell) / self._farthest)
+        hope = self._hopes.get(probe)
+        if hope is None:
+            hope = self._hopes[probe] = self._optimism.probe_cost(probe)
+        hope += graph.cheapest.costs[cell]
+        to_beat = graph.cheapest.costs[FINISH] + self.detour_cost
+        if hope >= to_beat - 100 * TOLERANCE:
             return inf
-        x, y, z = graph.positions[cell]
-        if self.optimism is None:
-            # Goals tend to lie far from the start.
-            start_x, _, start_z = graph.positions[0]
-            dullness = _AT_THE_START * (1 - (abs(x - start_x) + abs(z - start_z)) / self._farthest)
-        else:
-            hope = self._hopes.get((cell, index))
-            if hope is None:
-                hope = self._hopes[cell, index] = self.optimism.probe_cost(cell, index)
-            hope += graph.cost[cell]
-            to_beat = graph.cost[FINISH] + self.delay
-            if hope >= to_beat - 100 * TOLERANCE:
-                return inf
-            dullness = (
-                _LEAST_PROMISING
-                * max(0.0, hope - self._best_hope)
-                / max(to_beat - self._best_hope, TOLERANCE)
-            )
-        return self._danger(x, y, z, index) + dullness + self._tie_breakers[cell * 4 + index % 4]
+        return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
 
-    def _danger(self, x: int, y: int, z: int, index: int) -> float:
+    def _danger(self, cell: int, index: int) -> float:
+        """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
         motion, beliefs = MOTIONS[index], self._graph.beliefs
-        top, landing, blind = y + motion.rise, None, 0
-        for distance in range(1, motion.reach + 1):
-            belief = beliefs[x + motion.dx * distance, z + motion.dz * distance]
-            free = belief.knows_free(top)
-            if free is False:
-                break
-            landing, blind = belief, blind + (free is None and distance < motion.reach)
-        reluctance = 0.02 * motion.rise + 0.3 * blind
-        if landing is None or (motion.reach <= self._sight):
-            return reluctance
-        if known := landing.known_landing(top) or landing.landings.get(y):
-            return reluctance + (1.0 if known.ending else 0.3 * (self.optimism is None))
-        if landing.lowest > y or y in landing.bumps:  # it has been bumped into, so it is solid
-            return reluctance
-        return reluctance + self._risk(landing.place)
+        x, y, z = position = self._graph.positions[cell]
+        case = next(beliefs.open_cases(position, index), None)
+        price = _JUMP * motion.rise
+        if case is None or not case.distance:
+            return price
+        for distance, height, _ in case.answers:
+            if 0 < distance < motion.reach and distance <= case.distance:
+                belief = beliefs[x + motion.dx * distance, z + motion.dz * distance]
+                if belief.knows_free(y + height) is None:
+                    price += _BLIND_LEAP
+        belief = beliefs[x + motion.dx * case.distance, z + motion.dz * case.distance]
+        if motion.reach <= self._sight and beliefs.rules.whole_blocks:
+            return price
+        if belief.knows_free(y) is False and not belief.known_landing(y + case.height):
+            return price  # it has been bumped into, so it is solid
+        if landing := belief.known_landing(y + case.height) or belief.known_landing(y):
+            if landing.ending:
+                return price + 1
+            return price + _NOTHING_NEW if self._optimism is None else price
+        return price + self._memory.risk(belief.place)
 
-    def _list_new_cells(self) -> None:
-        graph = self._graph
-        start_x, _, start_z = graph.positions[0]
-        for cell in range(self._listed, len(graph.positions)):
-            x, _, z = graph.positions[cell]
-            self._farthest = max(self._farthest, abs(x - start_x) + abs(z - start_z))
-            self._tie_breakers += [0.005 * self._random.random() for _ in range(4)]
-            for motion in graph.open[cell]:
-                if (score := self.score(cell, motion)) < inf:
-                    heappush(self._heap, (score, cell, motion))
-        self._listed = len(graph.positions)
+    def _distance_from_start(self, cell: int) -> int:
+        (x, _, z), (start_x, _, start_z) = self._graph.positions[cell], self._graph.positions[0]
+        return abs(x - start_x) + abs(z - start_z)
+
+    def _measure_new_cells(self) -> None:
+        for cell in range(len(self._tie_breakers) // len(DIRECTIONS), len(self._graph.positions)):
+            self._farthest = max(self._farthest, self._distance_from_start(cell))
+            self._tie_breakers += [_TIE_BREAK * self._random.random() for _ in DIRECTIONS]

@@ -1,65 +1,117 @@
-"""What one step reveals. The explorer is not told how chance fell, so it weighs each explanation."""
+"""What one step reveals about the terrain.
+
+The facts that follow from a step are those that all the cases which end that way have in common. The explorer
+is not told how chance fell, so each variant of the action is an explanation to weigh. Where two fit, only
+what they share is certain, until the result has come too often to be luck.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
-from ...missions.model.actions import MOTIONS, Motion, Variant
-from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
-from ...missions.model.rules import Observation, Rules
+from ...missions.model.actions import MOTIONS, Variant
+from ...missions.model.movement import HAZARD, Outcome
 from ...missions.world.area import Place, Position
-from .beliefs import Belief, Beliefs
+from .beliefs import Beliefs
+from .cases import Case
 
 DOUBT = 1e-6  # a repeated result is put down to the maze once luck is this unlikely
+OUT_OF_LIFE = "out of life"  # the reason of a death that more life might have survived
+SAME_REWARD = 1e-6
+
+
+class Kind(Enum):
+    FREE = auto()
+    BLOCKED = auto()
+    BUMP = auto()  # what running into the column sets off
+    LANDING = auto()
 
 
 class Fact(NamedTuple):
-    note: Callable[[Belief, int, Any], None]
+    kind: Kind
     place: Place
     y: int
-    detail: Outcome | None = None
+    outcome: Outcome | None = None
 
 
 class Explanation(NamedTuple):
     motion: int
     outcome: Outcome
     facts: list[Fact]
+    agrees_with_beliefs: bool
+
+
+def fits(known: Outcome, observed: Outcome) -> bool:
+    """Whether a move with the known outcome can have been observed so."""
+    if observed.reason == OUT_OF_LIFE:
+        return known.ending == HAZARD or known.damage >= observed.damage
+    return (
+        known.position == observed.position
+        and known.ending == observed.ending
+        and (known.ending == HAZARD or known.damage >= observed.damage)  # in Minecraft, life can come back
+        and abs(known.payoff - observed.payoff) < SAME_REWARD
+    )
+
+
+def as_variant(observed: Outcome, variant: Variant) -> Outcome:
+    """The outcome, if the reward that was observed had this variant's cost taken off it."""
+    return observed._replace(payoff=round(observed.payoff + variant.cost, 9))
 
 
 class Inference:
-    def __init__(self, rules: Rules, beliefs: Beliefs):
-        self._rules, self._beliefs = rules, beliefs
+    def __init__(self, beliefs: Beliefs):
+        self._rules, self._beliefs = beliefs.rules, beliefs
         # How often each position and reward has followed a cell and an action, and left both variants open.
         self._results: dict[tuple[Position, int], Counter[tuple[Position, float]]] = defaultdict(Counter)
         self._has_guessed = False
-        self.ambiguous: dict[Place, tuple[Position, int]] = {}  # with a motion that would settle it
+        self.ambiguous: dict[Place, tuple[Position, int]] = {}  # maybe traps, with a motion that would tell
 
     @property
     def doubt(self) -> float:
         """A bound on the chance that any conclusion so far is wrong, summed over all that were open."""
         return 1.0 if self._has_guessed else DOUBT * len(self._results)
 
+    def explain(
+        self, start: Position, action: int, observed: Outcome, known: Sequence[Outcome | None]
+    ) -> dict[Variant, Explanation]:
+        """Each variant of the action that can have led to what was observed. `known` is by variant."""
+        variants = self._rules.actions[action].variants
+        fitting = {
+            variant: explanation
+            for variant in variants
+            if (explanation := self._explanation(start, variant.motion, as_variant(observed, variant)))
+        }
+        if len(fitting) < 2:
+            return fitting
+        expected = {variant.motion: outcome for variant, outcome in zip(variants, known, strict=True)}
+
+        def is_as_expected(explanation: Explanation) -> bool:
+            outcome = expected[explanation.motion]
+            return self._rules.one_surface or outcome is None or fits(outcome, explanation.outcome)
+
+        for test in (self._pays_as_told, lambda each: each.agrees_with_beliefs, is_as_expected):
+            fitting = {variant: each for variant, each in fitting.items() if test(each)} or fitting
+        return fitting
+
     def conclude(
-        self, start: Position, action: int, reward: float, after: Observation, known: Sequence[Outcome | None]
+        self,
+        start: Position,
+        action: int,
+        fitting: dict[Variant, Explanation],
+        known: Sequence[Outcome | None],
     ) -> tuple[list[Fact], list[Explanation]]:
-        """The facts that are now certain, and the motions whose outcome is. `known` is by variant."""
-        rules, place = self._rules, (after.position[0], after.position[2])
-        known_outcomes = dict(zip(rules.actions[action].variants, known, strict=True))
-        fitting = self._explanations(start, action, reward, after)
-        if not rules.one_surface:
-            fitting = {
-                variant: each
-                for variant, each in fitting.items()
-                if (outcome := known_outcomes[variant]) is None or outcome[:2] == each.outcome[:2]
-            } or fitting
-        explanations = list(fitting.values())
-        is_payoff_clear = explanations[0].outcome == explanations[-1].outcome
-        if is_payoff_clear and after.position != start:
+        """The facts that are now certain, and the motions whose outcome is."""
+        rules, explanations = self._rules, list(fitting.values())
+        outcome = explanations[0].outcome
+        place, has_moved = outcome.position[::2], outcome.position != start
+        is_payoff_clear = outcome == explanations[-1].outcome
+        if is_payoff_clear and has_moved:
             self.ambiguous.pop(place, None)
         if len(explanations) == 1:
             return explanations[0].facts, explanations
         results = self._results[start, action]
-        result = (after.position, explanations[0].outcome.payoff)
+        result = (outcome.position, outcome.payoff)
         results[result] += 1
 
         def is_past_luck(chance: float) -> bool:
@@ -68,10 +120,10 @@ class Inference:
             self._has_guessed |= is_past and len(results) > 1  # the sum is for a result that never varies
             return is_past
 
-        if not is_payoff_clear and after.position != start and rules.one_surface:
+        if not is_payoff_clear and has_moved and rules.one_surface:
             # A slip can cost just what a walk and a trap do. Take the kinder reading, and try again later.
             harsher, kinder = sorted(fitting, key=lambda variant: fitting[variant].outcome.payoff)
-            if not self._beliefs[place].surface:
+            if not self._beliefs[place].known_landing(outcome.position[1]):
                 self.ambiguous[place] = (start, explanations[0].motion)
                 return fitting[kinder].facts, []
             if place in self.ambiguous and is_past_luck(kinder.chance):
@@ -82,54 +134,58 @@ class Inference:
             # The modest explanation follows from the other, so only the other has to have come up.
             luck = min(fitting, key=lambda variant: (len(fitting[variant].facts), -variant.chance)).chance
         else:
-            luck = max((1 - each.chance for each in fitting if not known_outcomes[each]), default=0.0)
+            variants = zip(rules.actions[action].variants, known, strict=True)
+            luck = max((1 - variant.chance for variant, each in variants if not each), default=0.0)
         if is_past_luck(luck):
             return [fact for each in explanations for fact in each.facts], explanations
         return [fact for fact in explanations[0].facts if fact in explanations[1].facts], []
 
-    def _explanations(
-        self, start: Position, action: int, reward: float, after: Observation
-    ) -> dict[Variant, Explanation]:
-        """Each variant of the action that can have led to what was observed."""
-        rules = self._rules
-        is_cut_off = after.ending == CUT_OFF or (rules.cut_off_by_quota and after.step == rules.max_steps)
-        reward -= rules.zombie_reward * (after.ending == ZOMBIE) + rules.cut_off_reward * is_cut_off
-        ending = after.ending if after.ending in (GOAL, HAZARD) else None
-        fitting: dict[Variant, Explanation] = {}
-        for variant in rules.actions[action].variants:
-            outcome = Outcome(after.position, round(reward + variant.cost, 9), ending)
-            facts = self._facts(start, MOTIONS[variant.motion], outcome)
-            if facts is not None:
-                fitting[variant] = Explanation(variant.motion, outcome, facts)
-        for test in (self._pays_as_told, self._agrees_with_beliefs):
-            fitting = {variant: each for variant, each in fitting.items() if test(each)} or fitting
-        return fitting
-
     def _pays_as_told(self, explanation: Explanation) -> bool:
         outcome = explanation.outcome
         told = self._rules.ending_rewards if outcome.ending else self._rules.touch_rewards
-        return any(abs(outcome.payoff - amount) < 1e-6 for amount in told)
+        return any(abs(outcome.payoff - amount) < SAME_REWARD for amount in told)
 
-    def _agrees_with_beliefs(self, explanation: Explanation) -> bool:
-        blocked = (fact for fact in explanation.facts if fact.note is Belief.note_blocked)
-        return not any(self._beliefs[fact.place].knows_free(fact.y) for fact in blocked)
-
-    def _facts(self, start: Position, motion: Motion, outcome: Outcome) -> list[Fact] | None:
+    def _explanation(self, start: Position, motion: int, outcome: Outcome) -> Explanation | None:
         """What must be true if this motion led to this outcome, or None if it cannot have."""
-        (x, y, z), (to_x, to_y, to_z) = start, outcome.position
+        (x, y, z), (to_x, to_y, to_z), way = start, outcome.position, MOTIONS[motion]
         distance = abs(to_x - x) + abs(to_z - z)
-        top = y + (motion.rise or (self._rules.auto_jump and motion.reach > 0))
-        if distance > motion.reach or to_y > top:
+        if distance > way.reach or (to_x, to_z) != (x + way.dx * distance, z + way.dz * distance):
             return None
-        line = [(x + motion.dx * step, z + motion.dz * step) for step in range(motion.reach + 1)]
-        facts = [Fact(Belief.note_landing, line[distance], max(y, to_y), outcome)] if distance else []
-        if self._rules.one_surface:
-            facts += [Fact(Belief.note_free, place, top) for place in line[1:distance]]
-            if distance < motion.reach:
-                facts += [Fact(Belief.note_blocked, line[distance + 1], level) for level in range(y, top + 1)]
-        elif to_y > y and distance:
-            facts.append(Fact(Belief.note_free, line[0], to_y))
-        elif motion.reach and not distance and top == y:
+        if not self._rules.whole_blocks:
+            return Explanation(motion, outcome, [], agrees_with_beliefs=True)
+
+        def ends_so(case: Case) -> bool:
+            return case.distance == distance and y + case.height >= to_y
+
+        agreeing = list(filter(ends_so, self._beliefs.open_cases(start, motion)))
+        cases = agreeing or list(filter(ends_so, self._beliefs.cases[motion]))
+        if not cases:
+            return None
+        return Explanation(motion, outcome, self._facts(start, motion, cases, outcome), bool(agreeing))
+
+    def _facts(self, start: Position, motion: int, cases: list[Case], outcome: Outcome) -> list[Fact]:
+        (x, y, z), way, rules, first = start, MOTIONS[motion], self._rules, cases[0]
+        facts = [
+            Fact(
+                Kind.FREE if answer.is_free else Kind.BLOCKED,
+                (x + way.dx * answer.distance, z + way.dz * answer.distance),
+                y + answer.height,
+            )
+            for answer in first.answers
+            if all(answer in case.answers for case in cases[1:])
+            and not (rules.one_surface and answer.is_free and answer.distance == first.distance)
+        ]
+        if first.distance and self._is_the_floors_doing(start, motion, outcome):
+            facts.append(Fact(Kind.LANDING, outcome.position[::2], max(y, outcome.position[1]), outcome))
+        elif not rules.one_surface and all(case.bump_height == case.height == 0 for case in cases):
             bump = outcome if outcome.ending or outcome.payoff else None
-            facts.append(Fact(Belief.note_blocked, line[1], y, bump))
+            facts.append(Fact(Kind.BUMP, (x + way.dx, z + way.dz), y, bump))
         return facts
+
+    def _is_the_floors_doing(self, start: Position, motion: int, outcome: Outcome) -> bool:
+        """Whether a shorter fall into the same column would come out the same."""
+        if self._rules.one_surface:
+            return True
+        if (outcome.damage or outcome.ending == HAZARD) and self._beliefs.may_hurt(start, motion, outcome):
+            return False
+        return bool(self._rules.auto_fall or outcome.ending or not outcome.payoff)

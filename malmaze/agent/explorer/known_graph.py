@@ -1,143 +1,171 @@
-"""The explorer's own map: the cells that it knows it can reach, and the moves between them."""
+"""The explorer's own map: the cells that it knows it can reach, and the moves between them.
 
+A move is a motion from a cell, numbered `cell * MOVES_A_CELL + motion`. What is known of the moves is held in
+flat arrays by that number. A probe is a move whose outcome is still unknown.
+"""
+
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from heapq import heappop, heappush
-from math import inf
+from math import inf, nan
 
-from ...missions.model.actions import MOTIONS, possible_motions
-from ...missions.model.movement import GOAL, HAZARD, Outcome, resolve
-from ...missions.model.routes import FINISH, Link, weight
-from ...missions.model.rules import Rules
+from ...missions.model.actions import possible_motions
+from ...missions.model.movement import GOAL, HAZARD, Outcome
+from ...missions.model.routes import FINISH, weight
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs, Unknown
+from .inference import OUT_OF_LIFE
+from .path_tree import MOVES_A_CELL, Move, PathTree, moves_of
 
-Probe = tuple[int, int]  # a cell, and a motion whose outcome from there is unknown
+Tried = dict[tuple[Position, int], Outcome]  # by where the motion was made, and which it was
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
+_LEAST_DEATH_COST = 100.0
+_RETRY_MARGIN = 1.5  # a move that only has to be tried again now and then costs less than this many actions
+# On the quickest ways, a step weighs 1. Cost only breaks ties, and harm is worth a long way round.
+_WEIGHT_OF_COST, _WEIGHT_OF_DAMAGE = 0.01, 100.0
 
 
 class KnownGraph:
-    def __init__(
-        self, rules: Rules, beliefs: Beliefs, tried: dict[tuple[Position, int], Outcome], start: Position
-    ):
-        self.rules, self.beliefs, self.tried = rules, beliefs, tried
+    def __init__(self, beliefs: Beliefs, tried: Tried, start: Position):
+        rules = self.rules = beliefs.rules
+        self.beliefs, self._tried = beliefs, tried
         self.positions: list[Position] = []
         self.numbers: dict[Position, int] = {}
-        self.outcomes: list[list[Outcome | None]] = []  # by cell, then motion
         self.open: list[list[int]] = []  # each cell's motions that are still to be tried
-        self.links: list[list[Link]] = []
+        self.outcomes: list[Outcome | None] = []
+        self.targets = array("i")  # a cell; FINISH where the move ends the run or is unknown
+        self.payoffs = array("d")  # nan where it is unknown
+        self.damages = array("b")
+        self.weights = array("d")  # what it costs to get about by a move; inf where it leads nowhere
+        self.doubtful_deaths: set[Move] = set()  # moves that killed an agent that was already hurt
         self.known = 0  # how many outcomes are
-        # The cheapest known ways from the start, without zombies.
-        self.cost: dict[int, float] = defaultdict(lambda: inf, {0: 0.0})
-        self.came_by: dict[int, tuple[int, int]] = {}
+        # The ways from the start, without zombies.
+        self.cheapest = PathTree(self.targets, self.weights)
+        self.quickest = PathTree(self.targets, array("f"))
 
         by_chance = sorted(
-            (v.chance, v.motion, a) for a, each in enumerate(rules.actions) for v in each.variants
+            (variant.chance, variant.motion, number)
+            for number, action in enumerate(rules.actions)
+            for variant in action.variants
         )
-        self.action_for = {motion: action for chance, motion, action in by_chance if chance >= RAREST_TRIED}
+        self.action_for = {motion: action for _, motion, action in by_chance}  # the likeliest to make it
+        self.chance_of = {motion: chance for chance, motion, _ in by_chance}
         self.expected_costs = [
             sum(each.chance * each.cost for each in action.variants) for action in rules.actions
         ]
-        self.least_cost = max(0.0, min(self.expected_costs))
         self._motions = possible_motions(rules.actions)
-        self._variants = [action.variants for action in rules.actions]
-        self.death_cost = max(rules.goal_reward - min(rules.ending_rewards, default=0), 100)
-        # Under chance, a dearer link than this is one that can kill.
-        self.safe_cost = (
-            max(self.expected_costs) * 1.5 - min(rules.touch_rewards) if rules.has_chance else inf
-        )
-        self._waiting: dict[Place, list[Probe]] = defaultdict(list)
-        self._pending: list[Probe] = []
-        self._add(start)
-        self.update(())
+        self._worth_trying = list(filter(self.is_worth_trying, self._motions))
+        self._has_chance = rules.has_chance
+        self._death_cost = max(rules.goal_reward - min(rules.ending_rewards, default=0), _LEAST_DEATH_COST)
+        self.safe_cost = inf  # a move that weighs as much can kill
+        if rules.has_chance:
+            self.safe_cost = max(self.expected_costs) * _RETRY_MARGIN - min(rules.touch_rewards)
+        self._waiting: dict[Place, list[Move]] = defaultdict(list)  # for news of a column
+        self._pending: list[Move] = []
+        self.include(start)
 
-    def update(self, places: Iterable[Place], probes: Iterable[Probe] = ()) -> None:
-        """Work out all that follows from news about these columns and these probes."""
-        pending, changed = self._pending, set()
-        pending += probes
-        for place in places:
-            pending += self._waiting.pop(place, ())
-        while pending:
-            cell, motion = probe = pending.pop()
-            if self.outcomes[cell][motion]:
-                continue
-            position = self.positions[cell]
-            try:
-                outcome = self.tried.get((position, motion)) or resolve(
-                    self.beliefs, position, MOTIONS[motion], self.rules.auto_jump
-                )
-            except Unknown as unknown:
-                self._waiting[unknown.args[0]].append(probe)
-                continue
-            self.outcomes[cell][motion] = outcome
-            self.known += 1
-            if motion in self.action_for:
-                self.open[cell].remove(motion)
-            changed.add(cell)
-            if not outcome.ending and outcome.position not in self.numbers:
-                self._add(outcome.position)
-        for cell in changed:
-            self.links[cell] = self._links_of(cell)
-        self._spread_costs(changed)
+    @property
+    def knows_a_goal(self) -> bool:
+        return self.cheapest.costs[FINISH] < inf
 
-    def include(self, position: Position) -> None:
-        """Take in a cell that the agent has come to, though it cannot tell by which motion."""
+    def include(self, position: Position) -> int:
+        """The cell at a position. The agent may have come to it without knowing by which motion."""
         if position not in self.numbers:
             self._add(position)
             self.update(())
+        return self.numbers[position]
 
-    def untried(self) -> list[Probe]:
-        return [
-            (cell, motion)
-            for cell, outcomes in enumerate(self.outcomes)
-            for motion in self._motions
-            if outcomes[motion] is None
-        ]
+    def update(self, places: Iterable[Place], probes: Iterable[Move] = ()) -> None:
+        """Work out all that follows from news about these columns and these probes."""
+        pending, outcomes, learned = self._pending, self.outcomes, []
+        for move in probes:
+            if move in self.doubtful_deaths:
+                self.doubtful_deaths.remove(move)
+                outcomes[move] = None
+            pending.append(move)
+        for place in places:
+            pending += self._waiting.pop(place, ())
+        while pending:
+            move = pending.pop()
+            if outcomes[move]:
+                continue
+            cell, motion = divmod(move, MOVES_A_CELL)
+            position = self.positions[cell]
+            try:
+                outcome = self._tried.get((position, motion)) or self.beliefs.predict(position, motion)
+            except Unknown as unknown:
+                self._waiting[unknown.args[0]].append(move)
+                continue
+            if outcome:
+                outcomes[move] = outcome
+                self.payoffs[move], self.damages[move] = outcome.payoff, outcome.damage
+                learned.append(move)
+                if motion in self.open[cell]:
+                    self.open[cell].remove(motion)
+                if not outcome.ending:
+                    target = self.numbers.get(outcome.position)
+                    self.targets[move] = self._add(outcome.position) if target is None else target
+                elif outcome.reason == OUT_OF_LIFE:
+                    self.doubtful_deaths.add(move)
+        self.known += len(learned)
+        if self._has_chance:  # a move's risk depends on the other moves from its cell
+            learned = [move for cell in {move // MOVES_A_CELL for move in learned} for move in moves_of(cell)]
+        self._weigh(learned)
+
+    def untried(self) -> list[Move]:
+        """The probes, and the moves that more life might survive."""
+        firsts = range(0, len(self.outcomes), MOVES_A_CELL)
+        moves = (first + motion for first in firsts for motion in self._motions)
+        return [*(move for move in moves if not self.outcomes[move]), *sorted(self.doubtful_deaths)]
+
+    def is_worth_trying(self, move: Move) -> bool:
+        """Whether an action makes this move often enough to set out for it."""
+        return self.chance_of[move % MOVES_A_CELL] >= RAREST_TRIED
+
+    def outcome_with(self, move: Move, life: int) -> Outcome | None:
+        """What a move is known to do to an agent with this much life."""
+        return None if move in self.doubtful_deaths and life > self.damages[move] else self.outcomes[move]
 
     def relative_payoff(self, outcome: Outcome) -> float:
         """What an outcome pays, counted from the best goal for one that ends the run."""
         return outcome.payoff - self.rules.goal_reward if outcome.ending == GOAL else outcome.payoff
 
-    def _add(self, position: Position) -> None:
+    def _add(self, position: Position) -> int:
         cell = self.numbers[position] = len(self.positions)
         self.positions.append(position)
-        self.outcomes.append([None] * len(MOTIONS))
-        self.open.append([motion for motion in self._motions if motion in self.action_for])
-        self.links.append([])
-        self._pending += [(cell, motion) for motion in self._motions]
+        self.open.append(self._worth_trying.copy())
+        self.outcomes += [None] * MOVES_A_CELL
+        self.targets.fromlist([FINISH] * MOVES_A_CELL)
+        self.payoffs.fromlist([nan] * MOVES_A_CELL)
+        self.damages.fromlist([0] * MOVES_A_CELL)
+        self.cheapest.add_cell()
+        self.quickest.add_cell()
+        self._pending += [cell * MOVES_A_CELL + motion for motion in self._motions]
+        return cell
 
-    def _links_of(self, cell: int) -> list[Link]:
-        """The cheapest action to each neighbour. Under chance, cost includes retries and risk."""
-        outcomes = self.outcomes[cell]
-        cheapest: dict[int, Link] = {}
-        for action, variants in enumerate(self._variants):
-            for chance, motion, _ in variants:
-                outcome = outcomes[motion]
-                if outcome is None or outcome.ending == HAZARD:
-                    continue
-                cost = self.expected_costs[action]
-                if chance < 1:
-                    other = outcomes[variants[motion == variants[0].motion].motion]
-                    if other is None or other.ending == HAZARD:
-                        cost += (1 - chance) * self.death_cost
-                    if other is None or other.position != outcome.position:
-                        cost /= chance
-                target = FINISH if outcome.ending else self.numbers[outcome.position]
-                link = (weight(self.relative_payoff(outcome) - cost), target, action)
-                is_wait = not MOTIONS[motion].reach  # plainer than running into a wall at the same cost
-                if target not in cheapest or link[0] < cheapest[target][0] + 1e-12 * is_wait:
-                    cheapest[target] = link
-        return list(cheapest.values())
+    def _weigh(self, moves: list[Move]) -> None:
+        links = []
+        for move in moves:
+            outcome = self.outcomes[move]
+            if outcome and outcome.ending != HAZARD:
+                cost = self.expected_costs[self.action_for[move % MOVES_A_CELL]]
+                if self._has_chance:
+                    cost = self._with_risk(move, outcome, cost)
+                cost = self.weights[move] = weight(self.relative_payoff(outcome) - cost)
+                self.quickest.weights[move] = 1 + _WEIGHT_OF_COST * cost + _WEIGHT_OF_DAMAGE * outcome.damage
+                links.append(move)
+        self.cheapest.relax(links)
+        self.quickest.relax(links)
 
-    def _spread_costs(self, changed: Iterable[int]) -> None:
-        costs = self.cost
-        heap = sorted((costs[cell], cell) for cell in changed if costs[cell] < inf)
-        while heap:
-            so_far, cell = heappop(heap)
-            if so_far > costs[cell] or cell == FINISH:
-                continue
-            for cost, target, action in self.links[cell]:
-                if so_far + cost < costs[target]:
-                    costs[target] = so_far + cost
-                    self.came_by[target] = (cell, action)
-                    heappush(heap, (so_far + cost, target))
+    def _with_risk(self, move: Move, outcome: Outcome, cost: float) -> float:
+        """An action's cost with its retries, and with the chance that its other variant kills."""
+        motion = move % MOVES_A_CELL
+        chance = self.chance_of[motion]
+        for variant in self.rules.actions[self.action_for[motion]].variants:
+            if variant.motion != motion:
+                other = self.outcomes[move - motion + variant.motion]
+                if other is None or other.ending == HAZARD:
+                    cost += variant.chance * self._death_cost
+                if other is None or other.position != outcome.position:
+                    cost /= chance
+        return cost

@@ -1,63 +1,157 @@
-"""What the explorer has learned, as a decision process to plan on.
+"""What the explorer has learned, as a decision process for the model's own planners.
 
-Its two models differ only in the motions that are still untried. The cautious one takes each for a disaster,
-and gives the policy that is delivered. The hopeful one takes each for the start of the best way that could
-exist (optimism under uncertainty), so no policy in the true maze can beat its value.
+Its two models differ only in what is still untried. The cautious one takes each such move for a disaster, and
+gives the policy that is delivered. The hopeful one takes each for the start of the best way that could exist
+(optimism under uncertainty), so no policy in the true maze can beat its value.
 """
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Sequence
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
-from ...missions.model.actions import MOTIONS
 from ...missions.model.decision_process import Model
-from ...missions.model.movement import GOAL
-from ...missions.model.rules import Rules
+from ...missions.model.movement import HAZARD
+from ...missions.model.patrols import Patrols
+from ...missions.model.rules import FULL_LIFE, Observation, Rules
+from ...missions.model.states import State, unfold
 from ...missions.model.transitions import ENDED
+from ...missions.world.area import Position
 from .frontier import TOLERANCE
-from .known_graph import Probe
 from .memory import Memory
+from .path_tree import MOVES_A_CELL, Move
+from .prize_model import prizes_in, wanted_prizes, worth
 
 _LEAST_DISASTER = -100.0
+_NOWHERE = (0, -(1 << 30), 0)  # where no zombie goes
 
 
-def cautious_model(memory: Memory) -> Model:
-    graph, rules = memory.graph, memory.rules
-    disaster = min(*rules.ending_rewards, rules.zombie_reward, _LEAST_DISASTER) + min(rules.touch_rewards)
-    # A step that paid more than it costs could be farmed, and the policy would never finish.
-    most_paid = [inf] * len(MOTIONS)
-    for action in rules.actions:
-        for variant in action.variants:
-            most_paid[variant.motion] = min(most_paid[variant.motion], variant.cost)
-    shape = (len(MOTIONS), len(graph.positions))
-    targets, payoffs, wins = np.full(shape, ENDED), np.full(shape, disaster), np.zeros(shape, dtype=bool)
-    for cell, outcomes in enumerate(graph.outcomes):
-        for motion, outcome in enumerate(outcomes):
-            if outcome and outcome.ending:
-                payoffs[motion, cell], wins[motion, cell] = outcome.payoff, outcome.ending == GOAL
-            elif outcome:
-                payoffs[motion, cell] = min(outcome.payoff, most_paid[motion])
-                targets[motion, cell] = graph.numbers[outcome.position]
-    return Model(rules, graph.positions, memory.patrol_model.best_guess(), targets, payoffs, wins)
+class Unfolded(NamedTuple):
+    """A model whose cells are states: a cell of the known graph, with life and prizes."""
+
+    model: Model
+    states: Sequence[State]
+    numbers: dict[State, int]
+
+    def number(self, memory: Memory, observation: Observation) -> int | None:
+        cell = memory.graph.numbers.get(observation.position, ENDED)
+        return self.numbers.get(State(cell, observation.life, observation.collected))
+
+    def move(self, number: int, motion: int) -> Move:
+        return self.states[number].cell * MOVES_A_CELL + motion
 
 
-def hopeful_model(memory: Memory, cautious: Model, abandoned: Container[Probe]) -> Model:
-    rules, optimism = memory.rules, memory.optimism()
-    payoffs, wins = cautious.payoffs.copy(), cautious.wins.copy()
+def cautious_model(memory: Memory, patrols: Patrols) -> Model:
+    return _model(memory, patrols, memory.prize_model.known)
+
+
+def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
+    """For a maze without chance. An untried move also pays every prize that is still to be had."""
+    model, rules = _model(memory, patrols, memory.prize_model.hoped_for), memory.rules
+    untried = memory.graph.untried()
+    cells, motions = np.divmod(np.array(untried, int), MOVES_A_CELL)
+    if wanted := list(prizes_in(wanted_prizes(rules))):
+        hoped_for = dict.fromkeys(zip(motions.tolist(), cells.tolist(), strict=True), wanted)
+        model = model._replace(prizes={**model.prizes, **hoped_for})
+    if rules.ends_by_clock:  # no move can finish the run, so it leads to a cell in which all is well
+        model = _with_a_haven(model)
+        model.targets[motions, cells], model.payoffs[motions, cells] = model.cells - 1, 0.0
+        return model
+    costs = np.array(list(map(memory.optimism().cost_after, untried)))
+    model.wins[motions, cells] = costs < inf
+    # A little less, so that a hope does not tie with a known way that is as good.
+    model.payoffs[motions, cells] = np.where(costs < inf, best_finish(rules) - costs - TOLERANCE / 2, 0.0)
+    return model
+
+
+def cautious_states(memory: Memory) -> Unfolded:
+    model = cautious_model(memory, memory.patrol_model.best_guess())
+    states = [State(cell, FULL_LIFE, 0) for cell in range(model.cells)]
+    if model.has_history:
+        model, states = unfold(model)
+    return Unfolded(model, states, {state: number for number, state in enumerate(states)})
+
+
+def hopeful_states(memory: Memory, cautious: Unfolded, abandoned: Container[Move]) -> Model:
+    rules, optimism, model = memory.rules, memory.optimism(), cautious.model
+    payoffs, wins = model.payoffs.copy(), model.wins.copy()
     failures = [reward for reward in rules.ending_rewards if reward < rules.goal_reward]
+    if rules.can_hurt:
+        failures.append(rules.death_reward)
     best_failure = max(rules.cut_off_reward, rules.zombie_reward, *failures)
-    for cell, motion in memory.graph.untried():
-        if (cell, motion) not in abandoned:
-            to_go = optimism.cost_after(cell, motion)
-            # A little less, so that a hope does not tie with a known way that is as good.
-            payoffs[motion, cell] = max(rules.goal_reward - to_go, best_failure) - 100 * TOLERANCE
-            wins[motion, cell] = to_go < inf
-    return cautious._replace(payoffs=payoffs, wins=wins)
+    to_go = {probe: optimism.cost_after(probe) for probe in memory.graph.untried() if probe not in abandoned}
+    for number, motion in chances_to_try(memory, cautious, to_go):
+        cost = to_go[cautious.move(number, motion)]
+        prizes = worth(rules, wanted_prizes(rules) & ~cautious.states[number].collected)
+        # A little less, so that a hope does not tie with a known way that is as good.
+        payoffs[motion, number] = max(best_finish(rules) - cost, best_failure) + prizes - 100 * TOLERANCE
+        wins[motion, number] = cost < inf
+    return model._replace(payoffs=payoffs, wins=wins)
+
+
+def chances_to_try(memory: Memory, unfolded: Unfolded, probes: Container[Move]) -> list[tuple[int, int]]:
+    """Each state and motion that makes one of the probes, with more life than it is known to take."""
+    return [
+        (number, motion)
+        for number, state in enumerate(unfolded.states)
+        for motion in memory.graph.action_for
+        if (move := unfolded.move(number, motion)) in probes and state.life > memory.graph.damages[move]
+    ]
+
+
+def best_finish(rules: Rules) -> float:
+    """The most that a run can be paid for ending well."""
+    if rules.ends_by_clock:
+        return rules.cut_off_reward
+    return max(rules.goal_reward, rules.items_reward) if rules.items_needed else rules.goal_reward
 
 
 def reward_span(rules: Rules) -> float:
     """The most by which the rewards of two runs can differ."""
-    endings = [*rules.ending_rewards, rules.goal_reward, rules.zombie_reward, rules.cut_off_reward, 0.0]
-    dearest = max(abs(variant.cost) for action in rules.actions for variant in action.variants)
-    return max(endings) - min(endings) + rules.max_steps * (dearest + max(map(abs, rules.touch_rewards)))
+    endings = [*rules.ending_rewards, best_finish(rules), rules.zombie_reward, rules.cut_off_reward, 0.0]
+    dearest = max(abs(variant.cost) for variant in rules.variants) + max(map(abs, rules.touch_rewards))
+    once = abs(rules.death_reward) + sum(map(abs, rules.prizes))
+    return max(endings) - min(endings) + rules.max_steps * dearest + once
+
+
+def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int, Position], int]) -> Model:
+    graph, rules = memory.graph, memory.rules
+    targets, payoffs, weights, damage = (
+        np.array(table).reshape(-1, MOVES_A_CELL).T
+        for table in (graph.targets, graph.payoffs, graph.weights, graph.damages)
+    )
+    # A step that paid more than it costs could be farmed, and the policy would never finish.
+    most_paid = np.full((MOVES_A_CELL, 1), inf)
+    for variant in rules.variants:
+        most_paid[variant.motion] = min(most_paid.item(variant.motion), variant.cost)
+    np.minimum(payoffs, most_paid, out=payoffs, where=targets != ENDED)
+    worst = min(*rules.ending_rewards, rules.zombie_reward, rules.death_reward, _LEAST_DISASTER)
+    payoffs[np.isnan(payoffs)] = worst + min(rules.touch_rewards)
+    wins = (targets == ENDED) & (weights < inf)
+    prizes = {}
+    for move, outcome in enumerate(graph.outcomes if rules.prizes else ()):
+        cell, motion = divmod(move, MOVES_A_CELL)
+        if not outcome or outcome.ending == HAZARD:
+            continue
+        if mask := prizes_of(graph.positions[cell], motion, outcome.position):
+            prizes[motion, cell] = list(prizes_in(mask))
+    can_hurt = bool(graph.doubtful_deaths) or damage[weights < inf].any()
+    return Model(
+        rules, graph.positions[:], patrols, targets, payoffs, wins, damage if can_hurt else None, prizes
+    )
+
+
+def _with_a_haven(model: Model) -> Model:
+    """The model with one more cell, which no move leaves and in which nothing is charged."""
+
+    def widened(table: np.ndarray, value: int) -> np.ndarray:
+        return np.pad(table, [(0, 0), (0, 1)], constant_values=value)
+
+    return model._replace(
+        positions=[*model.positions, _NOWHERE],
+        targets=widened(model.targets, model.cells),
+        payoffs=widened(model.payoffs, 0),
+        wins=widened(model.wins, False),
+        damage=None if model.damage is None else widened(model.damage, 0),
+    )

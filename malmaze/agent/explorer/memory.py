@@ -1,119 +1,188 @@
-"""All that the explorer has learned, and how an observation adds to it."""
+"""All that the explorer has learned, and how an observation adds to it.
 
-from collections.abc import Iterable
+The game has the last word. A step that goes against what is known ends every claim, but once may be an
+accident, such as a push in Minecraft. When the same action surprises again, the explorer stops inferring
+from the rule of movement and believes only what it has tried, the latest result first.
+"""
+
+from typing import NamedTuple
 
 from ...missions.model.actions import MOTIONS
-from ...missions.model.movement import GOAL, HAZARD, Outcome
-from ...missions.model.rules import Observation, Rules
+from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
+from ...missions.model.rules import FULL_LIFE, Observation, Rules
 from ...missions.world.area import Place, Position
-from .beliefs import Belief, Beliefs
-from .inference import Fact, Inference
-from .known_graph import KnownGraph, Probe
+from .beliefs import Beliefs, FloorsBelief, SurfaceBelief
+from .goals import Goals
+from .inference import OUT_OF_LIFE, SAME_REWARD, Explanation, Fact, Inference, Kind, as_variant, fits
+from .known_graph import KnownGraph, Tried
 from .optimism import Optimism
+from .path_tree import MOVES_A_CELL, Move
 from .patrol_model import PatrolModel
+from .prize_model import PrizeModel, completes_the_items, worth
 from .risk import Risk
+
+
+class Visit(NamedTuple):
+    step: int
+    life: int
+    collected: int
 
 
 class Memory:
     def __init__(self, rules: Rules, first: Observation):
-        x, y, z = first.position
-        self.rules = rules
-        self.beliefs = Beliefs(rules.one_surface)
-        self.inference = Inference(rules, self.beliefs)
-        self.risk = Risk((x, z))
+        self.start = first.position
+        self.risk = Risk(self.start[::2])
         self.patrol_model = PatrolModel()
+        self.prize_model = PrizeModel(rules)
         self.discoveries = 0
-        self.visited = {first.position: 0}  # with the step of the first visit
-        self._goals: set[Place] = set()
-        self._maybe_goals: set[Place] = set()
-        self._tried: dict[tuple[Position, int], Outcome] = {}
-        self._note([Fact(Belief.note_landing, (x, z), y, Outcome(first.position))])
-        self.graph = KnownGraph(rules, self.beliefs, self._tried, first.position)
+        self.first_visits = {self.start: Visit(0, first.life, first.collected)}
+        self.surprises: set[tuple[Position, int]] = set()  # where, and with which action
+        self._goals = Goals()
+        self._tried: Tried = {}
+        self._seen: set[Place] = set()
+        self._believe(rules)
         self.look(first)
 
     def optimism(self) -> Optimism:
-        all_found = len(self._goals) >= self.rules.goals
-        return Optimism(
-            self.graph, self._goals | self._maybe_goals, all_found, bool(self.patrol_model.visitors)
-        )
+        return Optimism(self.graph, self._goals, timing_matters=bool(self.patrol_model.visitors))
 
     def look(self, observation: Observation) -> None:
-        if observation.step > self.patrol_model.until:
+        if observation.step == self.patrol_model.until + 1:
             self.patrol_model.note(observation.zombies)
-        if observation.view and (
-            fresh := [place for place in observation.view if not self.beliefs[place].seen]
-        ):
+        if observation.view and (fresh := [place for place in observation.view if place not in self._seen]):
             y = observation.position[1]
+            self._seen.update(fresh)
             for place in fresh:
                 column = observation.view[place]
-                self.beliefs[place].note_seen(column)
+                if self.rules.whole_blocks:
+                    self.beliefs[place].note_seen(column)
                 self.risk.note(place, column.is_free(y) and column.land(y).ending == HAZARD)
                 if column.holds_goal():
-                    self._goals.add(place)
+                    self._goals.note_seen(place)
             self.discoveries += len(fresh)
             self.graph.update(fresh)
 
     def digest(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        graph = self.graph
-        cell = graph.numbers[before.position]
-        known = [graph.outcomes[cell][variant.motion] for variant in self.rules.actions[action].variants]
-        expected = all(known) and any(outcome and outcome.position == after.position for outcome in known)
-        place = (after.position[0], after.position[2])
-        ambiguous = place in self.inference.ambiguous
-        if ambiguous or not expected:
-            facts, explanations = self.inference.conclude(before.position, action, reward, after, known)
-            if not self.rules.one_surface:
-                self._tried.update({(before.position, each.motion): each.outcome for each in explanations})
-            if after.ending == GOAL:
-                self._note_goal(before.position, action, after.position)
-            if settled := ambiguous and place not in self.inference.ambiguous:
-                self.beliefs[place].surface = None
-            self._note(facts)
-            self.discoveries += 1
-            graph.update([fact.place for fact in facts], [(cell, each.motion) for each in explanations])
-            is_off_graph = after.position not in graph.numbers and after.ending not in (GOAL, HAZARD)
-            if settled or (is_off_graph and self.rules.one_surface) or (all(known) and not expected):
-                self._redraw(facts)
-            if not after.ending:
-                self.graph.include(after.position)
-        if not after.ending:
-            self.visited.setdefault(after.position, after.step)
+        variants = self.rules.actions[action].variants
+        first_move = self.graph.include(before.position) * MOVES_A_CELL
+        known = [self.graph.outcome_with(first_move + variant.motion, before.life) for variant in variants]
+        observed = self._observed(before, reward, after)
+        is_expected = all(known) and any(
+            outcome and fits(outcome, as_variant(observed, variant))
+            for variant, outcome in zip(variants, known, strict=True)
+        )
+        if not is_expected or after.position[::2] in self.inference.ambiguous:
+            self._learn(before.position, action, observed, known)
+        if self.rules.prizes and observed.ending != HAZARD:
+            motion = variants[0].motion
+            self.prize_model.note(before.position, motion, after.position, before.collected, after.collected)
+        if not after.ending and after.position not in self.first_visits:
+            self.first_visits[after.position] = Visit(after.step, after.life, after.collected)
         self.look(after)
 
-    def is_untried(self, probe: Probe) -> bool:
-        cell, motion = probe
-        return not self.graph.outcomes[cell][motion] or (
-            bool(self.inference.ambiguous) and probe in self.retries()
+    def is_untried(self, probe: Move) -> bool:
+        return (
+            not self.graph.outcomes[probe]
+            or probe in self.graph.doubtful_deaths
+            or (bool(self.inference.ambiguous) and probe in self.retries())
         )
 
-    def retries(self) -> dict[Probe, Place]:
+    def retries(self) -> dict[Move, Place]:
         """The probes that would tell whether a column is a trap, with that column."""
         numbers = self.graph.numbers
         return {
-            (numbers[start], motion): place
+            numbers[start] * MOVES_A_CELL + motion: place
             for place, (start, motion) in self.inference.ambiguous.items()
             if start in numbers
         }
 
-    def _redraw(self, facts: list[Fact]) -> None:
-        """Start the known graph afresh, after a slip was misread or a run of luck passed for a wall."""
-        for fact in facts:
-            belief = self.beliefs[fact.place]
-            belief.lowest = min(belief.lowest, belief.highest)
-        self.graph = KnownGraph(self.rules, self.beliefs, self._tried, self.graph.positions[0])
+    def _observed(self, before: Observation, reward: float, after: Observation) -> Outcome:
+        """A step without what zombies, the cut-off and prizes added. The action's cost is still in it."""
+        rules = self.rules
+        ending = after.ending if after.ending in (GOAL, HAZARD) else None
+        if after.ending == ZOMBIE:
+            reward -= rules.zombie_reward
+        if after.ending == CUT_OFF or (rules.cut_off_by_quota and after.step == rules.max_steps):
+            reward -= rules.cut_off_reward
+        if after.collected != before.collected:
+            reward -= worth(rules, after.collected & ~before.collected)
+            if ending == GOAL and completes_the_items(rules, after.collected):
+                reward, ending = reward - rules.items_reward, None
+        if ending == HAZARD and not after.life and before.life < FULL_LIFE:
+            return Outcome(after.position, reward, HAZARD, OUT_OF_LIFE, damage=before.life)
+        return Outcome(after.position, reward, ending, damage=max(0, before.life - after.life))
 
-    def _note(self, facts: Iterable[Fact]) -> None:
-        for note, place, y, detail in facts:
-            note(self.beliefs[place], y, detail)
-            if note is not Belief.note_free:
-                self.risk.note(place, detail is not None and detail.ending == HAZARD)
-
-    def _note_goal(self, start: Position, action: int, end: Position) -> None:
-        (x, _, z), motion = start, MOTIONS[self.rules.actions[action].variants[0].motion]
-        ahead = (x + motion.dx, z + motion.dz)
-        if (end[0], end[2]) != (x, z):
-            self._goals.add((end[0], end[2]))
-        elif motion.rise or self.rules.auto_jump or self.rules.has_chance:  # it may have been overhead
-            self._maybe_goals |= {(x, z), ahead}
+    def _learn(self, start: Position, action: int, observed: Outcome, known: list[Outcome | None]) -> None:
+        place = observed.position[::2]
+        was_ambiguous = place in self.inference.ambiguous
+        fitting = self.inference.explain(start, action, observed, known)
+        is_surprise = not was_ambiguous and (
+            all(known) or not any(each.agrees_with_beliefs for each in fitting.values())
+        )
+        self.discoveries += 1
+        if observed.ending == GOAL:
+            intended = MOTIONS[self.rules.actions[action].variants[0].motion]
+            self._goals.note_reached(self.rules, start, intended, observed.position)
+        if is_surprise or not fitting:
+            self._take_the_games_word(start, action, observed)
+            return
+        if all(self._pays_more_than_told(each.outcome) for each in fitting.values()):
+            self.surprises.add((start, action))
+        facts, explanations = self.inference.conclude(start, action, fitting, known)
+        is_settled = was_ambiguous and place not in self.inference.ambiguous
+        if is_settled:  # the kinder reading of the column may have been wrong, with all that followed from it
+            self.beliefs[place] = SurfaceBelief(place)
+            self._tried = {key: each for key, each in self._tried.items() if each.position[::2] != place}
+        self._note(facts)
+        self._note_tried(start, explanations)
+        if is_settled:
+            self.graph = KnownGraph(self.beliefs, self._tried, self.start)
         else:
-            self._goals.add(ahead)
+            first_move = self.graph.numbers[start] * MOVES_A_CELL
+            self.graph.update(
+                {fact.place for fact in facts}, [first_move + each.motion for each in explanations]
+            )
+
+    def _pays_more_than_told(self, outcome: Outcome) -> bool:
+        """Then the optimistic bounds were not optimistic enough."""
+        most = self.rules.goal_reward if outcome.ending else max(self.rules.touch_rewards)
+        return outcome.ending != HAZARD and outcome.payoff > most + SAME_REWARD
+
+    def _take_the_games_word(self, start: Position, action: int, observed: Outcome) -> None:
+        if (start, action) not in self.surprises:
+            self.surprises.add((start, action))
+            return
+        for variant in self.rules.actions[action].variants:
+            self._tried[start, variant.motion] = as_variant(observed, variant)
+        self._believe(self.rules._replace(one_surface=False, whole_blocks=False))
+
+    def _believe(self, rules: Rules) -> None:
+        """Start the beliefs and the graph afresh, from the moves that were tried."""
+        self.rules = rules
+        self.beliefs = Beliefs(rules)
+        self.inference = Inference(self.beliefs)
+        if rules.whole_blocks:
+            self._note([Fact(Kind.LANDING, self.start[::2], self.start[1], Outcome(self.start))])
+        self.graph = KnownGraph(self.beliefs, self._tried, self.start)
+
+    def _note_tried(self, start: Position, explanations: list[Explanation]) -> None:
+        for motion, outcome, _, _ in explanations:
+            known = self._tried.get((start, motion))
+            if not known or known.reason == OUT_OF_LIFE:
+                self._tried[start, motion] = outcome
+            if outcome.position != start and outcome.reason != OUT_OF_LIFE:
+                self.risk.note(outcome.position[::2], outcome.ending == HAZARD)
+
+    def _note(self, facts: list[Fact]) -> None:
+        for kind, place, y, outcome in facts:
+            belief = self.beliefs[place]
+            if kind is Kind.FREE:
+                belief.note_free(y)
+                continue
+            if kind is Kind.BLOCKED:
+                belief.note_blocked(y)
+            elif kind is Kind.LANDING and outcome:
+                belief.note_landing(y, outcome)
+            elif isinstance(belief, FloorsBelief):
+                belief.bumps[y] = outcome
+            self.risk.note(place, outcome is not None and outcome.ending == HAZARD)

@@ -1,38 +1,51 @@
-"""Getting about on the known graph quickly, and past the zombies. No proof rests on this."""
+"""Getting about on the known graph quickly, and past the zombies. No proof rests on this.
+
+These searches stop as soon as they have a decent way, so they look at few cells however large the graph is.
+"""
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from math import inf
 
-from ...missions.model.routes import FINISH, Leg
+from ...missions.model.routes import FINISH
 from .known_graph import KnownGraph
+from .path_tree import MOVES_A_CELL, Move, moves_of
 from .patrol_model import PatrolModel
 
-Trail = dict[int, tuple[int, int]]  # each cell's predecessor and the action from it
+Trail = dict[int, Move]  # the move by which each cell was reached
 _RUN_UP = 6  # how many steps before a zombie a detour may begin
+_LONGEST_BYPASS = 60  # how many steps of the way a detour may leave out
 _DETOUR_STATES = 3_000
+_COST_OF_A_STEP = 10.0  # saving this much is worth one more step
+_GREED = 2.0  # weighted A*: how much more the distance left counts than the way so far
 
 
-def legs_from(trail: Trail, cell: int) -> list[Leg]:
-    legs = []
+def way_along(trail: Trail, cell: int) -> list[Move]:
+    moves = []
     while cell in trail:
-        previous, action = trail[cell]
-        legs.append((action, cell))
-        cell = previous
-    return legs[::-1]
+        moves.append(trail[cell])
+        cell = trail[cell] // MOVES_A_CELL
+    return moves[::-1]
 
 
 def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tuple[int, int]]:
-    """Cells, each with its number of steps from the origin."""
-    queue = [(origin, 0)]
+    """Cells, each with its number of steps from the origin, by breadth-first search over safe moves."""
+    targets, weights, queue = graph.targets, graph.weights, [(origin, 0)]
     for cell, steps in queue:
         yield cell, steps
-        for cost, target, action in graph.links[cell]:
-            if target not in trail and target not in (origin, FINISH) and cost < graph.safe_cost:
-                trail[target] = (cell, action)
+        for move in moves_of(cell):
+            target = targets[move]
+            if (
+                target != FINISH
+                and target not in trail
+                and target != origin
+                and weights[move] < graph.safe_cost
+            ):
+                trail[target] = move
                 queue.append((target, steps + 1))
 
 
-def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Leg] | None:
+def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | None:
     """A short way, found by leaning toward the destination."""
     to_x, _, to_z = graph.positions[destination]
     trail: Trail = {}
@@ -40,74 +53,83 @@ def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Leg] | No
     while heap:
         _, so_far, cell = heappop(heap)
         if cell == destination:
-            return legs_from(trail, cell)
-        for cost, target, action in graph.links[cell]:
+            return way_along(trail, cell)
+        for target, move in _links(graph, cell).items():
             if target not in trail and target not in (origin, FINISH):
-                trail[target] = (cell, action)
+                trail[target] = move
                 x, _, z = graph.positions[target]
-                total = so_far + 1 + cost / 10
-                heappush(heap, (total + 2 * (abs(x - to_x) + abs(z - to_z)), total, target))
+                total = so_far + 1 + graph.weights[move] / _COST_OF_A_STEP
+                heappush(heap, (total + _GREED * (abs(x - to_x) + abs(z - to_z)), total, target))
     return None
 
 
-def dodge(
-    graph: KnownGraph, patrol_model: PatrolModel, origin: int, step: int, legs: list[Leg]
-) -> list[Leg] | None:
+def dodge(graph: KnownGraph, patrol_model: PatrolModel, step: int, way: list[Move]) -> list[Move] | None:
     """The same way with waits and detours where a zombie would be met, or None if it cannot be made safe."""
-    positions, visitors = graph.positions, patrol_model.visitors
+    positions, targets, visitors = graph.positions, graph.targets, patrol_model.visitors
+
+    def is_patrolled(cell: int) -> bool:
+        return cell != FINISH and positions[cell] in visitors
+
     index = 0
-    while visitors and index < len(legs):
-        target = legs[index][1]
-        if (
-            target == FINISH
-            or positions[target] not in visitors
-            or not patrol_model.may_catch(positions[target], step + index)
-        ):
+    while visitors and index < len(way):
+        target = targets[way[index]]
+        if not (is_patrolled(target) and patrol_model.may_catch(positions[target], step + index)):
             index += 1
             continue
         back = max(0, index - _RUN_UP)
-        while back and positions[legs[back - 1][1]] in visitors:
+        while back and is_patrolled(targets[way[back - 1]]):
             back -= 1
         # Rejoin where no zombie comes, or at the very end.
         rejoin = {
-            cell: later
-            for later, (_, cell) in enumerate(legs[index : index + 60], index)
-            if later == len(legs) - 1 or positions[cell] not in visitors
+            targets[move]: later
+            for later, move in enumerate(way[index : index + _LONGEST_BYPASS], index)
+            if later == len(way) - 1 or not is_patrolled(targets[move])
         }
-        detour = _detour(graph, patrol_model, legs[back - 1][1] if back else origin, step + back, rejoin)
+        detour = _detour(graph, patrol_model, way[back] // MOVES_A_CELL, step + back, rejoin)
         if detour is None:
             return None
-        legs = legs[:back] + detour + legs[rejoin[detour[-1][1]] + 1 :]
+        way = way[:back] + detour + way[rejoin[targets[detour[-1]]] + 1 :]
         index = back + len(detour)
-    return legs if step + len(legs) <= graph.rules.max_steps else None
+    return way if step + len(way) <= graph.rules.max_steps else None
+
+
+def _links(graph: KnownGraph, cell: int) -> dict[int, Move]:
+    """The cheapest move to each neighbour."""
+    links: dict[int, Move] = {}
+    weights = graph.weights
+    for move in moves_of(cell):
+        if weights[move] < inf:
+            target = graph.targets[move]
+            if target not in links or weights[move] < weights[links[target]]:
+                links[target] = move
+    return links
 
 
 def _detour(
     graph: KnownGraph, patrol_model: PatrolModel, origin: int, step: int, rejoin: dict[int, int]
-) -> list[Leg] | None:
+) -> list[Move] | None:
     positions = graph.positions
     if not rejoin:
         return None
     first = next(iter(rejoin))
     to_x, _, to_z = positions[origin if first == FINISH else first]
-    trail: dict[tuple[int, int], tuple[int, int]] = {}
+    trail: dict[tuple[int, int], Move] = {}
     heap = [(0.0, 0.0, origin, step)]
     while heap and len(trail) < _DETOUR_STATES:
         _, so_far, cell, now = heappop(heap)
         if cell in rejoin and now > step:
-            legs = []
+            moves = []
             while now > step:
-                previous, action = trail[cell, now]
-                legs.append((action, cell))
-                cell, now = previous, now - 1
-            return legs[::-1]
-        for cost, target, action in graph.links[cell]:
+                moves.append(trail[cell, now])
+                cell, now = moves[-1] // MOVES_A_CELL, now - 1
+            return moves[::-1]
+        for target, move in _links(graph, cell).items():
             if (target, now + 1) in trail or (target == FINISH and FINISH not in rejoin):
                 continue
             position = positions[cell if target == FINISH else target]
             if target == FINISH or not patrol_model.may_catch(position, now):
-                trail[target, now + 1] = (cell, action)
-                total = so_far + 1 + cost / 10
+                trail[target, now + 1] = move
+                total = so_far + 1 + graph.weights[move] / _COST_OF_A_STEP
                 distance = abs(position[0] - to_x) + abs(position[2] - to_z)
-                heappush(heap, (total + 2 * distance, total, target, now + 1))
+                heappush(heap, (total + _GREED * distance, total, target, now + 1))
     return None

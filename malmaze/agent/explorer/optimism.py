@@ -1,71 +1,84 @@
-"""Lower bounds on the cost of reaching a goal, if every unknown column is as kind as it could be.
+"""Lower bounds on the cost of reaching a goal, assuming the best of every unknown block.
 
-The proof rests on these never being too high. A bound stays valid as more is learned.
+This is optimism under uncertainty. Where each column has one surface, the bound is the cheapest way over a
+relaxed map, in which an unknown column takes whatever height the way needs. Elsewhere any column may hide a
+tunnel or carry a bridge, so only distance counts. Zombies, harm and prizes are left out.
+
+The proof rests on the bounds never being too high. A bound stays valid as more is learned.
 """
 
 from collections.abc import Callable
+from functools import cache
 from heapq import heapify, heappop, heappush
 from math import inf
 
 from ...missions.model.actions import LONGEST_REACH, MOTIONS
 from ...missions.model.movement import GOAL, HAZARD
 from ...missions.world.area import Area, Place
+from .beliefs import SurfaceBelief
+from .goals import Goals
 from .known_graph import KnownGraph
+from .path_tree import MOVES_A_CELL, Move
 
 ToGo = Callable[[Place, int], float]  # from entering a column no higher than y
 
 
 class Optimism:
-    def __init__(self, graph: KnownGraph, goals: set[Place], all_goals_found: bool, timing_matters: bool):
-        self._graph, self._goals, self._all_goals_found = graph, set(goals), all_goals_found
+    def __init__(self, graph: KnownGraph, goals: Goals, timing_matters: bool):
         rules = graph.rules
-        self._kindness = max(rules.touch_rewards)
-        self._costs = self._motion_costs()
-        # Being stopped short by a wall is no loss where no action goes that far for as little.
-        self._distances = {
+        self._graph, self._goals = graph, goals.places
+        # A run that ends by collecting, or by the clock, can end anywhere.
+        ends_on_a_goal = not (rules.items_needed or rules.ends_by_clock)
+        self._all_goals_found = ends_on_a_goal and goals.count >= rules.goals
+        self._best_touch = max(rules.touch_rewards)
+        self.motion_costs = self._motion_costs()
+        # Being stopped short by a wall is no gain where another action goes that far for as little.
+        self._useful_distances = {
             index: [
                 distance
                 for distance in range(MOTIONS[index].reach + 1)
                 if distance == MOTIONS[index].reach
                 or self._may_gain_by_stopping(index, distance, timing_matters)
             ]
-            for index in self._costs
+            for index in self.motion_costs
         }
-        self._to_go = self._over_heights() if rules.one_surface else self._as_the_crow_flies
+        self._knows_heights = rules.one_surface and ends_on_a_goal
+        self.to_go = self._over_heights() if self._knows_heights else self._as_the_crow_flies()
 
-    def probe_cost(self, cell: int, index: int) -> float:
-        """The least that it can cost to take an untried motion and go on to a goal."""
-        return self._costs[index] + self.cost_after(cell, index)
+    def probe_cost(self, probe: Move) -> float:
+        """The least that it can cost to make an untried move and go on to a goal."""
+        return self.motion_costs[probe % MOVES_A_CELL] + self.cost_after(probe)
 
-    def cost_after(self, cell: int, index: int) -> float:
-        (x, y, z), motion, beliefs = self._graph.positions[cell], MOTIONS[index], self._graph.beliefs
-        top = y + (motion.rise or self._graph.rules.auto_jump)
-        least = inf
-        if beliefs.one_surface:
-            for distance in range(motion.reach + 1):
-                place = (x + motion.dx * distance, z + motion.dz * distance)
-                if distance in self._distances[index]:
-                    beyond = beliefs[place[0] + motion.dx, place[1] + motion.dz]
-                    if distance == motion.reach or not beyond.knows_free(top):
-                        least = min(least, self._to_go(place, top) if distance else self._stay(place, y))
-                if beliefs[place].knows_free(top) is False:
-                    return min(least, self._stopped_before(cell, index, distance))
-        else:
+    def cost_after(self, probe: Move) -> float:
+        cell, index = divmod(probe, MOVES_A_CELL)
+        x, y, z = position = self._graph.positions[cell]
+        motion, useful = MOTIONS[index], self._useful_distances[index]
+        if not self._knows_heights:
             line = [(x + motion.dx * step, z + motion.dz * step) for step in range(motion.reach + 1)]
-            below = beliefs[line[-1]].landings.get(y) if motion.reach == 1 else None
-            if below and below.ending == HAZARD and self._all_goals_found and self._goals.isdisjoint(line):
-                line = line[:1] if 0 in self._distances[index] else []
-            least = min((self._to_go(place, top) for place in line), default=inf)
+            if motion.reach == 1 and self._is_a_pit(line, y):
+                line = line[:1] if 0 in useful else []
+            return min((self.to_go(place, y) for place in line), default=inf)
+        least = inf
+        for _, distance, height, _ in self._graph.beliefs.open_cases(position, index):
+            if distance in useful:
+                place = (x + motion.dx * distance, z + motion.dz * distance)
+                least = min(
+                    least, self.to_go(place, y + height) if distance else self._after_staying(place, y)
+                )
         return least
 
-    def _stay(self, place: Place, y: int) -> float:
-        surface = self._graph.beliefs[place].surface
-        return max(0.0, self._to_go(place, y) + min(0.0, surface.payoff if surface else 0.0) - self._kindness)
+    def _is_a_pit(self, line: list[Place], y: int) -> bool:
+        """Whether all that falls into the last column past y dies, with no goal to touch on the way."""
+        landing = self._graph.beliefs[line[-1]].known_landing(y)
+        is_deadly = landing is not None and landing.ending == HAZARD
+        return is_deadly and self._all_goals_found and self._goals.isdisjoint(line)
 
-    def _stopped_before(self, cell: int, index: int, distance: int) -> float:
-        (x, y, z), motion = self._graph.positions[cell], MOTIONS[index]
-        place = (x + motion.dx * (distance - 1), z + motion.dz * (distance - 1))
-        return self._to_go(place, y + 1) if distance > 1 else self._stay(place, y)
+    def _after_staying(self, place: Place, y: int) -> float:
+        """Staying in a column does not set off its trap again."""
+        surface = self._graph.beliefs[place].known_landing(y)
+        return max(
+            0.0, self.to_go(place, y) + min(0.0, surface.payoff if surface else 0.0) - self._best_touch
+        )
 
     def _motion_costs(self) -> dict[int, float]:
         """The least that each motion costs. Under chance these bound the expected cost."""
@@ -73,38 +86,41 @@ class Optimism:
         for action, expected in zip(self._graph.rules.actions, self._graph.expected_costs, strict=True):
             for variant in action.variants:
                 cost = expected if variant is action.variants[0] else max(expected, variant.cost)
-                costs[variant.motion] = min(costs.get(variant.motion, inf), max(0.0, cost - self._kindness))
+                costs[variant.motion] = min(costs.get(variant.motion, inf), max(0.0, cost - self._best_touch))
         return costs
 
     def _may_gain_by_stopping(self, index: int, distance: int, timing_matters: bool) -> bool:
-        motion = MOTIONS[index]
-        if self._graph.rules.has_chance and distance:
+        motion, rules = MOTIONS[index], self._graph.rules
+        if rules.prizes or (rules.has_chance and distance):
             return True
         as_good = (
-            (MOTIONS[other].reach == distance and cost <= self._costs[index])
+            (MOTIONS[other].reach == distance and cost <= self.motion_costs[index])
             and (
                 not distance
                 or (MOTIONS[other].direction == motion.direction and MOTIONS[other].rise >= motion.rise)
             )
-            for other, cost in self._costs.items()
+            for other, cost in self.motion_costs.items()
         )
         return (bool(distance) or timing_matters) and not any(as_good)
 
-    def _as_the_crow_flies(self, place: Place, _: int) -> float:
-        """Any column may hide a tunnel or carry a bridge, so only distance is certain."""
+    def _as_the_crow_flies(self) -> ToGo:
         if not self._all_goals_found:
-            return 0.0
-        per_column = min(
-            cost / MOTIONS[index].reach for index, cost in self._costs.items() if MOTIONS[index].reach
-        )
-        return per_column * min(abs(place[0] - x) + abs(place[1] - z) for x, z in self._goals)
+            return lambda place, y: 0.0
+        costs = self.motion_costs.items()
+        per_column = min(cost / MOTIONS[index].reach for index, cost in costs if MOTIONS[index].reach)
+
+        @cache
+        def distance(place: Place) -> int:
+            return min(abs(place[0] - x) + abs(place[1] - z) for x, z in self._goals)
+
+        return lambda place, y: per_column * distance(place)
 
     def _moves_by_distance(self) -> list[list[tuple[float, int]]]:
         """The cheapest cost with and without a rise for going 1, 2 and 3 columns."""
         moves = []
-        for distance in range(1, max(MOTIONS[index].reach for index in self._costs) + 1):
+        for distance in range(1, max(MOTIONS[index].reach for index in self.motion_costs) + 1):
             cheapest = [inf, inf]
-            for index, cost in self._costs.items():
+            for index, cost in self.motion_costs.items():
                 if MOTIONS[index].reach >= distance:
                     rise = MOTIONS[index].rise | self._graph.rules.auto_jump
                     cheapest[rise] = min(cheapest[rise], cost)
@@ -120,7 +136,11 @@ class Optimism:
     def _over_heights(self) -> ToGo:
         """Search backward from the goals. An unknown column takes the height that the way on needs."""
         graph = self._graph
-        informative = {place: each for place, each in graph.beliefs.items() if each.lowest > -inf}
+        informative = {
+            place: belief
+            for place, belief in graph.beliefs.items()
+            if isinstance(belief, SurfaceBelief) and belief.lowest > -inf
+        }
         # Beyond one ring of unknown columns, a detour gains nothing that the ring cannot offer.
         area = Area.around([*informative, *((x, z) for x, _, z in graph.positions)]).grown(1)
         padded = area.grown(LONGEST_REACH)
@@ -144,7 +164,9 @@ class Optimism:
             here = (x - padded.x1) * stride + z - padded.z1
             lowest[here] = max(belief.lowest, ground)
             if surface := belief.surface:
-                is_known[here], penalties[here] = True, max(0.0, -graph.relative_payoff(surface))
+                is_known[here] = True
+                if not surface.prizes:
+                    penalties[here] = max(0.0, -graph.relative_payoff(surface))
                 if surface.ending:
                     cheapest[here] = -inf
                 if surface.ending == GOAL:
@@ -153,7 +175,7 @@ class Optimism:
             heap += [
                 (0.0, lowest[here], here) for here in range(size) if cheapest[here] > 0 and not is_known[here]
             ]
-        for place in self._goals:  # seen, but under a roof
+        for place in self._goals:  # one that was only seen may lie under a roof
             heap.append((0.0, lowest[index_of(place)], index_of(place)))
         labels = _search_backward(
             heap, self._moves_by_distance(), stride, lowest, is_known, is_ring, penalties, cheapest

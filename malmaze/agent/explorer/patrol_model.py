@@ -1,7 +1,7 @@
 """The zombies as the explorer has watched them. Patrols are the same in every run."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Generic, TypeVar
 
 from ...missions.model.patrols import Patrols
@@ -25,6 +25,23 @@ class Track(Generic[T]):
         self._borders.append(border + (bool(self.items) and self.items[border] == item))
         self.items.append(item)
         self.period = len(self.items) - self._borders[-1]
+
+
+class WatchedPatrols(Patrols):
+    """Zombies that do what they were watched doing, and then vanish."""
+
+    def __init__(self, tracks: Sequence[Sequence[Position]], max_steps: int):
+        super().__init__()
+        self.laps, self.period = tuple(tracks), max_steps + 1
+        self._watched = max(map(len, tracks))
+        deadly: dict[Position, set[int]] = defaultdict(set)
+        for track in tracks:
+            for step, cell in enumerate(track):
+                deadly[cell].update((step, max(step - 1, 0)))
+        self.guards = {cell: [(self.period, frozenset(steps))] for cell, steps in deadly.items()}
+
+    def phase(self, step: int) -> int:
+        return min(step, self._watched)
 
 
 class PatrolModel:
@@ -61,6 +78,10 @@ class PatrolModel:
             for track in self._tracks.values()
             if 2 * track.period > self.until
         )
+
+    def as_watched(self, max_steps: int) -> Patrols:
+        tracks = [track.items[: max_steps + 1] for track in self._tracks.values()]
+        return WatchedPatrols(tracks, max_steps) if tracks else Patrols()
 
     def best_guess(self) -> Patrols:
         """The shortest laps that agree with everything watched."""

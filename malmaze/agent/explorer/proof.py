@@ -1,45 +1,172 @@
-"""Whether anything unknown could still beat the best known route, in a maze without chance."""
+"""Planning the runs in a maze without chance, until nothing unknown could beat the best route played.
+
+The best route of the hopeful model is at least as good as the optimum. Playing it as far as its first guess
+either bears it out or teaches something. Once it is no better than a route that has been played, that route
+is the optimum: this is the proof.
+"""
 
 from math import inf
+from typing import NamedTuple
 
-from ...missions.model.routes import FINISH, Link, Route, cheapest_route, weight
-from .frontier import TOLERANCE
-from .known_graph import KnownGraph
-from .optimism import Optimism
-from .patrol_model import PatrolModel
+from ...missions.model.decision_process import Model
+from ...missions.model.movement import CUT_OFF
+from ...missions.model.route_planner import plan_route
+from ...missions.model.routes import FINISH
+from ...missions.model.rules import Observation
+from ..q_learning import QTable
+from .frontier import LARGE_GRAPH, REVIEWS, SAFE_ENOUGH, TOLERANCE
+from .learned_model import best_finish, cautious_model, hopeful_route_model
+from .memory import Memory
+from .path_tree import MOVES_A_CELL, Move
+from .pilot import Pilot
+from .prize_model import wanted_prizes, worth
+from .values import route_values
 
-
-def best_known_route(
-    graph: KnownGraph, patrol_model: PatrolModel, watched_only: bool = False
-) -> Route | None:
-    max_steps = patrol_model.until if watched_only else graph.rules.max_steps
-    return _search(graph, patrol_model, graph.links, max_steps)
-
-
-def best_possible_route(
-    graph: KnownGraph, patrol_model: PatrolModel, optimism: Optimism, below: float
-) -> Route | None:
-    """The best route that could exist and cost less than `below`, as far as its first untried motion."""
-    links = [known + _hopeful_link(graph, optimism, cell) for cell, known in enumerate(graph.links)]
-    return _search(graph, patrol_model, links, graph.rules.max_steps, below)
+_PATIENCE = 8  # runs in a row that teach nothing, after which the world is taken to be fickle
 
 
-def _search(
-    graph: KnownGraph, patrol_model: PatrolModel, links: list[list[Link]], max_steps: int, below: float = inf
-) -> Route | None:
-    last_watched = patrol_model.until + 1 if patrol_model.visitors else 0
-    return cheapest_route(
-        links,
-        max_steps,
-        guarded={graph.numbers[each] for each in patrol_model.visitors if each in graph.numbers},
-        catches=lambda cell, step: patrol_model.seen_to_catch(graph.positions[cell], step),
-        phase=lambda step: min(step, last_watched),
-        below=below,
-    )
+class Route(NamedTuple):
+    reward: float  # without what the cut-off pays
+    moves: list[Move]
+    is_exact: bool = True  # whether it is surely the best of its model
 
 
-def _hopeful_link(graph: KnownGraph, optimism: Optimism, cell: int) -> list[Link]:
-    hope, motion = min(
-        ((optimism.probe_cost(cell, motion), motion) for motion in graph.open[cell]), default=(inf, 0)
-    )
-    return [(weight(-hope) + TOLERANCE / 2, FINISH, graph.action_for[motion])] if hope < inf else []
+NO_ROUTE = Route(-inf, [])
+
+
+class RouteProof:
+    confidence = waiting_for = None
+
+    def __init__(self, memory: Memory):
+        self._memory, self._graph = memory, memory.graph
+        self._moves: list[Move] = []  # of this run, and its reward so far
+        self._reward = 0.0
+        self._best_played = NO_ROUTE
+        self._best_known: Route | None = None  # until the next run ends
+        self._exploited = _Exploit(cost=inf, prizes=0, discoveries=0)
+        self._last_audit: tuple[int, ...] = ()  # how much was known then
+        self._idle_audits = 0
+        self.finished = self._is_proved = False
+
+    @property
+    def proved(self) -> bool:
+        rules = self._memory.rules
+        if not self._is_proved or self._memory.surprises:
+            return False
+        # The proof does not count a quota's reward, which a route of the greatest length would set off.
+        at_the_quota = rules.cut_off_by_quota and len(self._delivered().moves) == rules.max_steps
+        return rules.ends_by_clock or not at_the_quota
+
+    @property
+    def q_table(self) -> QTable:
+        return route_values(self._memory, self._delivered().moves)
+
+    def best_action(self, observation: Observation) -> int:
+        moves, step = self._delivered().moves, observation.step
+        return self._graph.action_for[moves[step] % MOVES_A_CELL] if step < len(moves) else 0
+
+    def act(self, pilot: Pilot, observation: Observation) -> int:
+        move = pilot.next_move(observation)
+        self._moves.append(move)
+        return self._graph.action_for[move % MOVES_A_CELL]
+
+    def note_reward(self, before: Observation, reward: float, after: Observation) -> None:
+        if reward > 0 and not after.ending:  # as in the model, a reward that could be farmed does not count
+            reward = min(reward, worth(self._memory.rules, after.collected & ~before.collected))
+        self._reward += reward
+
+    def end_run(self, last: Observation) -> None:
+        rules, reward = self._memory.rules, self._reward
+        if last.ending == CUT_OFF or (rules.cut_off_by_quota and last.step == rules.max_steps):
+            reward -= rules.cut_off_reward
+        is_whole = len(self._moves) == last.step and self._moves[0] < MOVES_A_CELL  # from the start on
+        if last.ending == rules.success and is_whole and reward > self._best_played.reward:
+            self._best_played = Route(reward, self._moves)
+        self._moves, self._reward, self._best_known = [], 0.0, None
+
+    def plan_run(self, pilot: Pilot) -> None:
+        pilot.frontier.review()
+        if not (self._exploit(pilot) or pilot.set_out()):
+            self._audit(pilot)
+
+    def _exploit(self, pilot: Pilot) -> bool:
+        """Play a better known route before taking real risks for the sake of the proof."""
+        memory, graph, frontier, last = self._memory, self._graph, pilot.frontier, self._exploited
+        now = _Exploit(graph.cheapest.costs[FINISH], memory.prize_model.prizes_found, memory.discoveries)
+        ideal = best_finish(memory.rules) + worth(memory.rules, wanted_prizes(memory.rules))
+        is_cheaper = now.cost < min(ideal - self._best_played.reward, last.cost) - TOLERANCE
+        if not (is_cheaper or now.prizes > last.prizes):
+            return False
+        if (top := frontier.top()) and top.score < SAFE_ENOUGH:
+            return False
+        if (now.discoveries - last.discoveries) * REVIEWS < len(graph.positions) - LARGE_GRAPH:
+            return False
+        self._exploited = now
+        route = self._known_route(memory.rules.max_steps)
+        if graph.knows_a_goal:
+            frontier.detour_cost = ideal - route.reward - now.cost
+            if frontier.detour_cost > TOLERANCE:
+                frontier.rebuild()
+        return self._play_if_better(pilot, route)
+
+    def _audit(self, pilot: Pilot) -> None:
+        """Play the best route that could exist, unless one as good has been played."""
+        memory = self._memory
+        knowledge = (self._graph.known, memory.prize_model.news, memory.patrol_model.until)
+        self._idle_audits = self._idle_audits + 1 if knowledge == self._last_audit else 0
+        self._last_audit = knowledge
+        if self._idle_audits >= _PATIENCE:
+            self.finished = True
+            return
+        route = self._plan(
+            hopeful_route_model(memory, memory.patrol_model.as_watched(memory.rules.max_steps))
+        )
+        if self._play_if_better(pilot, route):
+            return
+        if not route.is_exact and self._play_if_better(pilot, self._known_route(memory.rules.max_steps)):
+            return
+        self.finished, self._is_proved = True, route.is_exact and bool(self._best_played.moves)
+
+    def _play_if_better(self, pilot: Pilot, route: Route) -> bool:
+        is_better = route.reward > self._best_played.reward + TOLERANCE
+        if is_better:
+            guesses = (step for step, move in enumerate(route.moves) if self._memory.is_untried(move))
+            pilot.follow(route.moves[: next(guesses, len(route.moves)) + 1])
+        return is_better
+
+    def _delivered(self) -> Route:
+        if self._best_known is None:
+            memory, played = self._memory, self._best_played
+            # With a route in hand, it does not rely on steps at which the zombies were never watched.
+            known = self._known_route(memory.patrol_model.until if played.moves else memory.rules.max_steps)
+            # Of two that are as good the planned one is the plainer, but it may hide a penalty.
+            margin = TOLERANCE if memory.rules.prizes else -TOLERANCE
+            is_trusted = not memory.surprises
+            self._best_known = played if is_trusted and known.reward < played.reward + margin else known
+        return self._best_known if self._best_known.moves else self._best_played
+
+    def _known_route(self, max_steps: int) -> Route:
+        model = cautious_model(self._memory, self._memory.patrol_model.as_watched(max_steps))
+        return self._plan(model._replace(rules=model.rules._replace(max_steps=max_steps)))
+
+    def _plan(self, model: Model) -> Route:
+        route, is_exact = plan_route(model)
+        if route is None:
+            return NO_ROUTE._replace(is_exact=is_exact)
+        rules, cell, moves, reward, prizes = model.rules, 0, [], 0.0, set[int]()
+        for action, target in route.legs:
+            _, motion, cost = rules.actions[action].variants[0]
+            moves.append(cell * MOVES_A_CELL + motion)
+            reward += model.payoffs.item(motion, cell) - cost
+            prizes.update(model.prizes.get((motion, cell), ()))
+            cell, has_won = target, model.wins.item(motion, cell)
+        reward += sum(rules.prizes[prize] for prize in prizes) + (0.0 if has_won else rules.items_reward)
+        return Route(reward, moves, is_exact)
+
+
+class _Exploit(NamedTuple):
+    """How things stood when the best known route was last worked out."""
+
+    cost: float  # of the cheapest way to a goal
+    prizes: int  # that had been found
+    discoveries: int

@@ -2,19 +2,19 @@
 
 from collections import Counter
 
-from .known_graph import Probe
+from .path_tree import Move
 
 _TRIES = 8  # runs; a probe that still matters afterwards gets an expedition
 
 
 class RetryBudget:
     def __init__(self, has_chance: bool):
-        self.spent: set[Probe] = set()
+        self.spent: set[Move] = set()
         self._has_chance = has_chance
-        self._tries: Counter[Probe] = Counter()
-        self._tried_in_this_run: set[Probe] = set()
+        self._tries: Counter[Move] = Counter()
+        self._tried_in_this_run: set[Move] = set()
 
-    def note(self, probe: Probe) -> None:
+    def note(self, probe: Move) -> None:
         if self._has_chance:
             self._tried_in_this_run.add(probe)
 

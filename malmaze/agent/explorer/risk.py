@@ -43,6 +43,8 @@ class Risk:
         self._outside.clear()
 
     def __call__(self, place: Place) -> float:
+        if place in self._deadly:
+            return float(self._deadly[place])
         x, z = place
         share = self._share
         deadly, met = self._around.get(place, (0, 0))

@@ -10,75 +10,120 @@ from math import inf
 import numpy as np
 
 from ...missions.model.decision_process import Model
-from ...missions.model.routes import FINISH, Route, distances_to_finish
+from ...missions.model.routes import FINISH, costs_to_finish
+from ...missions.model.rules import FULL_LIFE, situation_number
+from ...missions.model.states import START, State
+from ...missions.model.step import flatten, for_python, take_step
 from ...missions.model.value_iteration import Policy, backward_steps, motions_made
-from ..q_learning import QTable
+from ..q_learning import QTable, state_number
 from .frontier import TOLERANCE
-from .learned_model import cautious_model, reward_span
+from .learned_model import Unfolded, cautious_model, cautious_states, reward_span
 from .memory import Memory
+from .path_tree import MOVES_A_CELL, Move
 
-Moment = tuple[int, int]  # a cell and a step
+Moment = tuple[State, int]  # and a step
+_MOST_STATES = 5_000  # beyond this, the values of a route are not worth a backward induction
 
 
-def policy_values(memory: Memory, policy: Policy) -> QTable:
-    model = cautious_model(memory)
+def policy_values(memory: Memory, unfolded: Unfolded, policy: Policy) -> QTable:
     chances: dict[Moment, float] = defaultdict(float)
-    for step, cell, _, chance in motions_made(model, policy):
-        chances[cell, step] += chance
-    moments = _one_a_state(memory, model, sorted(chances, key=chances.__getitem__, reverse=True))
-    return _table(memory, model, moments, _values_at(model, moments, 0.0, policy))
+    for step, number, _, chance in motions_made(unfolded.model, policy):
+        chances[unfolded.states[number], step] += chance
+    met = sorted(chances, key=chances.__getitem__, reverse=True)
+    moments = _one_a_state(memory, unfolded, met)
+    return _table(memory, unfolded.model, moments, _values_at(unfolded, moments, 0.0, policy))
 
 
-def route_values(memory: Memory, route: Route | None) -> QTable:
+def route_values(memory: Memory, route: list[Move]) -> QTable:
     """Without chance, the policy is to take the best known way to a goal, even where dying pays better."""
-    model, graph = cautious_model(memory), memory.graph
-    cells = [0, *(cell for _, cell in route.legs[:-1])] if route else []
-    moments = _one_a_state(memory, model, [(cell, step) for step, cell in enumerate(cells)])
-    if memory.patrol_model.visitors or (route and route.cost > graph.cost[FINISH] + TOLERANCE):
-        bonus = 4 * reward_span(model.rules)  # puts every way to a goal above every other
-        values = _values_at(model, moments, bonus, None)
+    graph, rules = memory.graph, memory.rules
+    model = cautious_model(memory, memory.patrol_model.best_guess())
+    met, rewards = _replay(memory, model, route)
+    is_cheapest = sum(graph.weights[move] for move in route) <= graph.cheapest.costs[FINISH] + TOLERANCE
+    is_plain = is_cheapest and not (memory.patrol_model.visitors or model.has_history or rules.ends_by_clock)
+    lives = 1 if model.damage is None else FULL_LIFE
+    if not is_plain and model.cells * lives << len(rules.prizes) <= _MOST_STATES:
+        unfolded = cautious_states(memory)
+        moments = _one_a_state(memory, unfolded, met)
+        bonus = 4 * reward_span(rules)  # puts every way to a goal above every other
+        values = _values_at(unfolded, moments, bonus, None)
         values[values > bonus / 2] -= bonus
-    else:  # time does not matter, so one search gives every value
-        onward = model.rules.goal_reward - np.array(distances_to_finish(graph.links)[0])
-        onward[FINISH] = 0.0
-        _, motions, costs = zip(*(action.variants[0] for action in model.rules.actions), strict=True)
-        rows = np.ix_(motions, [cell for cell, _ in moments])
-        values = (model.payoffs[rows] + onward[model.targets[rows]]).T - costs
-        values[values == -inf] = np.nan
+        return _table(memory, model, moments, values)
+    moments = _with_other_cells(memory, met, model.patrols.period)
+    values = _values_by_one_search(memory, model, [state.cell for state, _ in moments])
+    if not is_plain:  # one search knows nothing of time, life or prizes, but the route's own worth is known
+        values[: len(met)] = np.nan
+        actions = [graph.action_for[move % MOVES_A_CELL] for move in route[: len(met)]]
+        values[np.arange(len(met)), actions] = np.cumsum(rewards[::-1])[::-1]
     return _table(memory, model, moments, values)
 
 
-def _one_a_state(memory: Memory, model: Model, met: list[Moment]) -> list[Moment]:
-    by_state: dict[tuple[int, int], Moment] = {}
-    for cell, step in met:
-        by_state.setdefault((cell, step % model.patrols.period), (cell, step))
-    numbers, cells_met = memory.graph.numbers, {cell for cell, _ in met}
-    others = [
-        (numbers[position], step % model.patrols.period)
-        for position, step in memory.visited.items()
+def _replay(memory: Memory, model: Model, route: list[Move]) -> tuple[list[Moment], list[float]]:
+    """The moments of a route, and each one's reward."""
+    maze, state, moments, rewards = for_python(flatten(model))._replace(period=0), START, [], []
+    for step, move in enumerate(route):
+        moments.append((state, step))
+        ending, *after, reward = take_step(
+            maze, *state, memory.graph.action_for[move % MOVES_A_CELL], step, 0
+        )
+        state = State._make(after)
+        rewards.append(reward)
+        if ending:
+            break
+    return moments, rewards
+
+
+def _one_a_state(memory: Memory, unfolded: Unfolded, met: list[Moment]) -> list[Moment]:
+    period = unfolded.model.patrols.period
+    by_scene: dict[Moment, Moment] = {}
+    for state, step in _with_other_cells(memory, met, period):
+        if state in unfolded.numbers:
+            by_scene.setdefault((state, step % period), (state, step))
+    return list(by_scene.values())
+
+
+def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> list[Moment]:
+    numbers, cells_met = memory.graph.numbers, {state.cell for state, _ in met}
+    return met + [
+        (State(numbers[position], visit.life, visit.collected), visit.step % period)
+        for position, visit in memory.first_visits.items()
         if position in numbers and numbers[position] not in cells_met
     ]
-    return [*by_state.values(), *others]
 
 
-def _values_at(model: Model, moments: list[Moment], goal_bonus: float, policy: Policy | None) -> np.ndarray:
-    cells, steps = np.array(moments).T
+def _values_by_one_search(memory: Memory, model: Model, cells: list[int]) -> np.ndarray:
+    weights = np.array(memory.graph.weights).reshape(-1, MOVES_A_CELL)
+    onward = model.rules.goal_reward - costs_to_finish(model.targets.T, weights)
+    onward[FINISH] = 0.0
+    _, motions, costs = zip(*model.rules.variants, strict=True)
+    rows = np.ix_(motions, cells)
+    values: np.ndarray = (model.payoffs[rows] + onward[model.targets[rows]]).T - costs
+    values[values == -inf] = np.nan
+    return values
+
+
+def _values_at(
+    unfolded: Unfolded, moments: list[Moment], goal_bonus: float, policy: Policy | None
+) -> np.ndarray:
+    model = unfolded.model
+    states, steps = np.array([(unfolded.numbers[state], step) for state, step in moments]).T
     period, values = model.patrols.period, np.empty((len(moments), len(model.rules.actions)))
     by_phase = {phase: np.flatnonzero(steps % period == phase) for phase in set((steps % period).tolist())}
     for step, worth in backward_steps(model, goal_bonus, policy=policy):
         if (rows := by_phase.get(step % period)) is not None:
             rows = rows[steps[rows] <= step]  # the last values written are those nearest to the moment
-            values[rows] = worth[:, cells[rows]].T
+            values[rows] = worth[:, states[rows]].T
     return values
 
 
 def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarray) -> QTable:
     """An action that has not been tried has no value."""
-    graph, table = memory.graph, QTable()
-    intended = [action.variants[0].motion for action in model.rules.actions]
-    for (cell, step), row in zip(moments, (values.round(4) + 0.0).tolist(), strict=True):
-        outcomes = graph.outcomes[cell]
-        table[graph.positions[cell], step % model.patrols.period] = [
-            value if outcomes[motion] else np.nan for value, motion in zip(row, intended, strict=True)
-        ]
+    graph, rules, table = memory.graph, model.rules, QTable()
+    intended = [action.variants[0].motion for action in rules.actions]
+    payoffs = np.array(graph.payoffs).reshape(-1, MOVES_A_CELL)
+    values[np.isnan(payoffs[np.ix_([state.cell for state, _ in moments], intended)])] = np.nan
+    for (state, step), row in zip(moments, values.round(4) + 0.0, strict=True):
+        situation = situation_number(0, state.life, state.collected)
+        scene = state_number(rules, step % model.patrols.period, situation)
+        table.setdefault((graph.positions[state.cell], scene), row.tolist())
     return table

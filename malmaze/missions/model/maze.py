@@ -10,6 +10,7 @@ from ..world.area import Area, Place, Position
 from .actions import Action, build_actions, possible_motions
 from .movement import GOAL, Outcome
 from .patrols import Patrols
+from .prize_places import describe_prizes
 from .rules import Rules
 from .surfaces import has_one_surface
 from .terrain import World
@@ -79,6 +80,7 @@ class Maze:
             paid_at_end |= {outcome.payoff for outcome in outcomes if outcome.ending}
             paid_on_the_way = {outcome.payoff for outcome in outcomes if not outcome.ending}
             paid_on_the_way |= {each.amount for each in handlers.rewards if each.behaviour == EACH_LANDING}
+        by_cell, spreads = describe_prizes(self.transitions, self.prizes, self.first_touch)
         return Rules(
             actions=self.actions,
             max_steps=self.max_steps,
@@ -96,4 +98,6 @@ class Maze:
             can_hurt=any(outcome.damage for outcome in outcomes if not outcome.ending),
             death_reward=handlers.end_reward(DIED),
             prizes=tuple(self.prizes.values()),
+            prizes_by_cell=by_cell,
+            prize_spreads=spreads,
         )

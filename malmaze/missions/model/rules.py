@@ -31,6 +31,8 @@ class Rules(NamedTuple):
     can_hurt: bool = False  # some step costs life without ending the run
     death_reward: float = 0.0  # for running out of life
     prizes: tuple[float, ...] = ()  # what each pays, once a run; a penalty is negative
+    prizes_by_cell: bool = False  # whether all moves into one cell pay the same prizes
+    prize_spreads: tuple[float, ...] = ()  # by prize: at most how many columns apart it can be had
     prize_items: tuple[int, ...] = ()  # by prize: how many items it adds towards `items_needed`
     items_needed: int = 0  # collecting this many is a goal, unless it is 0
     items_reward: float = 0.0  # what that goal pays, beside the prizes

@@ -1,0 +1,187 @@
+"""Choosing the moves of a run. No proof rests on this.
+
+The pilot replays its plan for as long as the plan holds. When the plan is used up it goes on probing while
+that is of use, and then finishes the run.
+"""
+
+from enum import Enum, auto
+from itertools import islice
+from math import inf
+from random import Random
+
+from ...missions.model.movement import HAZARD
+from ...missions.model.routes import FINISH
+from ...missions.model.rules import FULL_LIFE, Observation
+from ..settings import Settings
+from .frontier import LARGE_GRAPH, Frontier
+from .memory import Memory
+from .navigation import Trail, dodge, head_for, nearest_first, way_along
+from .path_tree import MOVES_A_CELL, Move, moves_of
+
+_NEARBY_CELLS = 25
+_LONG_WAIT = 100  # steps; with nothing left to do, it ends a run rather than wait longer for the cut-off
+
+
+class Phase(Enum):
+    PROBING = auto()
+    WATCHING = auto()  # the zombies, because a plan has outrun what is known of their patrols
+    STRANDED = auto()  # with neither a probe nor a goal in reach
+
+
+class Pilot:
+    """It belongs to one known graph. A graph that is drawn afresh gets a new pilot."""
+
+    def __init__(self, memory: Memory, settings: Settings):
+        self.graph, self._memory = memory.graph, memory
+        self.frontier = Frontier(memory, settings)
+        self.wanted: list[Move] = []  # probes that go before those of the frontier
+        self._random = Random(settings.seed)
+        self._phase = Phase.PROBING
+        self._watch_until = 0
+        self._plan: list[Move] = []  # the next move last
+        self._probe: Move | None = None  # with which the plan ends
+        self._barred: dict[int, int] = {}  # cells that zombies kept it from, with the steps watched by then
+
+    def next_move(self, observation: Observation) -> Move:
+        cell = self.graph.include(observation.position)
+        if not self._plan_holds(cell, observation.step):
+            self._replan(cell, observation.step, observation.life)
+        return self._plan.pop()
+
+    def end_run(self) -> None:
+        self._phase, self._plan, self._probe = Phase.PROBING, [], None
+        self.frontier.retry_budget.end_run()
+
+    def follow(self, way: list[Move], probe: Move | None = None) -> None:
+        self._plan, self._probe = way[::-1], probe
+        if probe is not None:
+            self.frontier.retry_budget.note(probe)
+            self._plan.insert(0, probe)
+
+    def watch(self, until: int) -> None:
+        self._phase, self._watch_until = Phase.WATCHING, until
+
+    def set_out(self) -> bool:
+        """Plan a run to the best probe that can be reached from the start, if there is one."""
+        if any(map(self._set_out_for, self._still_wanted())):
+            return True
+        watched = self._memory.patrol_model.until
+        while top := self.frontier.top():
+            # A way that the zombies bar is left to the audit, until they have been watched twice as long.
+            cell = top.probe // MOVES_A_CELL
+            if watched > 2 * self._barred.get(cell, -1):
+                if self._set_out_for(top.probe):
+                    return True
+                self._barred[cell] = watched
+            self.frontier.drop_top()
+        return False
+
+    def _set_out_for(self, probe: Move) -> bool:
+        # In a small maze the cheapest way may well become the best route. In a large one, steps are time.
+        trees = [self.graph.cheapest, self.graph.quickest]
+        if len(self.graph.positions) > LARGE_GRAPH:
+            trees.reverse()
+        return any(self._go(tree.way_to(probe // MOVES_A_CELL), 0, FULL_LIFE, probe) for tree in trees)
+
+    def _go(self, way: list[Move] | None, step: int, life: int, probe: Move | None = None) -> bool:
+        """Follow a way, if the zombies, the steps left and the life left allow it."""
+        if way is not None:
+            way = dodge(self.graph, self._memory.patrol_model, step, way)
+        if way is None:
+            return False
+        moves = way if probe is None else [*way, probe]
+        if (
+            step + len(moves) > self.graph.rules.max_steps
+            or sum(map(self.graph.damages.__getitem__, moves)) >= life
+        ):
+            return False
+        self.follow(way, probe)
+        return True
+
+    def _plan_holds(self, cell: int, step: int) -> bool:
+        if not self._plan or self._plan[-1] // MOVES_A_CELL != cell:
+            return False
+        if self._probe is not None and not self._memory.is_untried(self._probe):
+            return False
+        patrol_model = self._memory.patrol_model
+        if step < patrol_model.until or (target := self.graph.targets[self._plan[-1]]) == FINISH:
+            return True
+        if not patrol_model.may_catch(self.graph.positions[target], step):
+            return True
+        if self._probe is None and self._phase is not Phase.STRANDED:
+            self.watch(2 * step + 2)  # as long again
+        return False
+
+    def _replan(self, cell: int, step: int, life: int) -> None:
+        if self._phase is Phase.WATCHING and step >= self._watch_until:
+            self._phase = Phase.PROBING
+        if self._phase is Phase.PROBING:
+            self.frontier.review()
+            if self._probe_on(cell, step, life) or self._head_for_goal(cell, step, life):
+                return
+            self._phase = Phase.STRANDED
+            if self.graph.rules.max_steps - step > _LONG_WAIT and self._head_for_hazard(cell):
+                return
+        self.follow([self._idle_move(cell, step)])
+
+    def _probe_on(self, origin: int, step: int, life: int) -> bool:
+        """Head for the best probe, counting the steps to it."""
+        graph, frontier = self.graph, self.frontier
+        for probe in self._still_wanted():
+            if self._go(head_for(graph, origin, probe // MOVES_A_CELL), step, life, probe):
+                return True
+        top = frontier.top()
+        if top is None:
+            return False
+        trail: Trail = {}
+        best_score, choice = inf, None
+        for cell, steps in islice(nearest_first(graph, origin, trail), _NEARBY_CELLS):
+            fare = frontier.step_price * steps
+            if top.score + fare >= best_score or step + steps >= graph.rules.max_steps:
+                break
+            if (nearby := frontier.best_from(cell)) and nearby.score + fare < best_score:
+                best_score, choice = nearby.score + fare, nearby.probe
+        far_cell = top.probe // MOVES_A_CELL
+        (x, _, z), (far_x, _, far_z) = graph.positions[origin], graph.positions[far_cell]
+        far_score = top.score + frontier.step_price * (abs(x - far_x) + abs(z - far_z))
+        if far_score < best_score and self._go(head_for(graph, origin, far_cell), step, life, top.probe):
+            return True
+        return choice is not None and self._go(way_along(trail, choice // MOVES_A_CELL), step, life, choice)
+
+    def _head_for_goal(self, cell: int, step: int, life: int) -> bool:
+        if not self.graph.knows_a_goal:
+            return False
+        last = self.graph.cheapest.came_by[FINISH]
+        way = head_for(self.graph, cell, last // MOVES_A_CELL)
+        return way is not None and self._go([*way, last], step, life)
+
+    def _head_for_hazard(self, origin: int) -> bool:
+        trail: Trail = {}
+        for cell, _ in nearest_first(self.graph, origin, trail):
+            for move in moves_of(cell):
+                if (outcome := self.graph.outcomes[move]) and outcome.ending == HAZARD:
+                    self.follow([*way_along(trail, cell), move])
+                    return True
+        return False
+
+    def _idle_move(self, cell: int, step: int) -> Move:
+        """Stay alive and clear of the zombies. When stranded, wander: chance may find a way on."""
+        graph, patrol_model = self.graph, self._memory.patrol_model
+
+        def unease(move: Move) -> tuple[bool, bool, bool, bool, float]:
+            target, weight = graph.targets[move], graph.weights[move]
+            position = graph.positions[target]
+            is_caught = target != FINISH and patrol_model.may_catch(position, step)
+            is_risky = weight >= graph.safe_cost or graph.damages[move] > 0
+            order = self._random.random() if self._phase is Phase.STRANDED else weight
+            return is_caught, target == FINISH, is_risky, position in patrol_model.visitors, order
+
+        known = [move for move in moves_of(cell) if graph.weights[move] < inf]
+        return min(known, key=unease, default=cell * MOVES_A_CELL + graph.rules.actions[0].variants[0].motion)
+
+    def _still_wanted(self) -> list[Move]:
+        spent = self.frontier.retry_budget.spent
+        self.wanted = [
+            probe for probe in self.wanted if probe not in spent and self._memory.is_untried(probe)
+        ]
+        return self.wanted
