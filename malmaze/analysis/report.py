@@ -12,7 +12,6 @@ from PIL import Image
 
 from ..experiments.logs import Log
 from ..experiments.results import Training
-from ..missions.model.movement import GOAL
 from ..missions.model.top_view import ZOMBIE_COLOUR
 from .figures import house_style
 from .gallery import destination, overview, sweep_pictures, training_pictures
@@ -81,7 +80,8 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
 def _runs(training: Training) -> dict[str, Any]:
     stride = ceil(max(training.runs / _MOST_RUNS, training.steps / _MOST_STEPS))
     best = 1 + max(
-        range(training.runs), key=lambda n: (training.history[n].ending == GOAL, training.rewards[n])
+        range(training.runs),
+        key=lambda n: (training.history[n].ending == training.sketch.success, training.rewards[n]),
     )
     numbers = sorted({*range(1, training.runs, stride), training.runs, best})
     shown = []

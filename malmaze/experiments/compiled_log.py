@@ -5,21 +5,24 @@ too, and stops only at a new transition, about which the simulator is asked once
 """
 
 from contextlib import suppress
-from copy import copy
 
 import numpy as np
 from numba import njit
 
 from ..agent.loop import Run
 from ..missions.model.maze import Maze
+from ..missions.model.rules import FULL_LIFE
 from ..missions.model.simulator import Simulator
 from ..missions.world.area import Position
 from .step_log import Cause, Effect, State, StepLog
 
 _UNKNOWN = -1
+Standing = tuple[int, int, int]  # the simulator's cell, life and collected prizes
 
 
-def _follow(table: np.ndarray, columns: np.ndarray, actions: bytes, moves: bytes, row: int, step: int):  # type: ignore[no-untyped-def]
+def _follow(
+    table: np.ndarray, columns: np.ndarray, actions: bytes, moves: bytes, row: int, step: int
+) -> tuple[int, int]:
     """The row and the step at which the table has no answer, or those of the run's last step."""
     while step < len(actions) - 1:
         following = table[row, columns[actions[step]] + (moves[step] != actions[step])]
@@ -42,7 +45,7 @@ class CompiledLog:
         self._columns[list(map(ord, self._actions))] = range(0, 2 * len(maze.actions), 2)
         self._table = np.full((64, 2 * len(maze.actions)), _UNKNOWN, np.int32)
         self._rows: dict[State, int] = {}
-        self._states: list[tuple[State, Simulator]] = []  # by row, with a simulator that stands there
+        self._states: list[tuple[State, Standing]] = []  # by row
         self._last_steps: set[tuple[int, str, str, str]] = set()
         self._simulator = Simulator(maze)
         self._starts = {start: cell for cell, start in enumerate(maze.starts)}
@@ -60,27 +63,23 @@ class CompiledLog:
             self._last_steps.add(last)
             self._ask(number, run, row, step, run.ending)
 
-    def _ask(self, number: int, run: Run, row: int, step: int, ending: str) -> tuple[State, Simulator]:
+    def _ask(self, number: int, run: Run, row: int, step: int, ending: str) -> tuple[State, Standing]:
         """Take one step in the simulator, and note it."""
-        (state, there), action, move = self._states[row], run.actions[step], run.moves[step]
-        simulator = copy(there)
-        simulator.steps = step
+        (state, (cell, life, collected)), action, move = self._states[row], run.actions[step], run.moves[step]
+        simulator = self._simulator
+        simulator.place(cell, step, life, collected)
         reward = simulator.advance(self._actions[action], mishap=int(move != action))
         effect = Effect(State.of(simulator.observe()), reward)
         self._log.note(number, step + 1, Cause(state, action, move, ending), effect)
-        return effect.state, simulator
+        return effect.state, (simulator.cell, simulator.life, simulator.collected)
 
     def _start_row(self, start: Position) -> int:
-        if (state := State(*start)) in self._rows:
-            return self._rows[state]
-        simulator = copy(self._simulator)
-        simulator.place(self._starts[start], 0)
-        return self._row(state, simulator)
+        return self._row(State(*start), (self._starts[start], FULL_LIFE, 0))
 
-    def _row(self, state: State, simulator: Simulator) -> int:
+    def _row(self, state: State, standing: Standing) -> int:
         if state not in self._rows:
             self._rows[state] = len(self._states)
-            self._states.append((state, simulator))
+            self._states.append((state, standing))
             if len(self._states) > len(self._table):
                 self._table = np.vstack([self._table, np.full_like(self._table, _UNKNOWN)])
         return self._rows[state]

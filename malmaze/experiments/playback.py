@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from time import sleep
 
-from ..agent.evaluation import PolicyTable
+from ..agent.evaluation import PolicyTable, policy_key
 from ..agent.live.environment import connected
 from ..agent.loop import Run, play_runs
 from ..missions.errors import MalmazeError
@@ -21,7 +21,7 @@ class _Follower:
     def act(self, observation: Observation) -> int:
         sleep(self._pause)
         # Only moments with a chance below 1e-13 are missing.
-        return self._choices.get((observation.step, observation.position), 0)
+        return self._choices.get(policy_key(observation), 0)
 
     def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
         pass

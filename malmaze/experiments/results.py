@@ -14,7 +14,6 @@ from ..agent.settings import Settings
 from ..missions.errors import MalmazeError
 from ..missions.model.exact_solver import Solution
 from ..missions.model.maze import Maze
-from ..missions.model.movement import GOAL
 from ..missions.world.area import Position
 from .format_1 import Tracer
 from .sketch import Sketch, Subject
@@ -89,8 +88,9 @@ def unfinished(
     subject: Subject, settings: Settings, history: list[Run], log: StepLog | Tracer, optimum: float | None
 ) -> Training:
     """All that can be said from the runs alone."""
+    success = subject.success
     optimal = (
-        number for number, run in enumerate(history, 1) if run.ending == GOAL and run.reward == optimum
+        number for number, run in enumerate(history, 1) if run.ending == success and run.reward == optimum
     )
     return Training(
         level=subject.name,

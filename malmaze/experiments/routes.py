@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ..agent import evaluation
+from ..agent.evaluation import exact_route
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
 from ..missions.world.area import Position
@@ -23,7 +23,7 @@ class BestRoute(msgspec.Struct, kw_only=True):
 
 
 def best_route(maze: Maze) -> BestRoute:
-    route, solution = evaluation.exact_route(maze), solve_exactly(maze)
+    route, solution = exact_route(maze), solve_exactly(maze)
     assert route.reward is not None, "a loaded maze has a route"
     return BestRoute(
         level=maze.name,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from ..agent.evaluation import PolicyKey
 from ..agent.loop import Run
 from ..missions.model.actions import MOTION_BY_LETTER
 from ..missions.model.checks import find_problems
@@ -81,8 +82,13 @@ def save_result(folder: Path, training: Training) -> None:
         for (position, scene), row in training.q_table.items()
     )
     _write_rows(folder / Q_TABLE, ("x", "y", "z", "scene", *names), values)
-    choices = ((step, *position, names[action]) for (step, position), action in training.choices.items())
-    _write_rows(folder / POLICY, ("step", "x", "y", "z", "action"), choices)
+    has_situations = any(len(key) > 2 for key in training.choices)
+    extra = ["situation"] if has_situations else []
+    choices = (
+        (step, *position, *(situation or [0] * len(extra)), names[action])
+        for (step, position, *situation), action in training.choices.items()
+    )
+    _write_rows(folder / POLICY, ("step", "x", "y", "z", *extra, "action"), choices)
     write_json(folder / RESULT, training.result)  # last, since it marks the training as finished
 
 
@@ -169,11 +175,13 @@ def read_training(folder: Path, manifest: Manifest) -> Training:
             float(field) if field else nan for field in fields[4:]
         ]
 
-    def choice(fields: list[str]) -> tuple[tuple[int, Position], int]:
-        return (int(fields[0]), position(fields[1:-1])), names.index(fields[-1])
+    def choice(fields: list[str]) -> tuple[PolicyKey, int]:
+        step, x, y, z, *rest, action = fields
+        key, situation = (int(step), position([x, y, z])), int(rest[0]) if rest else 0
+        return (*key, situation) if situation else key, names.index(action)
 
     choices = dict(read_rows(folder / POLICY, choice))
-    if not all(state in choices for state in enumerate(result.path[:-1])):
+    if not {key[:2] for key in choices}.issuperset(enumerate(result.path[:-1])):
         raise damaged(folder / POLICY, f"it lacks a part of the route in {RESULT}")
     return Training(
         **msgspec.structs.asdict(result),

@@ -11,15 +11,20 @@ from ..missions.engine.handlers import EACH_LANDING
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from ..missions.model.top_view import TopView, top_view
-from ..missions.world.area import Place, Position
+from ..missions.world.area import Area, Place, Position
 
+Tile = Annotated[str, msgspec.Meta(pattern=r"^[ -~]$")]
+Colour = Annotated[str, msgspec.Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
 Lap = Annotated[list[Position], msgspec.Meta(min_length=1)]
 
 
 class Sketch(msgspec.Struct, kw_only=True):
     name: str
     file: str
-    view: TopView
+    area: Area
+    rows: list[str]  # of tiles, seen from above
+    meanings: dict[str, str]  # by tile
+    colours: dict[Tile, Colour]
     start: Position | None  # None if it is random
     goals: list[Place]
     patrols: list[Lap]  # each zombie's cell at each step, until it repeats itself
@@ -31,14 +36,20 @@ class Sketch(msgspec.Struct, kw_only=True):
     slip: float
     mistime: float
     has_chance: bool
+    success: str  # the ending of a run that has done what it should
     chance_was_changed: bool  # from what the file says
     usual_settings: Settings  # of a tabular learner
     notes: list[str]
 
     def __post_init__(self) -> None:
-        area, rows = self.view.area, self.view.rows
-        if len(rows) != area.depth or {len(row) for row in rows} != {area.width}:
+        if len(self.rows) != self.area.depth or {len(row) for row in self.rows} != {self.area.width}:
             raise MalmazeError("the map does not fill its area")
+        if not set(self.meanings).union(*self.rows) <= set(self.colours):
+            raise MalmazeError("the map has a tile without a colour")
+
+    @property
+    def view(self) -> TopView:
+        return TopView(self.area, self.rows, self.meanings, tuple(self.colours.items()))
 
     @property
     def random_start(self) -> bool:
@@ -53,10 +64,14 @@ class Sketch(msgspec.Struct, kw_only=True):
 
 
 def sketch_of(maze: Maze) -> Sketch:
+    view = top_view(maze)
     return Sketch(
         name=printable(maze.name),
         file=printable(maze.file),
-        view=top_view(maze),
+        area=view.area,
+        rows=view.rows,
+        meanings=view.meanings,
+        colours=view.colours,
         start=None if maze.random_start else maze.starts[0],
         goals=sorted(maze.world.goal_places),
         patrols=list(map(list, maze.patrols.laps)),
@@ -68,6 +83,7 @@ def sketch_of(maze: Maze) -> Sketch:
         slip=maze.slip,
         mistime=maze.mistime,
         has_chance=maze.rules.has_chance,
+        success=maze.rules.success,
         chance_was_changed=maze.chance_was_changed,
         usual_settings=settings_for(maze, "q"),
         notes=list(map(printable, maze.notes)),
@@ -100,6 +116,10 @@ class Subject:
     def __init__(self, source: bytes, known: Maze | Sketch, read: Callable[[], Maze] | None = None):
         self.source, self._known, self._read = source, known, read
         self.name, self.notes = known.name, known.notes
+
+    @property
+    def success(self) -> str:
+        return self._known.success if isinstance(self._known, Sketch) else self._known.rules.success
 
     @cached_property
     def sketch(self) -> Sketch:

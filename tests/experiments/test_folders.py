@@ -160,9 +160,10 @@ def test_a_learner_that_fails_at_once_leaves_no_folder():
 @given(st.data())
 def test_a_damaged_folder_opens_or_is_explained(data):
     shutil.rmtree("copy", ignore_errors=True)
-    shutil.copytree(
-        FIXTURES / "format-1" / data.draw(st.sampled_from(["run", "unfinished-run", "sweep"])), "copy"
-    )
+    if not Path("today").exists():
+        malmaze.solve("level3", "q", runs=5, out="today")
+    old = [FIXTURES / "format-1" / name for name in ("run", "unfinished-run", "sweep")]
+    shutil.copytree(data.draw(st.sampled_from(["today", *old])), "copy")
     path = Path("copy", data.draw(st.sampled_from(sorted(contents("copy")))))
     content = path.read_bytes()
     first = data.draw(st.integers(0, len(content)))

@@ -34,6 +34,8 @@ def written(name, line):
 
 def test_a_learner_fails_only_its_own_rows():
     agents = {written(name, line): cause for name, (line, cause) in FAULTS.items()}
+    Path("early.py").write_text("import os\nos._exit(0)")
+    agents["early.py:L"] = "its process died"
     listed = ",".join([*agents, written("sound", "pass"), "q"])
     done = run(
         "sweep", "level1", "--agent", listed, "--seeds", 1, "--runs", 2, "--time-limit", 1, "--out", "s"

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from commands import result
+from mission_xml import GOAL_AND_LAVA, block, imported
 from test_folders import contents
 
 import malmaze
@@ -34,6 +35,18 @@ def test_a_compiled_training_saves_the_same_folder(level, monkeypatch):
         monkeypatch.setattr(training, "_WORTH_COMPILING", threshold)
         malmaze.solve(level, "q", runs=300, slip=0.1, mistime=0.2, out=out)
     assert contents("compiled") == contents("stepwise")
+
+
+def test_prizes_are_kept_in_the_steps_and_the_policy(monkeypatch):
+    prize = GOAL_AND_LAVA.replace("</RewardForT", '<Block type="diamond_block" reward="20"/></RewardForT')
+    maze = imported(block(2, 3, 0, "gold_block") + block(1, 3, 0, "diamond_block"), prize)
+    for out, threshold in (("stepwise", float("inf")), ("compiled", 0)):
+        monkeypatch.setattr(training, "_WORTH_COMPILING", threshold)
+        played = malmaze.solve(maze, "q", runs=200, epsilon=0.2, out=out)
+    saved = malmaze.read_folder("compiled")
+    assert contents("compiled") == contents("stepwise")
+    assert saved.choices == played.choices and any(len(key) == 3 for key in saved.choices)
+    assert [sum(step.reward for step in saved.steps_of(n + 1)) for n in range(200)] == saved.rewards
 
 
 def test_a_step_may_come_out_differently_each_time():

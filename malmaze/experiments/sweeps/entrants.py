@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ...agent.learner_code import Checksums
+from ...agent.learner_code import Checksums, file_checksums
 from ...agent.learners import find_learner
 from ...missions.errors import MalmazeError
 from ..resuming import Agent, agent_name, checksums_of
@@ -18,17 +18,23 @@ def named(given: Iterable[Agent]) -> dict[str, Agent]:
 
 
 def usable_checksums(agents: Mapping[str, Agent]) -> dict[str, Checksums]:
-    """A name that leads to no file is refused. A file that cannot be imported will fail its own rows."""
+    """A name that leads to no file is refused. One of several learners' files is not run here, so whatever is
+    wrong in it fails its own rows."""
     checksums: dict[str, Checksums] = {}
     for name, agent in agents.items():
-        try:
+        if isinstance(agent, str) and len(agents) > 1 and (found := checksums_unread(name)):
+            checksums[name] = found
+        else:
             find_learner(agent)
             checksums |= checksums_of({name: agent})
-        except MalmazeError:
-            module = name.rpartition(":")[0]
-            file = module if module.endswith(".py") else module.replace(".", "/") + ".py"
-            if len(agents) == 1 or not Path(file).is_file():
-                raise
-        except (Exception, SystemExit):
-            continue
     return checksums
+
+
+def checksums_unread(name: str) -> Checksums:
+    """Of a learner's file, without importing it. Empty if the name is no file's."""
+    module = name.rpartition(":")[0]
+    if module.endswith(".py"):
+        file = Path(module).resolve()
+        return file_checksums(file, file.parent)
+    folder = Path.cwd().resolve()
+    return file_checksums(folder / f"{module}.py", folder) if module.isidentifier() else {}

@@ -14,11 +14,14 @@ from pickle import PicklingError
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ...agent.learners import find_learner
 from ...missions.errors import MalmazeError
 from ...missions.model.maze import Maze
 from .failures import where
-from .parts import Job, Part, failed_part, joined, maze_of, one_by_one, train_seed
+from .parts import Job, Part, failed_part, failure, joined, maze_of, one_by_one, train_seed
 from .workers import Workers, new_processes, threads
+
+_IMPORT_SECONDS = 10  # beyond the time limit, since a large library takes a while to load
 
 
 class Isolation:
@@ -75,9 +78,15 @@ def _train_watched(job: Job, last_words: Path) -> Part:
     maze.rules  # noqa: B018 - worked out before the learner's time begins
     with last_words.open("w") as stream:
         faulthandler.enable(stream)
-        if job.time_limit:
-            faulthandler.dump_traceback_later(job.time_limit, exit=True, file=stream)
         try:
+            if job.time_limit:
+                faulthandler.dump_traceback_later(job.time_limit + _IMPORT_SECONDS, exit=True, file=stream)
+            find_learner(job.learner)
+        except (Exception, SystemExit) as error:
+            return failure(job, error)
+        else:
+            if job.time_limit:
+                faulthandler.dump_traceback_later(job.time_limit, exit=True, file=stream)
             return train_seed(job, maze)
         finally:
             faulthandler.cancel_dump_traceback_later()

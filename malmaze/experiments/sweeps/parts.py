@@ -12,17 +12,17 @@ import numpy as np
 
 from ...agent.evaluation import decimal_places
 from ...agent.flat_maze import Layout, lay_out
-from ...agent.learners import LearnerClass, Pinned, find_learner
+from ...agent.learners import LearnerClass, Pinned, find_learner, require_unedited
 from ...agent.loop import has_finished
 from ...agent.neighbours import LOCK
 from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
 from ...missions.formats.loading import parse, read
 from ...missions.model.maze import Maze
-from ...missions.model.movement import GOAL
 from ...missions.model.step import ENDINGS
 from ..folders import Damaged, explaining, read_json
 from ..results import evaluate_learner
 from ..training import train
+from .entrants import checksums_unread
 from .failures import cause_of
 
 PARTS, _UNGRADED = "parts", "ungraded"
@@ -132,7 +132,7 @@ def train_compiled(job: Job, maze: Maze | None = None) -> Part:
     log = train_seeds(layout_of(maze), job.settings, job.seeds)
     rewards = log.policy_rewards.round(decimal_places(maze)) + 0.0
     worth = [None if isnan(each) else each for each in rewards.tolist()]
-    wins, steps = log.endings == ENDINGS.index(GOAL), int(log.steps.sum(dtype=np.int64))
+    wins, steps = log.endings == ENDINGS.index(maze.rules.success), int(log.steps.sum(dtype=np.int64))
     return _summary(job, maze, log.rewards, wins, steps, worth)
 
 
@@ -149,8 +149,6 @@ def train_seed(job: Job, maze: Maze) -> Part:
     """A job of one seed. Whatever the learner raises is that training's failure."""
     settings = msgspec.structs.replace(job.settings, seed=job.seeds.start)
     with LOCK:  # a Dask worker has several threads
-        if isinstance(job.learner, Pinned):
-            find_learner(job.learner)  # an edit since the sweep began stops the whole of it
         try:
             learner, playing = train(maze, settings, find_learner(job.learner))
             runs = list(playing)
@@ -158,9 +156,19 @@ def train_seed(job: Job, maze: Maze) -> Part:
             # A learner that stops by itself would play its route from then on.
             drawn_on_at = worth if has_finished(learner) else None
         except (Exception, SystemExit) as error:
-            return failed_part(job, cause_of(error))
-    rewards, wins = np.array([[run.reward for run in runs]]), np.array([[run.ending == GOAL for run in runs]])
+            return failure(job, error)
+    rewards, wins = (
+        np.array([[run.reward for run in runs]]),
+        np.array([[run.ending == maze.rules.success for run in runs]]),
+    )
     return _summary(job, maze, rewards, wins, sum(len(run.moves) for run in runs), [worth], drawn_on_at)
+
+
+def failure(job: Job, error: BaseException) -> Part:
+    """An edit since the sweep began is no failure of the learner, and stops the whole sweep."""
+    if isinstance(job.learner, Pinned) and (now := checksums_unread(job.learner.name)):
+        require_unedited(job.learner.name, job.learner.checksums, now)
+    return failed_part(job, cause_of(error))
 
 
 def failed_part(job: Job, cause: str) -> Part:
