@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..engine.handlers import Handlers, Quit, Reward
 from ..world.area import Place
 from ..world.blocks import BLOCKS
+from ..world.voxels import Numbers
 from .movement import Outcome
 from .touches import Effect, Touches
 
@@ -14,7 +15,7 @@ class Stack(NamedTuple):
     """The blocks of a column. Equal columns share one."""
 
     bottom: int  # the height of the first block
-    numbers: tuple[int, ...]
+    numbers: Numbers
     solid: int  # bit n is set where the nth block is solid
     effects: Mapping[int, Effect]  # by height, for the few blocks that do anything when touched
     deadly: frozenset[int] = frozenset()  # the heights of lava, where it kills
@@ -33,7 +34,7 @@ class Column:
     def block(self, y: int) -> str:
         """The name of the block at height y."""
         index, numbers = y - self._stack.bottom, self._stack.numbers
-        return BLOCKS[numbers[index]].name if 0 <= index < len(numbers) else "air"
+        return BLOCKS[numbers.item(index)].name if 0 <= index < len(numbers) else "air"
 
     def is_free(self, y: int) -> bool:
         return not (self._stack.solid >> max(y - self._stack.bottom, 0)) & 0b11

@@ -58,9 +58,7 @@ class Neighbourhoods:
         self._views: list[View] = []
         self._view_numbers: dict[Hashable, int] = {}
         self._outcome_numbers: dict[tuple[int, ...], int] = {}  # by motion, and the views on its line
-        self._marked: dict[Place, list[Place]] = {}  # by patch
-        for place in world.markers:
-            self._marked.setdefault(world.patch_of(*place), []).append(place)
+        self._marked = {world.patch_of(*place) for place in world.markers}
 
     def layer(self, patch: Place, y: int) -> Layer:
         margin = self._reach + 1  # one more, for the neighbours of the last column on a line
@@ -117,7 +115,7 @@ class Neighbourhoods:
         # As a string of bytes a view loses its trailing zeros, so the depth that was read does not show.
         keys: list[Hashable] = kinds.view(f"S{kinds.shape[1] * kinds.itemsize}").ravel().tolist()
         marked = set()
-        if any(near in self._marked for near in Area(*patch, *patch).grown(1).places()):
+        if not self._marked.isdisjoint(Area(*patch, *patch).grown(1).places()):
             for column, (x, z) in enumerate(places.tolist()):
                 if (x, z) in self.world.markers:  # a marker makes a column like no other
                     keys[column] = (x, y, z)
@@ -140,7 +138,7 @@ class Neighbourhoods:
         return self._kind_numbers[kind]
 
     def _kind_at(self, cell: Position) -> int:
-        voxels = self.world.walled_voxels
+        voxels = self.world.voxels
         block = voxels[cell]
         return self._kind_of(block, voxels.collision_boxes(*cell) if block.joins else current(voxels, [cell]))
 
@@ -153,7 +151,7 @@ class Neighbourhoods:
         if all(map(self._is_whole, blocks)) and not hangs:
             head, feet, under = (kind.shape == "cube" for kind in kinds[_ABOVE - 1 : _ABOVE + 2])
             return View(not is_timed, can_rest=under and not feet and not head)
-        return View(False, can_rest=resting_height(self.world.walled_voxels, cell) is not None)
+        return View(False, can_rest=resting_height(self.world.voxels, cell) is not None)
 
     def _is_whole(self, block: Block) -> bool:
         """A fluid is as good as open if the run ends on touching it, unless it harms a body that wins."""

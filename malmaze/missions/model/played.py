@@ -14,7 +14,7 @@ from ..engine.player import FULL_LIFE, Player, Point
 from ..engine.surroundings import boxes_in, shifted
 from ..world.area import Position
 from ..world.voxels import Voxels
-from .actions import Motion
+from .actions import MOTIONS, Motion
 from .movement import HAZARD, Outcome
 from .terrain import World
 from .touches import Touches
@@ -36,9 +36,11 @@ def resting_height(voxels: Voxels, cell: Position) -> float | None:
     return max(tops)
 
 
-def play_motion(world: World, position: Position, motion: Motion) -> Outcome:
-    voxels, handlers = world.walled_voxels, world.handlers
-    height = resting_height(voxels, position)
+def play_motion(world: World, position: Position, motion: Motion, height: float | None = None) -> Outcome:
+    """`height` is that of the feet, if they are not where a body comes to rest in this cell."""
+    voxels, handlers = world.voxels_around(position[0], position[2]), world.handlers
+    if height is None:
+        height = resting_height(voxels, position)
     assert height is not None, "a motion starts from rest"
     action = _Action(world, (position[0] + 0.5, height, position[2] + 0.5))
     player, rise = action.player, motion.rise
@@ -62,6 +64,17 @@ def play_motion(world: World, position: Position, motion: Motion) -> Outcome:
 def play_placement(world: World, point: Point) -> Outcome:
     """What comes of putting the agent here, before its first command."""
     return _Action(world, point).play_out()
+
+
+def plays_as_on_top(world: World, position: Position, height: float) -> bool:
+    """Whether a body placed at this height, perhaps sunk in a carpet, fares just like one that rests on it."""
+    top = resting_height(world.voxels, position)
+    if top is not None and height >= top:
+        return True
+    x, _, z = position
+    return play_placement(world, (x + 0.5, height, z + 0.5)) == stand(world, position) and all(
+        play_motion(world, position, motion, height) == play_motion(world, position, motion) for motion in MOTIONS
+    )
 
 
 def stand(world: World, position: Position) -> Outcome:
@@ -88,9 +101,9 @@ def _fly(player: Player, voxels: Voxels, motion: Motion) -> bool:
 
 class _Action:
     def __init__(self, world: World, point: Point):
-        self.world, self.voxels = world, world.walled_voxels
         self.player = Player(*point, mode=world.mode)
-        self.start = self.player.cell
+        self.start, self.start_height = self.player.cell, self.player.y
+        self.world, self.voxels = world, world.voxels_around(self.start[0], self.start[2])
         self.touches = Touches(world.handlers)
 
     def touch_blocks(self) -> None:
@@ -131,4 +144,7 @@ class _Action:
 
     def _can_go_on(self) -> bool:
         height = resting_height(self.voxels, self.player.cell)
-        return self._is_centred() and height is not None and abs(height - self.player.y) < _TINY
+        if height is None or not self._is_centred():
+            return False
+        has_stayed = (self.player.cell, self.player.y) == (self.start, self.start_height)  # maybe in a carpet
+        return has_stayed or abs(height - self.player.y) < _TINY

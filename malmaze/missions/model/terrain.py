@@ -3,15 +3,18 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from math import ceil, floor
+from typing import NamedTuple
 
 import numpy as np
 
+from .. import limits
 from ..engine.handlers import Handlers, Marker, Quit, Reward
 from ..engine.player import CREATIVE, MORTAL_MODES
 from ..world.area import Area, Place, Position
 from ..world.blocks import AIR, BARRIER, BLOCKS, Block
 from ..world.scenery import Scenery, ring
 from ..world.voxels import SIDE, Numbers, Voxels
+from .actions import LONGEST_REACH
 from .column import Column, Stack
 from .tiles import LevelMap
 from .touches import Effects
@@ -19,6 +22,14 @@ from .touches import Effects
 PATCH = 64  # columns a side of the squares in which blocks are read as arrays
 _CHUNKS_KEPT = 256  # enough for a row across the widest arena
 _HEADROOM = 4  # of a jumping body, above its floor
+
+
+class _Chunk(NamedTuple):
+    """Whole columns, by x, z and height."""
+
+    numbers: Numbers
+    solid: np.ndarray  # as bits
+    is_active: np.ndarray  # it sets off a handler, or it kills
 
 
 class World(dict[Place, Column]):
@@ -31,7 +42,8 @@ class World(dict[Place, Column]):
         self.scenery, self.handlers, self.mode, self.level_map = scenery, handlers, mode, level_map
         self.can_hurt = mode in MORTAL_MODES
         self.effects = Effects(handlers)
-        self._chunks: dict[Place, Numbers] = {}
+        self._walled_patches: set[Place] = set()
+        self._chunks: dict[Place, _Chunk] = {}
         self._stacks: dict[bytes, Stack] = {}
 
     @cached_property
@@ -41,13 +53,21 @@ class World(dict[Place, Column]):
             self.level_map.draw(voxels)
         return voxels
 
-    @cached_property
-    def walled_voxels(self) -> Voxels:
-        """With the arena's edge built, for the engine to play in."""
-        voxels, heights = self.voxels.copy(), self.voxels.heights
-        walls = ring(self.scenery.arena, heights.start, heights.stop + _HEADROOM, BARRIER)
-        self.scenery._replace(boxes=tuple(walls)).draw(voxels)
+    def voxels_around(self, x: int, z: int) -> Voxels:
+        """For the engine to play in: with the arena's edge built, as far as it is near this column."""
+        voxels, patch = self._walled_voxels, self.patch_of(x, z)
+        if patch not in self._walled_patches:
+            self._walled_patches.add(patch)
+            near, heights = self.area_of(patch).grown(LONGEST_REACH + 1), voxels.heights
+            for wall in ring(self.scenery.arena, heights.start, heights.stop + _HEADROOM, BARRIER):
+                x1, z1, x2, z2 = wall.area.clipped(near)
+                if x1 <= x2 and z1 <= z2:
+                    voxels.fill((x1, wall.y1, z1), (x2, wall.y2, z2), wall.block)
         return voxels
+
+    @cached_property
+    def _walled_voxels(self) -> Voxels:
+        return self.voxels.copy()
 
     @cached_property
     def palette(self) -> list[Block]:
@@ -82,6 +102,7 @@ class World(dict[Place, Column]):
         for low, high in self.boxes_around(blocks):
             holds = where(self.voxels.array(low, high), blocks.__contains__).any(axis=1)
             places += [(low[0] + x, low[2] + z) for x, z in np.argwhere(holds).tolist()]
+            limits.require_within(len(places), limits.REACHED_CELLS, "columns with a goal", "draw fewer")
         return sorted(places)
 
     def boxes_around(self, blocks: Collection[Block]) -> Iterator[tuple[Position, Position]]:
@@ -130,26 +151,35 @@ class World(dict[Place, Column]):
     def _stack_at(self, x: int, z: int) -> Stack:
         heights = self.voxels.heights
         if not self.scenery.arena.holds(x, z):
-            return Stack(heights.start, (BARRIER.number,) * len(heights), solid=-1, effects={})
+            return Stack(heights.start, np.broadcast_to(BARRIER.number, len(heights)), solid=-1, effects={})
         west, north = corner = x - x % SIDE, z - z % SIDE
         if corner not in self._chunks:
             if len(self._chunks) >= _CHUNKS_KEPT:
                 self._chunks.clear()
-            chunk = Area(west, north, west + SIDE - 1, north + SIDE - 1)
-            self._chunks[corner] = self.array(chunk, heights[0], heights[-1])
-        numbers = self._chunks[corner][x - west, z - north]
-        key = numbers.tobytes().rstrip(b"\0")  # without the sky
+            area = Area(west, north, west + SIDE - 1, north + SIDE - 1)
+            numbers = self.array(area, heights[0], heights[-1])
+            self._chunks[corner] = _Chunk(
+                numbers,
+                np.packbits(where(numbers, lambda block: block.is_solid), axis=2, bitorder="little"),
+                where(numbers, lambda block: bool(self.effects[block]) or self._kills(block)),
+            )
+        chunk, within = self._chunks[corner], (x - west, z - north)
+        key = chunk.numbers[within].tobytes()
         if key not in self._stacks:
-            upward = numbers[: (len(key) + 1) // numbers.itemsize].tolist()
-            blocks = list(enumerate(map(BLOCKS.__getitem__, upward), heights.start))
+            numbers = np.frombuffer(key, np.uint16)
+            indices = chunk.is_active[within].nonzero()[0].tolist()
+            active = {heights[index]: BLOCKS[numbers.item(index)] for index in indices}
             self._stacks[key] = Stack(
                 heights.start,
-                tuple(upward),
-                solid=sum(1 << y - heights.start for y, block in blocks if block.is_solid),
-                effects={y: effect for y, block in blocks if (effect := self.effects[block])},
-                deadly=frozenset(y for y, block in blocks if block.liquid == "lava" and self.can_hurt),
+                numbers,
+                solid=int.from_bytes(chunk.solid[within].tobytes(), "little"),
+                effects={y: effect for y, block in active.items() if (effect := self.effects[block])},
+                deadly=frozenset(y for y, block in active.items() if self._kills(block)),
             )
         return self._stacks[key]
+
+    def _kills(self, block: Block) -> bool:
+        return self.can_hurt and block.liquid == "lava"
 
 
 def by_block(numbers: Numbers, fact: Callable[[Block], int], dtype: type) -> np.ndarray:

@@ -13,6 +13,7 @@ from .tiles import FLOOR, GOAL_TILE, HIGHEST_TILE, LAVA, START, TILES, TRAP, WAL
 PRIZE = "+"  # a block that pays and ends nothing, which only missions have
 COLOURS = {tile: each.colour for tile, each in TILES.items()} | {PRIZE: "#f3dc6b"}
 AGENT_COLOUR, ZOMBIE_COLOUR = "#111827", "#2e8b3d"
+_FARTHEST_GOAL = 256  # columns beyond the agent's reach, at which a goal is still drawn
 
 
 class TopView(NamedTuple):
@@ -67,7 +68,11 @@ def top_view(maze: Maze) -> TopView:
         landings = {(x, z): y for x, y, z in table.cells[farthest_first].tolist()}
         ends = np.concatenate([table.ends_of(motion) for motion in table.motions])
         corners = [place_of(ends.min(axis=0).tolist()), place_of(ends.max(axis=0).tolist())]
-        area = Area.around([*corners, *maze.world.goal_places]).grown(1).clipped(maze.world.scenery.arena)
+        area = Area.around(corners)
+        with_goals = Area.around([*corners, *maze.world.goal_places])
+        if with_goals.longer_side <= area.longer_side + _FARTHEST_GOAL:
+            area = with_goals
+        area = area.grown(1).clipped(maze.world.scenery.arena)
     xs, zs = range(area.x1, area.x2 + 1), range(area.z1, area.z2 + 1)
     rows = ["".join(_tile(maze, (x, z), landings.get((x, z))) for x in xs) for z in zs]
     meanings = {tile: each.meaning for tile, each in TILES.items()} | {PRIZE: "reward"}

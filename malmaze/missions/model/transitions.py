@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .. import limits
 from ..engine.handlers import Reward
 from ..world.area import Place, Position
 from .actions import MOTION_BY_LETTER, MOTIONS
@@ -177,6 +178,8 @@ class _Search:
         seen, targets = set(queue), self._targets
         for code in queue:
             if code not in targets:
+                what = "cells or more within the agent's reach"
+                limits.require_within(len(queue), limits.REACHED_CELLS, what, "wall it in")
                 self._add_layer(code)
             for target in targets.pop(code):
                 if target not in seen:

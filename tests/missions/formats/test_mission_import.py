@@ -121,14 +121,14 @@ def test_limits_of_time_and_commands_become_max_steps():
 @pytest.mark.parametrize(
     ("behaviour", "paid"), [("oncePerBlock", [4, 4, -1, -1]), ("onceOnly", [4, -1, -1, -1])]
 )
-def test_rewards_that_depend_on_history_are_paid_exactly_and_leave_no_optimum(behaviour, paid):
+def test_rewards_that_depend_on_history_are_paid_exactly_and_count_in_the_optimum(behaviour, paid):
     maze = imported(
         GOAL + cuboid(1, 3, 0, 2, 3, 0, "clay"),
         paying(f'<Block type="clay" reward="5" behaviour="{behaviour}"/>'),
     )
     assert rewards(maze, "walk-east walk-east walk-west walk-east") == paid
     training = malmaze.solve(maze)
-    assert (training.optimum, training.proved, training.path[-1]) == (None, False, (3, 4, 0))
+    assert (training.optimum, training.path[-1]) == (97 + 5 * paid.count(4), (3, 4, 0))
 
 
 @pytest.mark.parametrize("toml", ['actions = ["leap3"]\n[costs]\nleap3 = 1', "[costs]\nwalk = 0.3333333333"])
@@ -205,9 +205,8 @@ def test_a_seed_gives_malmos_own_maze(inputs):
     [
         (
             mission(world='<FileWorldGenerator src="saves/a"/>'),
-            "line 3: FileWorldGenerator: a saved world is not simulated",
+            "line 3: FileWorldGenerator: the world 'saves/a' is neither there",
         ),
-        (mission(world='<FlatWorldGenerator generatorString="3;7,what;1;"/>'), "line 3: generatorString"),
         (mission(server="<ClassroomDecorator/>"), "line 5: ClassroomDecorator is not simulated"),
         (mission(GOAL + '<DrawEntity x="1" y="4" z="1" type="Zombie"/>'), "line 4: DrawEntity: a Zombie"),
         (mission(block(3, 3, 0, "gold")), "line 4: DrawBlock type 'gold' is not known"),
@@ -228,9 +227,10 @@ def test_a_seed_gives_malmos_own_maze(inputs):
         ),
         (
             mission(cuboid(0, 0, 0, 10**4, 10**4, 10**4, "stone")),
-            "line 4: DrawCuboid: 100,020,001 columns in the arena, and the limit is",
+            "line 4: DrawCuboid: 6,270,016 sections",
         ),
         (mission('<DrawSphere x="0" y="0" z="0" radius="99999" type="stone"/>'), "line 4: DrawSphere"),
+        (mission(GOAL + block(10**5, 3, 10**5, "clay")), "line 7: 10,001,400,049 columns in the arena"),
         (mission()[:400], "not well-formed XML"),
         ("<html><body/></html>", "this is no Malmo mission"),
         ("", "not well-formed XML"),

@@ -4,6 +4,7 @@ import pytest
 from mission_xml import block, cuboid, imported, mission
 
 import malmaze
+from malmaze.missions import limits
 from malmaze.missions.engine.handlers import DIED
 from malmaze.missions.formats.loading import parse
 from malmaze.missions.model.actions import MOTION_BY_LETTER
@@ -83,3 +84,18 @@ def test_an_export_keeps_the_mode_and_the_partial_blocks():
     assert (again.world.mode, again.starts) == ("Survival", ((0, 4, 0),))
     assert again.world.voxels[1, 4, 0].face == "EAST"
     assert solve_exactly(again).optimum == solve_exactly(maze).optimum
+
+
+def test_a_start_sunk_in_a_carpet_will_do_unless_that_changes_a_move():
+    assert solve_exactly(imported(GOAL + block(0, 4, 0, "carpet"))).optimum == 95
+    with pytest.raises(malmaze.MalmazeError, match="inside a solid block"):
+        imported(GOAL + block(0, 4, 0, "stone_slab") + block(1, 4, 0, "stone"))
+
+
+def test_a_long_span_costs_nothing_where_the_agent_cannot_go(monkeypatch):
+    monkeypatch.setattr(limits, "REACHED_CELLS", 1000)
+    islands = cuboid(0, 3, 0, 4, 3, 0, "stone") + GOAL + block(3000, 3, 3000, "stone_slab")
+    maze = imported(islands, world='<FlatWorldGenerator generatorString="3;0;1;"/>')
+    assert solve_exactly(maze).optimum == 95 and len(maze.world) < 100
+    with pytest.raises(malmaze.MalmazeError, match="within the agent's reach, and the limit is 1,000"):
+        imported(islands)

@@ -14,7 +14,7 @@ from ...errors import MalmazeError, located
 from ...model.actions import action_names
 from ...model.commands import ACTION_MS, MOVEMENT, VERBS, costs_from, is_centred
 from ...model.maze import Maze
-from ...model.played import STUCK, play_placement
+from ...model.played import STUCK, play_placement, plays_as_on_top
 from ...model.terrain import World
 from ...world.area import Area, Position
 from ...world.scenery import WORLD_HEIGHT
@@ -28,6 +28,8 @@ from .refusals import require_modelled
 
 def import_mission(source: bytes, file: str) -> Maze:
     root = parse_xml(source, file)
+    for settings in list(root.children("ModSettings")):  # the game's speed, which scripts often fill in
+        root.element.remove(settings.element)
     mission = read_mission(root)
     require_modelled(mission)
     toml = _own_description(root)
@@ -134,7 +136,9 @@ def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
     start = x, y, z
     is_buried = any(world.voxels[x, level, z].shape == "cube" for level in (y, y + 1))
     landing = None if is_buried else play_placement(world, (x + 0.5, height, z + 0.5))
-    if landing is None or landing.reason == STUCK:
+    if landing and not landing.ending and landing.position == start:
+        is_buried = not plays_as_on_top(world, start, height)
+    if landing is None or is_buried or landing.reason == STUCK:
         problems.append(f"the start at {[x, y, z]} is inside a solid block; draw air there, or move it")
     elif landing.ending:
         cause = (

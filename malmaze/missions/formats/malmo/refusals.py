@@ -1,5 +1,6 @@
 """What the engine plays, but a model that goes by whole actions and one reward cannot hold."""
 
+from ... import limits
 from ...engine.handlers import DISCARDING, ItemQuit, ItemReward
 from ...engine.mission import Mission
 from ...engine.mobs import MOB_TYPES
@@ -16,6 +17,12 @@ def require_modelled(mission: Mission) -> None:
     if mission.scenery.ground:
         cause = "a saved world is not simulated; draw the maze in a FlatWorldGenerator"
         raise refusal(lines.get("FileWorldGenerator"), f"FileWorldGenerator: {cause}")
+    try:
+        columns = mission.scenery.arena.width * mission.scenery.arena.depth
+        hint = "keep the start, the markers and the drawing closer together"
+        limits.require_within(columns, limits.ARENA_COLUMNS, "columns in the arena", hint)
+    except MalmazeError as error:
+        raise refusal(lines["Placement"], str(error)) from None
     movement = next((each for each in mission.commands if each.tag == MOVEMENT), None)
     if movement is None:
         tag = "ContinuousMovementCommands" if "ContinuousMovementCommands" in lines else "AgentHandlers"
