@@ -193,6 +193,8 @@ def test_windows_need_no_display():
 @pytest.mark.parametrize("is_live", [False, True])
 def test_a_record_has_malmos_layout(is_live, client):
     source = """
+        import builtins, functools
+        builtins.print = functools.partial(print, flush=True)  # as Malmo's own malmoutils does
         record = MalmoPython.MissionRecordSpec("record.tgz")
         record.recordCommands(), record.recordRewards(), record.recordObservations()
         record.recordBitmaps(MalmoPython.FrameType.VIDEO)

@@ -5,6 +5,7 @@ ticks that have come due are played first. The script cannot tell the difference
 which observations it will never see, those are not built.
 """
 
+import builtins
 from collections.abc import Callable
 
 from ...missions.engine.camera.frames import Shot, channels, pixels
@@ -21,6 +22,7 @@ from .played import Cell, PlayedMission, extend_path
 from .world_state import TimestampedVideoFrame
 
 _OBSERVED_TICKS = 2  # stats and grids are those of the tick before
+_PYTHONS_PRINT = print
 _QUITTING_TICKS = 3  # from sending `quit` to the mission's end
 
 
@@ -145,5 +147,14 @@ def _frame(time: int, camera: Camera, shot: Shot) -> TimestampedVideoFrame:
     """A shot holds the world as it was, so the frame is drawn only if its pixels are read."""
     size = camera.width, camera.height, channels(camera)
     return TimestampedVideoFrame(
-        time, FRAME_TYPES[camera.kind], *size, *shot.header, lambda: bytearray(pixels(camera, shot).tobytes())
+        time, FRAME_TYPES[camera.kind], *size, *shot.header, lambda: _draw(camera, shot)
     )
+
+
+def _draw(camera: Camera, shot: Shot) -> bytearray:
+    # Malmo's own helpers replace `print`, and numba cannot be loaded without the real one.
+    scripts_print, builtins.print = builtins.print, _PYTHONS_PRINT
+    try:
+        return bytearray(pixels(camera, shot).tobytes())
+    finally:
+        builtins.print = scripts_print

@@ -6,7 +6,7 @@ import subprocess
 import tarfile
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ def has_encoder() -> bool:
     return True
 
 
-def _image(frame: TimestampedVideoFrame) -> NDArray[np.uint8 | np.float32]:
+def _image(frame: TimestampedVideoFrame) -> NDArray[Any]:
     kind = np.float32 if frame.frametype == FrameType.DEPTH_MAP else np.uint8
     return np.frombuffer(frame.pixels, kind).reshape(frame.height, frame.width, -1)
 

@@ -20,7 +20,7 @@ def seed_script(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed % 2**32)
     random.Random.seed = seed_or_draw  # type: ignore[assignment, method-assign]
-    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    random.seed = random._inst.seed
     np.random.bit_generator.randbits = fresh_seeds.getrandbits  # type: ignore[attr-defined]
 
 
