@@ -10,7 +10,7 @@ from malmaze.missions.formats.malmo.markup import parse_xml
 from malmaze.missions.formats.malmo.mission import read_mission
 
 CONTINUOUS = "<ContinuousMovementCommands/>"
-OTHER_COMMANDS = '<ChatCommands/><InventoryCommands/><AbsoluteMovementCommands/><MissionQuitCommands quitDescription="bye"/>'
+OTHER_COMMANDS = "<ChatCommands/><InventoryCommands/><AbsoluteMovementCommands/><MissionQuitCommands/>"
 
 
 class Play(Game):

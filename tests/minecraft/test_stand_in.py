@@ -147,3 +147,17 @@ def test_time_runs_out(script):
 def test_a_mission_that_it_cannot_play_is_refused_by_name(script):
     with pytest.raises(MalmazeError, match="FileWorldGenerator"):
         script.start(world='<FileWorldGenerator src="a"/>')
+
+
+def test_a_command_that_it_cannot_play_ends_the_mission_by_name(script):
+    script.start(handlers=f"{SENSES}<SimpleCraftCommands/>")
+    with pytest.raises(MalmazeError, match="craft of SimpleCraftCommands is not simulated"):
+        script.do("craft stick")
+
+
+def test_it_does_not_run_ahead_of_an_agent_that_moves_continuously(script):
+    script.start(movement="<ContinuousMovementCommands/>")
+    began, first = time.monotonic(), script.do("move 1")["TotalTime"]
+    while (seen := script.until("XPos"))["ZPos"] < 2:
+        pass
+    assert (seen["TotalTime"] - first - 2) * 0.05 <= time.monotonic() - began

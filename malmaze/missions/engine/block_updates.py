@@ -6,12 +6,13 @@ what it does then may wake its own neighbours. A world in which nothing has room
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice, product
 
 import numpy as np
 
 from ..world.area import Position
 from ..world.blocks import AIR, BLOCKS, Block
-from ..world.scenery import Scenery
+from ..world.scenery import Extent, Scenery
 from ..world.voxels import Voxels
 from . import flow
 from .entities import FALLING_BLOCK, Entity
@@ -21,14 +22,22 @@ from .state import State
 _FALLING = ("sand", "gravel", "anvil", "dragon_egg")
 _FALL_DELAY = 2  # ticks
 _AROUND = ((0, 0, 0), (0, 1, 0), (0, -1, 0), *((dx, 0, dz) for dx, dz in flow.SIDES))
+_TILE = 64  # columns a side: a large box is searched piece by piece
 _MOST_WAITING = 20_000  # Minecraft itself slows to a crawl not far beyond
 
 
 class BlockUpdates:
     def __init__(self, state: State):
         self._due: defaultdict[int, list[Position]] = defaultdict(list)
-        self._waiting: set[Position] = set()
-        state.changed_cells += _restless_in(state.mission.scenery, state.voxels)
+        level, scenery = state.level, state.mission.scenery
+        self._waiting = level.unsettled
+        state.changed_cells += self._waiting  # what was still moving when the last mission ended
+        self._waiting.clear()
+        level.is_loose |= scenery.ground is not None or any(map(is_loose, scenery.layers))
+        state.changed_cells += islice(
+            restless_when_drawn(scenery, state.voxels, level.is_loose), 2 * _MOST_WAITING
+        )
+        level.is_loose |= any(is_loose(box.block) for box in scenery.boxes)
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
@@ -96,12 +105,27 @@ def restless(voxels: Voxels, low: Position, high: Position) -> list[Position]:
     return [(x + x1 - 1, y + y1 - 1, z + z1 - 1) for x, y, z in np.argwhere(moves).tolist() if y + y1 > 1]
 
 
-def _restless_in(scenery: Scenery, voxels: Voxels) -> Iterator[Position]:
-    """A loose block is restless in its own box, unless it is ground that a drawing has bared."""
-    is_ground_loose = not scenery.layers or any(map(is_loose, scenery.layers))
-    for (x1, z1, x2, z2), y1, y2, block, _ in scenery.boxes:
-        if is_loose(block) or (is_ground_loose and not block.boxes):
-            yield from restless(voxels, (x1, y1, z1), (x2, y2, z2))
+def restless_when_drawn(scenery: Scenery, voxels: Voxels, is_ground_loose: bool) -> Iterator[Position]:
+    """The cells that a drawing sets moving: its own loose blocks, and those of the ground that it bares."""
+    lone: list[tuple[Position, int]] = []
+    for number, ((x1, z1, x2, z2), y1, y2, block, _) in enumerate(scenery.boxes, 1):
+        if block.kind == block.liquid and (x1, y1, z1) == (x2, y2, z2):
+            lone += [
+                (cell, number)
+                for cell in restless(voxels, (x1, y1, z1), (x1, y1, z1))
+                if cell == (x1, y1, z1)
+            ]
+        elif is_loose(block) or (is_ground_loose and not block.boxes):
+            for x, z in product(range(x1, x2 + 1, _TILE), range(z1, z2 + 1, _TILE)):
+                yield from restless(voxels, (x, y1, z), (min(x + _TILE - 1, x2), y2, min(z + _TILE - 1, z2)))
+    # One block of still water or lava hangs where it is, unless a neighbour is drawn after it.
+    neighbours = [
+        Extent((x + dx + 0.5, y + dy + 0.25, z + dz + 0.5), 0.5, 0.5, since)
+        for (x, y, z), since in lone
+        for dx, dy, dz in _AROUND
+    ]
+    for index in np.flatnonzero(scenery.deletes(neighbours)).tolist():
+        yield lone[index // len(_AROUND)][0]
 
 
 def is_loose(block: Block) -> bool:

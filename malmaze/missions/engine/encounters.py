@@ -8,6 +8,7 @@ from math import cos, sin, sqrt, tau
 
 from ..world.area import Position
 from .entities import ITEM_LIFETIME, Entity
+from .inventory import CARRYING_SLOTS, OFF_HAND
 from .items import EMPTY
 from .player import MORTAL_MODES, SPECTATOR
 from .state import State
@@ -21,6 +22,8 @@ _SIGHT_OF_MOBS = 35  # blocks; a zombie's, which sees furthest of the common one
 _AGEING_INTERVAL = 20  # ticks between looks for items that have lain too long
 _PUSH = 0.05
 _LONG_DELAY = 40  # ticks until what the player let fall can be picked up again
+_POWER = {"redstone_block", "redstone_torch"}
+_MACHINES = {"tnt", "piston", "sticky_piston", "dispenser", "dropper", "iron_door", "command_block"}
 _PORTALS = ("portal", "end_portal", "end_gateway")
 _WIRED = (
     "redstone",
@@ -66,6 +69,19 @@ class Encounters:
                         self.is_waiting = True
                 elif entity.mob and overlapping([entity.box], player.box):
                     _push(state, entity)
+
+
+def note_what_is_left_out(state: State) -> None:
+    """Of the things in a mission that work by themselves in Minecraft."""
+    boxes = state.mission.scenery.boxes
+    kinds = {box.block.kind for box in boxes}
+    fires = (box for box in boxes if box.block.kind == "fire")
+    if any(state.voxels[box.area.x1, box.y1 - 1, box.area.z1].kind != "netherrack" for box in fires):
+        state.note("In Minecraft fire spreads and burns out; here it stays as it is drawn.")
+    if kinds & _POWER and kinds & _MACHINES:
+        state.note(f"Redstone is not simulated, so the {min(kinds & _MACHINES)} is never powered.")
+    if any(stack.size for stack in state.inventory.slots[CARRYING_SLOTS:OFF_HAND]):
+        state.note("In Minecraft armour softens the harm of lava, fire and cactus; here it does not.")
 
 
 def merge(state: State, item: Entity) -> None:

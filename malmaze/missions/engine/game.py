@@ -15,7 +15,7 @@ from .camera.figures import Figure
 from .camera.frames import Shot, take_shot
 from .commands.continuous import hold_keys
 from .commands.dispatch import Commands
-from .encounters import Encounters, drop_everything, merge
+from .encounters import Encounters, drop_everything, merge, note_what_is_left_out
 from .entities import Entity
 from .handlers import DIED
 from .kept import Kept
@@ -57,6 +57,7 @@ class Game(State):
         self._figures: tuple[Figure, ...] = ()
         self._figures_version = -1
         self._is_stirred = True  # something was done whose result no tick has shown yet
+        note_what_is_left_out(self)
 
     def send(self, text: str) -> None:
         """Queue a command, or several on lines of their own. They run at the end of the next tick."""
@@ -74,6 +75,8 @@ class Game(State):
             or keys.turn
             or keys.pitch
             or self.entities.moving
+            or self.changed_cells
+            or self._block_updates
             or self._encounters.is_waiting
             or not physics.is_at_rest(self.player, self.voxels)
         )

@@ -32,6 +32,8 @@ class Level:
     signs: dict[Position, tuple[str, ...]] = field(default_factory=dict)
     effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # the strength, and the ticks left
     rules: dict[str, bool] = field(default_factory=lambda: {"doDaylightCycle": True, "doTileDrops": True})
+    unsettled: set[Position] = field(default_factory=set)  # blocks that wait for their turn to fall or flow
+    is_loose: bool = False  # whether it may have such blocks at all
     experience: int = 0
     is_peaceful: bool = False
     day_time: int = 0

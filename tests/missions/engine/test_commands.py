@@ -138,8 +138,8 @@ def test_a_chat_command_that_minecraft_rejects_is_noted():
 
 WORDS = st.sampled_from(
     [
-        *["0", "1", "-1", "4", "2.5", "~", "~2", "nan", "1e99", "²", "@p", "@e", "@e[c=-1]", "@e[r=x]", "stone", "air", "item", "pig", "set", "clear", "entity", "{}", "chest:0"],
-        "",
+        *("0", "1", "-1", "4", "2.5", "~", "~2", "nan", "1e99", "²", "", "{}", "chest:0"),
+        *("@p", "@e", "@e[c=-1]", "@e[r=x]", "stone", "air", "item", "pig", "set", "clear", "entity"),
     ]
 )
 VERBS = st.sampled_from(

@@ -152,3 +152,24 @@ def test_water_makes_for_the_nearest_drop_and_hardens_lava():
     game = play(block(20, 4, 0, "flowing_water") + block(22, 3, 0, "lava")).wait(11)
     assert game.voxels[21, 4, 0].liquid and not game.voxels[19, 4, 0].liquid
     assert game.wait(10).voxels[22, 3, 0].name == "obsidian"
+
+
+def test_one_still_block_of_lava_flows_only_if_a_neighbour_is_drawn_after_it():
+    lava, stone = block(20, 4, 0, "lava"), block(21, 4, 0, "stone")
+    assert [play(each).wait(40).voxels[19, 4, 0].liquid for each in (stone + lava, lava + stone)] == [
+        None,
+        "lava",
+    ]
+
+
+def test_the_last_missions_water_flows_into_what_this_one_clears():
+    kept = Kept()
+    play(cuboid(20, 3, 0, 21, 3, 0, "water"), kept=kept).wait(10)
+    assert play(block(22, 3, 0, "air"), kept=kept).wait(10).voxels[22, 3, 0].liquid == "water"
+
+
+def test_what_works_by_itself_in_minecraft_is_noted():
+    drawing = block(5, 4, 5, "fire") + block(9, 4, 9, "tnt") + block(9, 4, 8, "redstone_block")
+    notes = " ".join(play(drawing, inventory=slot(39, "iron_helmet")).notes)
+    assert "fire spreads" in notes and "tnt is never powered" in notes and "armour" in notes
+    assert not play(block(5, 3, 5, "netherrack") + block(5, 4, 5, "fire")).notes

@@ -51,10 +51,7 @@ def test_the_servers_time_limit_is_paid_by_its_description():
 
 
 def test_death_is_paid():
-    game = play(
-        block(1, 3, 0, "lava"),
-        '<RewardForMissionEnd rewardForDeath="-50"><Reward description="x" reward="1"/></RewardForMissionEnd>',
-    )
+    game = play(block(1, 3, 0, "lava"), '<RewardForMissionEnd rewardForDeath="-50"/>')
     assert game.do("moveeast 1").wait(40).paid == {0: -50}
 
 
@@ -84,7 +81,8 @@ def test_an_item_falls_is_picked_up_from_the_next_cell_and_ends_the_mission():
 def test_possessing(sparse, paid):
     handlers = f"""<RewardForPossessingItem Sparse="{sparse}"><Item type="coal" amount="2" reward="4"/>
     </RewardForPossessingItem>
-    <AgentQuitFromPossessingItem><Item type="coal" amount="3" description="rich"/></AgentQuitFromPossessingItem>"""
+    <AgentQuitFromPossessingItem><Item type="coal" amount="3" description="rich"/>
+    </AgentQuitFromPossessingItem>"""
     game = play("".join(item(x, 4, 0, "coal") for x in (2, 3, 4)), handlers)
     assert [game.do("moveeast 1").paid[0] for _ in range(3)] == paid and game.ending.description == "rich"
 

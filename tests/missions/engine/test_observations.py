@@ -25,7 +25,8 @@ def test_a_grid_runs_x_then_z_then_y():
 
 def test_nearby_entities_come_at_their_frequency():
     ranges = """<ObservationFromNearbyEntities>
-    <Range name="near" xrange="5" yrange="2" zrange="5" update_frequency="20"/></ObservationFromNearbyEntities>"""
+    <Range name="near" xrange="5" yrange="2" zrange="5" update_frequency="20"/>
+    </ObservationFromNearbyEntities>"""
     game = play(item(4, 4, 0, "planks", 'variant="birch"') + item(6, 4, 0, "apple"), ranges)
     assert game.wait(19).seen == {}
     agent, planks = game.wait().seen["near"]
@@ -54,7 +55,8 @@ def test_the_hotbar_and_the_inventory():
 
 
 def test_distance_chat_and_compass():
-    handlers = """<ObservationFromDistance><Marker name="Home" x="3.5" y="4" z="4.5"/></ObservationFromDistance>
+    handlers = """<ObservationFromDistance><Marker name="Home" x="3.5" y="4" z="4.5"/>
+    </ObservationFromDistance>
     <ObservationFromChat/><ObservationFromCompass/>"""
     game = play(handlers=handlers).hold("chat hi", 1)
     assert game.seen == {"distanceFromHome": 5, "Chat": ["<tester> hi"], "set": False}
