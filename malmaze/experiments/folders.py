@@ -331,7 +331,12 @@ def read_subject(folder: Path, manifest: Manifest) -> Subject:
     source = _read_level(folder, manifest)
     parse_level = partial(_parse_level, source, folder, manifest)
     if manifest.format == 1:
-        return Subject(source, _parse_level(format_1.readable(source, manifest.level_copy), folder, manifest))
+        return Subject(
+            source,
+            format_1.read_level(
+                source, manifest.level_copy, partial(_parse_level, folder=folder, manifest=manifest)
+            ),
+        )
     if not (folder / SKETCH).exists():  # stopped while it was being set up
         return Subject(source, parse_level())
     return Subject(source, read_json(folder / SKETCH, Sketch), parse_level)

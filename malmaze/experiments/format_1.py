@@ -4,9 +4,12 @@ Both are worked out from the level's copy, and the folder is left as it is. The 
 release's rule of movement, which stands here as it was then, faults included. Do not correct it.
 """
 
+import re
+from collections.abc import Callable
 from functools import cached_property
 
 from ..agent.loop import Run
+from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from ..missions.world.area import Position
 from .step_log import Effect, State
@@ -19,6 +22,10 @@ stone_button reeds portal pumpkin_stem melon_stem vine nether_wart end_portal tr
 potatoes wooden_button light_weighted_pressure_plate heavy_weighted_pressure_plate activator_rail double_plant
 standing_banner wall_banner beetroots end_gateway structure_void"""
 _PASSABLE = frozenset(_PASSABLE_NAMES.split())
+_OVERLOOKED = re.compile(
+    r"ModSettings|ServerInitialConditions|Inventory|EnderBoxInventory|ObservationFrom\w+|\w+Producer"
+    r"|(?!DiscreteMovement)\w+Commands|DrawEntity|DrawItem"
+)
 _WAYS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _MOVES = {  # dx, dz, whether it jumps, and how many columns it reaches
     letter: (dx, dz, jumps, reach)
@@ -27,13 +34,26 @@ _MOVES = {  # dx, dz, whether it jumps, and how many columns it reaches
 } | {".": (0, 0, False, 0)}
 
 
-def readable(source: bytes, level_copy: str) -> bytes:
-    """That release overlooked misspelt names, which are refused today."""
-    if not level_copy.endswith(".xml"):
-        return source
+def read_level(source: bytes, level_copy: str, parse: Callable[[bytes], Maze]) -> Maze:
+    """A mission that is refused today is read without what that release overlooked."""
+    try:
+        return parse(source)
+    except MalmazeError:
+        if not level_copy.endswith(".xml"):
+            raise
+    from lxml import etree
+
+    from ..missions.formats.malmo.markup import parse_xml
     from ..missions.formats.malmo.spelling import without_misspellings
 
-    return without_misspellings(source, level_copy)
+    root = parse_xml(without_misspellings(source, level_copy), level_copy).element
+    for parent in list(root.iter("{*}*")):
+        for child in list(parent.iterchildren("{*}*")):
+            if _OVERLOOKED.fullmatch(etree.QName(child).localname):
+                parent.remove(child)
+    for placement in root.iter("{*}Placement"):
+        etree.strip_attributes(placement, "yaw", "pitch")
+    return parse(etree.tostring(root))
 
 
 class Tracer:

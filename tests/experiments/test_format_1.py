@@ -19,7 +19,7 @@ def unfinished(name):
     return contents("old")
 
 
-@pytest.mark.parametrize("name", ["doorway", "wall-on-lava", "fence", "deep-fall", "misspelt"])
+@pytest.mark.parametrize("name", ["doorway", "wall-on-lava", "fence", "deep-fall", "misspelt", "template"])
 def test_a_training_keeps_its_runs_and_route_where_a_rule_was_corrected(name):
     shutil.copytree(OLD / name, "old")
     training, saved = malmaze.resume("old"), json.loads(Path("old/result.json").read_text())
