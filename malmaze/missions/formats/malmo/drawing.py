@@ -24,8 +24,6 @@ class Canvas:
     def __init__(self) -> None:
         self.boxes: list[Box] = []
         self.things: list[tuple[int, Node]] = []  # entities, containers and signs, after so many boxes
-        self.items: set[str] = set()
-        self.entities: list[Node] = []
         self.area: Area | None = None
         self.maze_cells = self._blocks = self._shapes = 0
         self._sections: set[Position] = set()
@@ -45,7 +43,7 @@ class Canvas:
                 box = Box(area, max(y1, 0), min(y2, WORLD_HEIGHT - 1), block, line)
                 self._count(node, box)
                 if not (self.area and self.area.covers(area)):
-                    self.cover(node, area)
+                    self.area = area.joined(self.area or area)
                 self.boxes.append(box)
             node.require_within(self._shapes, limits.DRAWN_SHAPES, "cuboids and columns drawn", "draw less")
 
@@ -73,10 +71,6 @@ class Canvas:
             self._sparing.update(range(before, len(self.boxes)))
         if tag in _FILLED or tag in _ENTITIES:
             self.things.append((len(self.boxes), shape))
-        if tag == "DrawItem":
-            self.items.add(shape.text("type").strip())
-        elif tag == "DrawEntity":
-            self.entities.append(shape)
 
 
 def _block(shape: Node, attribute: str = "type") -> Block:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import limits
-from ...engine.handlers import Marker, Quit
 from ...errors import MalmazeError
 from ...world.area import Area, Place
 from ...world.blocks import AIR, BLOCK_TYPES, COLOURS, Block
@@ -61,14 +60,6 @@ class DrawnMaze(NamedTuple):
     subgoals: tuple[Point, ...]  # for AddNavigationObservations, from the start to the end
     items: tuple[WaypointItem, ...]
     is_random: bool
-
-
-def draw_maze(decorator: Node, canvas: Canvas, notes: list[str]) -> tuple[Point, list[Quit]]:
-    maze = read_maze(decorator, canvas, notes)
-    canvas.items.update(item.type for item in maze.items)
-    end = Marker(*maze.end, tolerance=maze.tolerance)
-    producers = decorator.children("AddQuitProducer")
-    return maze.start, [Quit(end, each.text("description", ""), line=each.line) for each in producers]
 
 
 def read_maze(decorator: Node, canvas: Canvas, notes: list[str], seed: int | None = None) -> DrawnMaze:
