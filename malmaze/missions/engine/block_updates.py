@@ -81,41 +81,50 @@ def restless(voxels: Voxels, low: Position, high: Position) -> list[Position]:
     """The cells in a box, or next to it, that have room to fall or flow."""
     (x1, y1, z1), (x2, y2, z2) = low, high
     numbers = voxels.array((x1 - 2, y1 - 2, z1 - 2), (x2 + 2, y2 + 1, z2 + 2))
-    present = [BLOCKS[number] for number in np.flatnonzero(np.bincount(numbers.ravel())).tolist()]
+    counts = np.bincount(numbers.ravel())
+    present = [BLOCKS[number] for number in np.flatnonzero(counts).tolist()]
     if not any(map(is_loose, present)):
         return []
-    is_liquid, is_falling, is_water, is_lava, is_open, gives_way = (
-        np.isin(numbers, [block.number for block in present if test(block)])
-        for test in (
-            lambda block: block.liquid,
-            lambda block: block.kind in _FALLING,
-            lambda block: block.liquid == "water",
-            lambda block: block.liquid == "lava",
-            flow.is_washed_away,
-            _gives_way,
+    facts = np.zeros((5, len(counts)), bool)
+    for block in present:
+        liquids = (block.liquid == "water", block.liquid == "lava")
+        facts[:, block.number] = (
+            *liquids,
+            block.kind in _FALLING,
+            flow.is_washed_away(block),
+            _gives_way(block),
         )
-    )
+    is_water, is_lava, is_falling, is_open, gives_way = facts.take(numbers, axis=1)
     here, below = np.s_[1:-1, 1:, 1:-1], np.s_[1:-1, :-1, 1:-1]
     ways = (below, np.s_[:-2, 1:, 1:-1], np.s_[2:, 1:, 1:-1], np.s_[1:-1, 1:, :-2], np.s_[1:-1, 1:, 2:])
     moves = is_falling[here] & gives_way[below]
+    takes_water, takes_lava = is_open | is_lava, is_open | is_water
     for way in ways:
-        moves |= (
-            is_liquid[here] & is_open[way] | is_lava[here] & is_water[way] | is_water[here] & is_lava[way]
-        )
+        moves |= is_water[here] & takes_water[way] | is_lava[here] & takes_lava[way]
     return [(x + x1 - 1, y + y1 - 1, z + z1 - 1) for x, y, z in np.argwhere(moves).tolist() if y + y1 > 1]
 
 
 def restless_when_drawn(scenery: Scenery, voxels: Voxels, is_ground_loose: bool) -> Iterator[Position]:
     """The cells that a drawing sets moving: its own loose blocks, and those of the ground that it bares."""
+    suspects = [
+        (number, box)
+        for number, box in enumerate(scenery.boxes, 1)
+        if is_loose(box.block) or (is_ground_loose and not box.block.boxes)
+    ]
+    arena = scenery.arena
+    if suspects and arena.longer_side <= _TILE:  # in most missions nothing moves, and one look shows it
+        low, high = min(box.y1 for _, box in suspects), max(box.y2 for _, box in suspects)
+        if not restless(voxels, (arena.x1, low, arena.z1), (arena.x2, high, arena.z2)):
+            return
     lone: list[tuple[Position, int]] = []
-    for number, ((x1, z1, x2, z2), y1, y2, block, _) in enumerate(scenery.boxes, 1):
+    for number, ((x1, z1, x2, z2), y1, y2, block, _) in suspects:
         if block.kind == block.liquid and (x1, y1, z1) == (x2, y2, z2):
             lone += [
                 (cell, number)
                 for cell in restless(voxels, (x1, y1, z1), (x1, y1, z1))
                 if cell == (x1, y1, z1)
             ]
-        elif is_loose(block) or (is_ground_loose and not block.boxes):
+        else:
             for x, z in product(range(x1, x2 + 1, _TILE), range(z1, z2 + 1, _TILE)):
                 yield from restless(voxels, (x, y1, z), (min(x + _TILE - 1, x2), y2, min(z + _TILE - 1, z2)))
     # One block of still water or lava hangs where it is, unless a neighbour is drawn after it.

@@ -5,7 +5,7 @@ The others are made by its client, and are up to date.
 """
 
 from collections.abc import Callable
-from math import atan2, degrees, dist, floor, fmod, remainder
+from math import atan2, degrees, dist, floor, fmod, prod, remainder
 
 import msgspec
 
@@ -20,7 +20,7 @@ from .sight import Json, looks, nearby, ray
 from .state import State
 
 _encode = msgspec.json.Encoder().encode
-_REMEMBERED_GRIDS = 1024
+_REMEMBERED_BLOCKS = 200_000  # of grids that may be asked for again
 
 
 class Observations:
@@ -29,6 +29,11 @@ class Observations:
         self._writers = [_WRITERS[kind] for kind in self._senses.kinds if kind in _WRITERS]
         self._grids: dict[tuple[Grid, Position], msgspec.Raw] = {}
         self._grids_version = -1
+        sizes = (
+            prod(abs(b - a) + 1 for a, b in zip(each.low, each.high, strict=True))
+            for each in self._senses.grids
+        )
+        self._most_grids = _REMEMBERED_BLOCKS // max(sizes, default=1)
         self._slots: dict[str, tuple[list[Stack], Json]] = {}
         self._subgoal = 0
         self.report(state)
@@ -84,9 +89,7 @@ class Observations:
 
     def _grid(self, state: State, seen: Json) -> None:
         voxels, (x, y, z) = state.voxels, self._reported[0]
-        if voxels.version != self._grids_version or len(self._grids) > _REMEMBERED_GRIDS // len(
-            self._senses.grids or [0]
-        ):
+        if voxels.version != self._grids_version or len(self._grids) > self._most_grids:
             self._grids, self._grids_version = {}, voxels.version
         feet = (floor(x), floor(y), floor(z))
         for grid in self._senses.grids:
