@@ -15,6 +15,7 @@ from .agent.neighbours import imports_restored
 from .agent.settings import settings_for
 from .experiments.arguments import real_number, whole_number
 from .experiments.folders import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
+from .experiments.logs import Log
 from .experiments.results import Training
 from .experiments.resuming import agent_name, checksums_of
 from .experiments.routes import BestRoute, best_route
@@ -180,9 +181,9 @@ def read_folder(folder: Location) -> Source | Sweeps:
     return sources.read_folder(Path(folder))
 
 
-def describe(subject: Maze | BestRoute | Training | Sweep | Sweeps) -> str:
+def describe(subject: Maze | BestRoute | Source | Sweeps) -> str:
     """The text that the command line prints for it."""
-    from .analysis.summaries import maze_text, route_text, training_text
+    from .analysis.summaries import log_text, maze_text, route_text, training_text
 
     if isinstance(subject, Maze):
         return maze_text(subject)
@@ -190,6 +191,8 @@ def describe(subject: Maze | BestRoute | Training | Sweep | Sweeps) -> str:
         return route_text(subject)
     if isinstance(subject, Training):
         return training_text(subject)
+    if isinstance(subject, Log):
+        return log_text(subject)
     from .analysis.ranking import Sweep
     from .analysis.sweep_summary import sweep_text, sweeps_text
 

@@ -70,7 +70,9 @@ def _section(source: Training | Sweep) -> dict[str, Any]:
         "heading": f"Sweep on {maze.name}",
         "facts": {"Size": sweep_size(source)} | maze_facts(maze),
         "notes": [*failure_lines(source.results), *maze.notes],
-        "command": command_for(source.subject, source.plan.settings, source.folder, source.plan.seeds),
+        "command": command_for(
+            source.subject, source.plan.settings, source.folder, source.plan.seeds, source.time_limit
+        ),
         "ranking": ranking_table(source, SYMBOLS),
         "key": ranking_key(source),
         "pictures": list(sweep_pictures(source)),

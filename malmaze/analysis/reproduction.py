@@ -11,7 +11,11 @@ from .wording import RATES, shell
 
 
 def command_for(
-    subject: Subject, settings: Sequence[Settings], folder: Path | None, seeds: int | None = None
+    subject: Subject,
+    settings: Sequence[Settings],
+    folder: Path | None,
+    seeds: int | None = None,
+    time_limit: float | None = None,
 ) -> str:
     maze, first = subject.sketch, settings[0]
     level = folder / level_copy_name(subject.source, maze.file) if folder and maze.file == TEXT else maze.file
@@ -27,5 +31,6 @@ def command_for(
         if is_named or values != [getattr(usual, name)]:
             words += [f"--{name}", ",".join(map(str, values))]
     words += ["--seeds", seeds] if seeds else []
+    words += ["--time-limit", time_limit] if time_limit else []
     words += ["--slip", maze.slip, "--mistime", maze.mistime] if maze.chance_was_changed else []
     return shell(*words)

@@ -4,6 +4,7 @@ from itertools import groupby, pairwise
 from math import lcm
 
 from ..agent.explorer.audit import SHORTFALL
+from ..experiments.logs import Log
 from ..experiments.results import Training
 from ..experiments.routes import BestRoute
 from ..experiments.sketch import Sketch, sketch_of
@@ -66,6 +67,13 @@ def route_text(route: BestRoute) -> str:
     return "\n\n".join(
         [f"{route.level}, the best route", picture, fact_table(facts), *map(as_note, route.notes)]
     )
+
+
+def log_text(log: Log) -> str:
+    text = f"{log.name}: {counted(len(log.rewards), 'mission')}"
+    if log.rewards:
+        text += f"; the best paid {number(max(log.rewards))} and the last {number(log.rewards[-1])}"
+    return text
 
 
 def _route_marks(actions: list[str], path: list[Position]) -> dict[Place, str]:

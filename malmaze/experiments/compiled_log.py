@@ -21,7 +21,7 @@ Standing = tuple[int, int, int]  # the simulator's cell, life and collected priz
 
 
 def _follow(
-    table: np.ndarray, columns: np.ndarray, actions: bytes, moves: bytes, row: int, step: int
+    table: np.ndarray, columns: np.ndarray, actions: np.ndarray, moves: np.ndarray, row: int, step: int
 ) -> tuple[int, int]:
     """The row and the step at which the table has no answer, or those of the run's last step."""
     while step < len(actions) - 1:
@@ -49,16 +49,22 @@ class CompiledLog:
         self._last_steps: set[tuple[int, str, str, str]] = set()
         self._simulator = Simulator(maze)
         self._starts = {start: cell for cell, start in enumerate(maze.starts)}
+        self._start_rows: dict[Position, int] = {}
 
     def note_run(self, number: int, run: Run) -> None:
-        actions, moves = run.actions.encode(), run.moves.encode()
-        row, step = self._start_row(run.start), 0
+        actions = np.frombuffer(run.actions.encode(), np.uint8)  # numba takes arrays far faster than bytes
+        moves = actions if run.moves == run.actions else np.frombuffer(run.moves.encode(), np.uint8)
+        if run.start not in self._start_rows:
+            standing = self._starts[run.start], FULL_LIFE, 0
+            self._start_rows[run.start] = self._row(State(*run.start), standing)
+        row, step = self._start_rows[run.start], 0
         while True:
             row, step = _compiled_follow(self._table, self._columns, actions, moves, row, step)
             if step == len(actions) - 1:
                 break
             following = self._row(*self._ask(number, run, row, step, ""))
             self._table[row, self._columns[actions[step]] + (moves[step] != actions[step])] = following
+            row, step = following, step + 1
         if (last := (row, run.actions[-1], run.moves[-1], run.ending)) not in self._last_steps:
             self._last_steps.add(last)
             self._ask(number, run, row, step, run.ending)
@@ -72,9 +78,6 @@ class CompiledLog:
         effect = Effect(State.of(simulator.observe()), reward)
         self._log.note(number, step + 1, Cause(state, action, move, ending), effect)
         return effect.state, (simulator.cell, simulator.life, simulator.collected)
-
-    def _start_row(self, start: Position) -> int:
-        return self._row(State(*start), (self._starts[start], FULL_LIFE, 0))
 
     def _row(self, state: State, standing: Standing) -> int:
         if state not in self._rows:

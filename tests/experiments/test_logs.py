@@ -131,6 +131,7 @@ def test_a_scripts_missions_are_saved_as_they_end():
         save(-1, "", [])
     log = malmaze.read_folder("out")
     assert (log.name, log.rewards, log.endings) == ("mine.py", [5.5, -1], ['\'=goal, "at last"', ""])
+    assert malmaze.describe(log) == "mine.py: 2 missions; the best paid 5.5 and the last -1"
     assert paths_figure(log).axes[0].lines[0].get_xydata().tolist() == [[0, 0], [1, 2]]
     assert malmaze.plot("out") == [Path("out/curves.png"), Path("out/paths.png")]
     assert "The paths of mine.py" in malmaze.report("out").read_text(encoding="utf-8")
