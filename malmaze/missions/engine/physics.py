@@ -11,7 +11,7 @@ from math import floor, hypot
 from ..world.area import Position
 from ..world.voxels import Voxels
 from . import health, motion
-from .collision import SKIN
+from .collision import SKIN, look_around
 from .floats import single
 from .liquids import is_under_water
 from .player import Player
@@ -25,27 +25,21 @@ _SWIM_EFFORT, _SPRINT_EFFORT = 0.0001, 0.001  # for each centimetre
 
 
 def tick(player: Player, voxels: Voxels) -> None:
+    """The server's part comes first, since Malmo observes just after the client's report has arrived."""
     if player.life > 0:
-        is_plain = update(player, voxels)
+        health.live(player, voxels, look_around(player, voxels).is_plain)
         if player.life > 0:
-            health.live(player, voxels, is_plain)
+            update(player, voxels)
 
 
-def update(player: Player, voxels: Voxels) -> bool:
-    """The client's part of a tick, which Malmo also runs after some commands.
-
-    Tells whether the surroundings are plain.
-    """
-    near = player.surroundings
-    if near is None or not _stays_resting(player, voxels):
+def update(player: Player, voxels: Voxels) -> None:
+    """The client's part of a tick, which Malmo also runs after some commands."""
+    if not _stays_resting(player, voxels):
         motion.advance(player, voxels)
-        near = player.surroundings
-        assert near is not None
     elif player.ticks_since_report < REPORT_INTERVAL - 1:
         player.ticks_since_report += 1
-        return near.is_plain
-    _report(player, voxels, near.is_plain)
-    return near.is_plain
+        return
+    _report(player, voxels, look_around(player, voxels).is_plain)
 
 
 def is_at_rest(player: Player, voxels: Voxels) -> bool:

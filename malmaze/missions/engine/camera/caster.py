@@ -94,7 +94,7 @@ def _direction(ahead: Vector, right: Vector, up: Vector, across: float, above: f
 
 @_inlined
 def _crossing(low: Vector, high: Vector, start: Vector, inverse: Vector) -> tuple[float, float, int]:
-    """Where a ray enters a box and where it leaves (the slab test), and the axis of the face that it enters."""
+    """Where a ray enters and leaves a box (the slab test), and the axis of the face that it enters."""
     x1, x2 = (low[0] - start[0]) * inverse[0], (high[0] - start[0]) * inverse[0]
     y1, y2 = (low[1] - start[1]) * inverse[1], (high[1] - start[1]) * inverse[1]
     z1, z2 = (low[2] - start[2]) * inverse[2], (high[2] - start[2]) * inverse[2]

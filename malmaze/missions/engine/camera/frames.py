@@ -1,6 +1,6 @@
 """The frames of Malmo's four video producers.
 
-Each tick takes a shot, which only notes what there is to see. Nothing is drawn until its pixels are asked for.
+Each tick takes a shot, which only notes what there is to see. Nothing is drawn until its pixels are read.
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from .view import FIELD_OF_VIEW, VIEW_DISTANCE, Picture, Pose, frozen, render
 FIRST_PERSON, BEHIND, FACING = 0, 1, 2  # VideoProducer's viewpoints
 NEAR_PLANE, FAR_PLANE = 0.05, VIEW_DISTANCE * sqrt(2)
 
-_LEAN = 0.05  # Minecraft's camera is this far in front of the eye
+LEAN = 0.05  # Minecraft's camera is this far in front of the eye
 _BOOM, _BOOM_CLEARANCE = 4.0, 0.1  # the other viewpoints are this far off, unless a block is in the way
 _FLYING_ZOOM, _SPRINTING_ZOOM, _WATER_ZOOM = 1.1, 1.15, 60 / 70
 _LUMINANCE = np.array((0.2126, 0.7152, 0.0722), np.float32)
@@ -78,7 +78,7 @@ def _pose(shot: Shot) -> Pose:
     if shot.viewpoint == FACING:
         yaw, pitch = yaw + 180, -pitch
     dx, dy, dz = look_vector(yaw, pitch)
-    ahead = _LEAN if shot.viewpoint == FIRST_PERSON else -_room_for_boom(shot, (-dx, -dy, -dz))
+    ahead = LEAN if shot.viewpoint == FIRST_PERSON else -_room_for_boom(shot, (-dx, -dy, -dz))
     x, y, z = shot.eye
     return Pose(x + dx * ahead, y + dy * ahead, z + dz * ahead, yaw, pitch)
 

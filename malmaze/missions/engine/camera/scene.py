@@ -4,7 +4,7 @@ Sections that are alike are prepared and held once, so flat ground costs next to
 """
 
 from functools import cache, lru_cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +54,7 @@ def _scene(voxels: Voxels, square_x: int, square_z: int, reach: int) -> Scene:
     table, top = [], 1
     for x, z in product(xs, zs):
         column = [voxels.section((x, y, z)) for y in range(ys.start, ys.stop + 1)]
-        for level, (numbers, above) in enumerate(zip(column, column[1:], strict=False)):
+        for level, (numbers, above) in enumerate(pairwise(column)):
             key = id(numbers), id(above)
             if key not in known:
                 section = _section(np.concatenate((numbers, above[:, :1]), axis=1).tobytes())
@@ -69,9 +69,11 @@ def _scene(voxels: Voxels, square_x: int, square_z: int, reach: int) -> Scene:
                 top = max(top, level * SIDE + section.top)
     sections = np.array(table, np.int32).reshape(len(xs), len(zs), len(ys))
     _look_number(AIR, FULL)  # the tables are never empty
-    *look_tables, map_colours = _look_tables(len(_LOOKS))
+    facts, boxes, textures, map_colours = _look_tables(len(_LOOKS))
     origin = xs.start * SIDE, ys.start * SIDE, zs.start * SIDE
-    return Scene(origin, top, (sections, np.stack(pool).reshape(len(pool), -1), *look_tables), map_colours)
+    return Scene(
+        origin, top, (sections, np.stack(pool).reshape(len(pool), -1), facts, boxes, textures), map_colours
+    )
 
 
 @lru_cache(2048)
