@@ -1,7 +1,7 @@
 """The transition table: every motion from every cell that the agent can get to."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -161,7 +161,8 @@ class _Search:
         self.steps = np.zeros(0, np.int64)  # by outcome: what it adds to a code; 0 where it ends the run
         self._layers: list[Layer] = []
         self._asked: set[tuple[Place, int]] = set()
-        self._targets: dict[int, list[int]] = {}  # of the cells in those layers that are still to be visited
+        self._exits: dict[int, tuple[int, ...]] = {}  # of the cells in those layers still to be visited
+        self._distinct_steps = cache(_distinct_steps)
 
     def encode(self, cells: np.ndarray) -> np.ndarray:
         codes: np.ndarray = (cells - self._corner) @ self._strides
@@ -175,14 +176,14 @@ class _Search:
 
     def reach(self, starts: Sequence[Position]) -> list[int]:
         queue: list[int] = self.encode(np.array(starts)).tolist()
-        seen, targets = set(queue), self._targets
+        seen, exits = set(queue), self._exits
         for code in queue:
-            if code not in targets:
+            if code not in exits:
                 what = "cells or more within the agent's reach"
                 limits.require_within(len(queue), limits.REACHED_CELLS, what, "wall it in")
                 self._add_layer(code)
-            for target in targets.pop(code):
-                if target not in seen:
+            for step in exits.pop(code):
+                if (target := code + step) not in seen:
                     seen.add(target)
                     queue.append(target)
         return queue
@@ -191,7 +192,7 @@ class _Search:
         known = np.concatenate([self.encode(layer.cells) for layer in self._layers])
         numbers = np.concatenate([layer.outcome_numbers for layer in self._layers])
         order = np.argsort(known)
-        found: np.ndarray = numbers[order[np.searchsorted(known, codes, sorter=order)]]
+        found: np.ndarray = numbers[order[np.searchsorted(known[order], codes)]]
         return found
 
     def _add_layer(self, code: int) -> None:
@@ -204,10 +205,16 @@ class _Search:
             fresh = self.neighbourhoods.outcomes[len(self.steps) :]
             moves = np.array([(0, 0, 0) if each.ending else each.position for each in fresh], np.int64)
             self.steps = np.concatenate([self.steps, moves.reshape(-1, 3) @ self._strides])
-            codes = self.encode(layer.cells)
-            targets = codes[:, None] + self.steps[layer.outcome_numbers]
-            self._targets.update(zip(codes.tolist(), targets.tolist(), strict=True))
-        if code not in self._targets:  # a start inside a block, or with no floor
+            steps = self.steps[layer.outcome_numbers]
+            rows = steps.view(f"V{steps.shape[1] * steps.itemsize}").ravel().tolist()
+            exits = map(self._distinct_steps, rows)
+            self._exits.update(zip(self.encode(layer.cells).tolist(), exits, strict=True))
+        if code not in self._exits:  # a start inside a block, or with no floor
             stays = np.full((1, len(self.neighbourhoods.motions)), STAY, np.int32)
             self._layers.append(Layer(cells, stays))
-            self._targets[code] = []
+            self._exits[code] = ()
+
+
+def _distinct_steps(row: bytes) -> tuple[int, ...]:
+    """Those of a cell's steps that lead somewhere else. Many cells have the same ones, and share them."""
+    return tuple(dict.fromkeys(filter(None, memoryview(row).cast("q"))))
