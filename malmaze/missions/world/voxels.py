@@ -127,6 +127,10 @@ class Voxels:
             numbers[outside] = self.section(key)[inside]
         return numbers
 
+    def column(self, x: int, z: int) -> Numbers:
+        """The numbers at all of `heights`, from the bottom up."""
+        return self.array((x, self.heights[0], z), (x, self.heights[-1], z)).ravel()
+
     def collision_boxes(self, x: int, y: int, z: int) -> Shape:
         """Measured from the block's own lowest corner. Fences, walls and gates are 1.5 high."""
         block = self[x, y, z]

@@ -43,6 +43,7 @@ def test_voxels_and_their_copies_agree_with_plain_arrays(changes):
         assert voxels[low] is voxels[high] is block and voxels.version > version
     for voxels, plain in pairs:
         assert (voxels.array((-REACH,) * 3, (REACH,) * 3) == plain).all()
+        assert (voxels.column(-1, 2)[: REACH + 1] == plain[REACH - 1, REACH:, REACH + 2]).all()
 
 
 def test_memory_follows_neither_the_span_nor_a_cuboids_size():
