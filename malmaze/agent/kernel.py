@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit, uint32, uint64
 from numba.extending import register_jitable
 
 from ..missions.model.rng import LEARNER, WORLD, next_random, random_word, scramble, seeded, uniform
@@ -170,7 +170,7 @@ def kernel_for(
         assert edition >= 0
         # From these the compiler learns which parts of `take_step` it can drop.
         assert maze.moves == actions * variants
-        assert (maze.period > 0) == has_zombies
+        assert (maze.period != 0) == has_zombies
         assert maze.has_history == has_history
         values, lanes, (seeds, runs) = table.values, table.lanes, log.rewards.shape
         busy = next_trial = len(lanes)
@@ -195,8 +195,9 @@ def kernel_for(
                 lane.world_rng = rng if chance > 0 else lane.world_rng
             if keeps_moves:
                 log.moves[written], written = move, written + 1
+            # An index without a sign saves a check for a negative one.
             ending, cell, life, collected, reward = take_step(
-                maze, lane.cell, lane.life, lane.collected, move, lane.step, lane.phase
+                maze, uint32(lane.cell), lane.life, lane.collected, uint32(move), step - 1, uint32(lane.phase)
             )
             future, slot = 0.0, uint64(row * actions + action)
             if not ending or ending == TIMED_OUT:
@@ -212,9 +213,10 @@ def kernel_for(
                 if on_policy:
                     lane.action = _choice(lane, ties, actions)
                     future = values[uint64(following * actions + lane.action)]
+                if not ending:
+                    _learn(values, slot, lane, learning, reward, future)
+                    continue
             _learn(values, slot, lane, learning, reward, future)
-            if not ending:
-                continue
 
             where = uint64(lane.trial), uint64(lane.run)
             log.rewards[where], log.endings[where], log.steps[where] = lane.total, ending, step

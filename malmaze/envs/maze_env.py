@@ -85,27 +85,23 @@ class MazeEnv(gymnasium.Env[int, int]):
         return self._simulator.cell, {"position": self._simulator.position, "ending": None}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        action = operator.index(action)  # NumPy's integers are slow, and the small ones overflow
         if not 0 <= action < self._actions:
             raise ValueError(f"the action is {action}; it must be from 0 to {self._actions - 1}")
         simulator = self._simulator
         reward = simulator.advance(action)
-        position, ending = simulator.position, simulator.ending
-        cell = simulator.cell
-        if ending and position != self.positions[cell]:
-            cell = self._numbers[position]
-        state = simulator.steps % self._period * self._cells + cell
+        position, ending, state = simulator.position, simulator.ending, simulator.cell
+        if ending and position != self.positions[state]:
+            state = self._numbers[position]
+        if self._period > 1:
+            state += simulator.steps % self._period * self._cells
         if self._has_history:
-            state += (
-                history_number(simulator.tables, simulator.life, simulator.collected) * self._states_a_history
-            )
-        cut_off = ending == CUT_OFF
-        return (
-            state,
-            reward,
-            ending is not None and not cut_off,
-            cut_off,
-            {"position": position, "ending": ending},
-        )
+            history = history_number(simulator.tables, simulator.life, simulator.collected)
+            state += history * self._states_a_history
+        info = {"position": position, "ending": ending}
+        if ending:
+            return state, reward, ending != CUT_OFF, ending == CUT_OFF, info
+        return state, reward, False, False, info
 
     def render(self) -> Any:
         if self._view is None:

@@ -23,7 +23,8 @@ ROCK = '<FlatWorldGenerator generatorString="3;7,50*1;1;"/>'
 
 def rewarding(*blocks):
     entries = "".join(
-        f'<Block type="{kind}" reward="{amount}" behaviour="{behaviour}"/>' for kind, amount, behaviour in blocks
+        f'<Block type="{kind}" reward="{amount}" behaviour="{behaviour}"/>'
+        for kind, amount, behaviour in blocks
     )
     return GOAL_AND_LAVA.replace("</RewardForTouchingBlockType>", entries + "</RewardForTouchingBlockType>")
 
@@ -32,7 +33,10 @@ def room(rows, prize=50, penalty=-5):
     """`$` is a prize of its own, and all the `-` together are one penalty."""
     kinds = {"$": "diamond_block", "-": "clay", "G": "gold_block", "~": "lava"}
     drawing = cuboid(0, 4, 0, len(rows[0]) - 1, 6, len(rows) - 1, "air") + "".join(
-        block(x, 3, z, kinds[tile]) for z, row in enumerate(rows) for x, tile in enumerate(row) if tile in kinds
+        block(x, 3, z, kinds[tile])
+        for z, row in enumerate(rows)
+        for x, tile in enumerate(row)
+        if tile in kinds
     )
     handlers = rewarding(("diamond_block", prize, "oncePerBlock"), ("clay", penalty, "onceOnly"))
     return imported(drawing, handlers, world=ROCK)
@@ -40,7 +44,11 @@ def room(rows, prize=50, penalty=-5):
 
 def cliffs():
     """Two drops of 14 blocks lead straight to the goal, at 11 half hearts each. A stair avoids the second."""
-    drawing = cuboid(0, 32, 0, 0, 34, 0, "air") + cuboid(1, 18, 0, 1, 34, 0, "air") + cuboid(2, 4, 0, 2, 20, 0, "air")
+    drawing = (
+        cuboid(0, 32, 0, 0, 34, 0, "air")
+        + cuboid(1, 18, 0, 1, 34, 0, "air")
+        + cuboid(2, 4, 0, 2, 20, 0, "air")
+    )
     drawing += cuboid(1, 11, 1, 1, 20, 1, "air") + cuboid(2, 4, 1, 2, 13, 1, "air")
     drawing += cuboid(3, 4, 0, 3, 6, 0, "air") + block(3, 3, 0, "gold_block")
     return imported(drawing, world=ROCK, start='x="0.5" y="32" z="0.5"')

@@ -31,4 +31,4 @@ def random_word(rng: int) -> int:
 
 
 def uniform(rng: int) -> float:
-    return random_word(rng) / WORD_VALUES
+    return (rng & 0xFFFFFFFF) / WORD_VALUES

@@ -46,7 +46,7 @@ def _without_prizes(search: RouteSearch) -> Route | None:
     route = search.find(weights, lambda cell, life, _: (to_go.item(cell), steps.item(cell)), mortal=False)
     if route is None or search.replay(route):
         return route
-    by_life = _costs_by_life(search) if not search.rules.ends_by_clock else [to_go] * (FULL_LIFE + 1)
+    by_life = [to_go] * (FULL_LIFE + 1) if search.can_end_anywhere else _costs_by_life(search)
     return search.find(weights, lambda cell, life, _: (by_life[life].item(cell), steps.item(cell)))
 
 

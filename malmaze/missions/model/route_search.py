@@ -63,6 +63,7 @@ class RouteSearch:
         ]
         self.effort = inf  # how many more states the searches may make
         wins = targets == -WON
+        self.can_end_anywhere = self.rules.ends_by_clock or bool(self.rules.items_needed)
         self.has_goal_cells = bool(wins.any())
         if self.rules.ends_by_clock:  # every run is as long, so only what a step costs beyond the best counts
             rewards = rewards - rewards[targets >= 0].max(initial=-inf if (targets >= 0).any() else 0.0)
@@ -105,8 +106,8 @@ class RouteSearch:
         maze, catches, is_guarded = self.maze, self._zombies.catches, self._zombies.is_guarded
         times = maze.max_steps if by_clock else 1  # only a run against the clock has the step in its node
         items = sum(1 << prize for prize, count in enumerate(self.rules.prize_items) if count)
-        # A penalty that counts as an item is paid for by wanting it.
-        barred = sum(1 << prize for prize in self.prizes_in(items & ~wanted) if amounts[prize] < 0)
+        # An item that is a penalty costs here, unless it is wanted and so has been counted already.
+        unwelcome = sum(1 << prize for prize in self.prizes_in(items & ~wanted) if amounts[prize] < 0)
 
         def state_of(node: int) -> tuple[int, int, int, int]:
             rest, cell = divmod(node, maze.cells)
@@ -122,14 +123,12 @@ class RouteSearch:
             links = []
             for move, cost in enumerate(weights[cell].tolist()):
                 ending, target, left, had, _ = take_step(maze, cell, life, collected, move, when, 0)
+                if cost == inf or (ending == TIMED_OUT and is_guarded(target) and catches(target, step)):
+                    continue
                 if by_clock and not wanted & ~collected:
                     cost -= TIE_BREAK  # there is no hurry any more
-                if (
-                    cost == inf
-                    or had & barred
-                    or (ending == TIMED_OUT and is_guarded(target) and catches(target, step))
-                ):
-                    continue
+                if unwelcome:
+                    cost -= sum(amounts[prize] for prize in self.prizes_in(had & ~collected & unwelcome))
                 if ending in (WON, maze.success):
                     missed = sum(max(amounts[prize], 0) for prize in self.prizes_in(wanted & ~had))
                     links.append((cost + missed + self._finishing_cost(ending, target), FINISH, move))
@@ -161,8 +160,8 @@ class RouteSearch:
         return Route(route.cost, legs)
 
     def to_finish(self, weights: np.ndarray) -> np.ndarray:
-        """The least cost from each cell once no prize is wanted. A clock or items can end a run anywhere."""
-        if self.rules.ends_by_clock or self.rules.items_needed:
+        """The least cost from each cell once no prize is wanted."""
+        if self.can_end_anywhere:
             return np.zeros(len(weights) + 1)
         return costs_to_finish(self.targets, weights)
 

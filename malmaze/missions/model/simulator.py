@@ -19,11 +19,10 @@ class Simulator:
         self.maze, self.sight, self.tables = maze, sight, flat_maze(maze)
         self._positions, self._headings = maze.transitions.positions, maze.transitions.headings
         self._variants = maze.rules.variants
-        self._first_moves = list(range(0, self.tables.moves, self.tables.variants))
-        self._mishap_chances = list(self.tables.mishap_chances)
-        self._period, self._has_zombies = maze.patrols.period, bool(maze.patrols.laps)
-        self._last_positions: dict[tuple[int, int], Position] = {}
+        self._period = maze.patrols.period
+        self._last_positions: dict[int, Position] = {}  # by entry, of moves that end a run
         self._rng = seeded(seed, WORLD)
+        self._move = 0
         self.place(0, 0)
 
     def reset(self, *, seed: int | None = None) -> tuple[Observation, dict[str, Any]]:
@@ -51,37 +50,35 @@ class Simulator:
 
     def place(self, cell: int, steps: int, life: int = FULL_LIFE, collected: int = 0) -> None:
         """Jump to the middle of a run."""
-        self.cell, self.life, self.collected = cell, life, collected
-        self.steps = steps
-        self.position = self._positions[cell]
+        self.cell, self.position = cell, self._positions[cell]
+        self.steps, self.life, self.collected = steps, life, collected
         self.ending: str | None = None
         self._left: int | None = None  # the cell from which the last move was made
-        self._move = 0
 
     def advance(self, action: int, mishap: int | None = None) -> float:
         """Take an action. Chance decides which of its variants comes out, unless `mishap` says so."""
         if self.ending:
             raise RuntimeError("the run is over; call reset() before the next step")
-        move = self._first_moves[action]
-        if mishap is not None:
-            move += mishap
-        elif chance := self._mishap_chances[action]:
-            self._rng = next_random(self._rng)
-            move += uniform(self._rng) < chance
-        self._move = move
-        self._left = left = self.cell
+        tables, left, steps = self.tables, self.cell, self.steps
+        move = action
+        if tables.variants > 1:
+            if mishap is None and (chance := tables.mishap_chances[action]):
+                self._rng = rng = next_random(self._rng)
+                mishap = uniform(rng) < chance
+            move = 2 * action + 1 if mishap else 2 * action
         ending, cell, self.life, self.collected, reward = take_step(
-            self.tables, left, self.life, self.collected, move, self.steps, self.steps % self._period
+            tables, left, self.life, self.collected, move, steps, steps % self._period
         )
-        self.steps += 1
+        self._left, self._move, self.steps = left, move, steps + 1
         if ending:
             self.ending = ENDINGS[ending]
         if cell >= 0:
             self.cell, self.position = cell, self._positions[cell]
         else:
-            if (left, move) not in self._last_positions:
-                self._last_positions[left, move] = self.outcome.position
-            self.position = self._last_positions[left, move]
+            entry = left * tables.moves + move
+            if entry not in self._last_positions:
+                self._last_positions[entry] = self.outcome.position
+            self.position = self._last_positions[entry]
         return reward
 
     @property
@@ -101,7 +98,7 @@ class Simulator:
         if self.sight:
             x, _, z = position
             view = {place: self.maze.world[place] for place in Area(x, z, x, z).grown(self.sight).places()}
-        zombies = self.maze.patrols.at(self.steps) if self._has_zombies else ()
+        zombies = self.maze.patrols.at(self.steps) if self.tables.period else ()
         heading = self._headings[self.cell] if self._headings else None
         return Observation(
             position, zombies, self.steps, self.ending, view, self.life, self.collected, heading

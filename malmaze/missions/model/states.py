@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import limits
 from .decision_process import Model
+from .patrols import Patrols
 from .rules import FULL_LIFE
 from .step import ANY_STEP, WON, flatten, for_python, take_step
 from .transitions import ENDED
@@ -22,7 +23,7 @@ START = State(0, FULL_LIFE, 0)
 
 def unfold(model: Model) -> tuple[Model, list[State]]:
     """A model without history whose cells are the states that a run can reach, and those states."""
-    maze = for_python(flatten(model))._replace(period=0)
+    maze = for_python(flatten(model._replace(patrols=Patrols())))
     move_for = {variant.motion: move for move, variant in enumerate(model.rules.variants)}
     states, numbers = [START], {START: 0}
     targets, payoffs, wins = [], [], []

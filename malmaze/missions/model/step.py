@@ -5,7 +5,7 @@ inlines the same source into the compiled loop, so it must keep to what numba ca
 """
 
 from array import array
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from .transitions import ENDED
 ENDINGS = (None, GOAL, HAZARD, ZOMBIE, CUT_OFF)
 GOES_ON, WON, LOST, CAUGHT, TIMED_OUT = range(len(ENDINGS))
 ANY_STEP = -1  # a step that is never the last
+_LONGEST_LIST = 20_000  # a list is quicker to read than an array, but slower to make and larger
 
 Table = Any  # a NumPy array, or what `for_python` makes of one
 
@@ -62,6 +63,9 @@ def take_step(
     """
     entry = cell * maze.moves + move
     cell, reward = maze.targets[entry], maze.rewards[entry]
+    is_last = step + 1 == maze.max_steps
+    if cell >= 0 and not (is_last or maze.has_history or (maze.period and maze.guard_rows[cell])):
+        return GOES_ON, cell, life, collected, reward  # as most steps do
     ending = GOES_ON if cell >= 0 else -cell
     if maze.has_history:
         life = max(life - maze.damage[entry], 0)
@@ -76,10 +80,10 @@ def take_step(
                 collected, reward = collected | 1 << prize, reward + maze.prize_amounts[prize]
         if collected != before and not ending and has_enough_items(maze, collected):
             ending, reward = WON, reward + maze.items_reward
-    is_caught = maze.period > 0 and not ending and maze.deadly[maze.guard_rows[cell] + phase] > 0
-    is_last = step + 1 == maze.max_steps
-    if is_caught or is_last:
-        ending, reward = close_step(maze, ending, reward, is_caught, is_last)
+    if maze.period and not ending and maze.deadly[maze.guard_rows[cell] + phase]:
+        ending, reward = close_step(maze, ending, reward, True, is_last)
+    elif is_last:
+        ending, reward = close_step(maze, ending, reward, False, is_last)
     return ending, cell, life, collected, reward
 
 
@@ -158,11 +162,18 @@ def flatten(model: Model, starts: int = 1) -> FlatMaze:
     )
 
 
+class _PythonMaze:
+    __slots__ = FlatMaze._fields
+
+
 def for_python(maze: FlatMaze) -> FlatMaze:
-    """Tables that give Python's own numbers, which are quicker than NumPy's and never overflow."""
-    return FlatMaze._make(
-        array(each.dtype.char, each.tobytes()) if isinstance(each, np.ndarray) else each for each in maze
-    )
+    """The same fields in the form that Python reads fastest, giving its own numbers, which never overflow."""
+    copy = _PythonMaze()
+    for name, value in maze._asdict().items():
+        if isinstance(value, np.ndarray):
+            value = value.tolist() if len(value) < _LONGEST_LIST else array(value.dtype.char, value.tobytes())
+        setattr(copy, name, value)
+    return cast(FlatMaze, copy)
 
 
 def _prize_tables(model: Model, motions: list[int]) -> tuple[np.ndarray, np.ndarray]:
