@@ -33,9 +33,7 @@ def hills(size):
     """Hills 30 high out of a sea, with cliffs, plants, snow, stumps and fences."""
     rng = np.random.default_rng(size)
     x, z = np.ogrid[:size, :size]
-    waves = (
-        wave / 4 * np.cos(x / wave) * np.cos(z / (wave + 3)) for wave in (41, 19, 9, 4)
-    )
+    waves = (wave / 4 * np.cos(x / wave) * np.cos(z / (wave + 3)) for wave in (41, 19, 9, 4))
     heights = (68 + sum(waves) + 6 * (np.sin(x / 23 + z / 31) > 0.8)).astype(int)
     shapes = []
     for (x, z), top in np.ndenumerate(heights):

@@ -60,7 +60,7 @@ def _what_kills(maze: Maze) -> str | None:
     unhurt = replace(maze, world=World(world.scenery, world.handlers, CREATIVE, world.level_map))
     if not (_reaches_goal(unhurt) and (route := best_route(unhurt))):
         return None
-    position, damage = maze.starts[0], 0
+    position, damage = maze.starts[0], maze.first_touch.damage
     for action, cell in route.legs:
         outcome = play_motion(world, position, MOTIONS[maze.actions[action].variants[0].motion])
         if outcome.reason == DIED:

@@ -6,10 +6,12 @@ from functools import cached_property
 from zlib import crc32
 
 from ..engine.handlers import DIED, EACH_LANDING, Quit
+from ..engine.player import Point
 from ..world.area import Area, Place, Position
 from .actions import Action, build_actions, possible_motions
 from .movement import GOAL, Outcome
 from .patrols import Patrols
+from .played import play_placement, stand
 from .prize_places import describe_prizes
 from .rules import Rules
 from .surfaces import has_one_surface
@@ -27,6 +29,7 @@ class Maze:
     action_names: tuple[str, ...]
     costs: Mapping[str, float]
     max_steps: int
+    placement: Point | None = None  # where a mission puts the agent, which then falls to its start
     slip: float = 0.0
     mistime: float = 0.0
     waypoints: tuple[tuple[Place, ...], ...] = ()
@@ -50,7 +53,7 @@ class Maze:
 
     @cached_property
     def transitions(self) -> Transitions:
-        return Transitions(self.world, self.starts, possible_motions(self.actions))
+        return Transitions(self.world, self.starts, possible_motions(self.actions), self.first_touch)
 
     @property
     def goals(self) -> list[Quit]:
@@ -58,8 +61,10 @@ class Maze:
 
     @cached_property
     def first_touch(self) -> Outcome:
-        """What the agent sets off by standing at the start."""
-        return self.transitions.at_start
+        """What the agent sets off before its first action, and the life that it loses by falling to its start."""
+        if self.placement is None:
+            return stand(self.world, self.starts[0])
+        return play_placement(self.world, self.placement)._replace(position=self.starts[0])
 
     @cached_property
     def prizes(self) -> dict[Hashable, float]:

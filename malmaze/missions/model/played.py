@@ -15,7 +15,7 @@ from ..engine.surroundings import boxes_in, shifted
 from ..world.area import Position
 from ..world.voxels import Voxels
 from .actions import MOTIONS, Motion
-from .movement import HAZARD, Outcome
+from .movement import HAZARD, Outcome, claim
 from .terrain import World
 from .touches import Touches
 
@@ -72,8 +72,14 @@ def plays_as_on_top(world: World, position: Position, height: float) -> bool:
     if top is not None and height >= top:
         return True
     x, _, z = position
-    return play_placement(world, (x + 0.5, height, z + 0.5)) == stand(world, position) and all(
-        play_motion(world, position, motion, height) == play_motion(world, position, motion) for motion in MOTIONS
+    _, paid = claim(play_placement(world, (x + 0.5, height, z + 0.5)), frozenset())
+
+    def result(outcome: Outcome) -> tuple[object, ...]:
+        return outcome.position, outcome.reason, outcome.damage, claim(outcome, paid)
+
+    return all(
+        result(play_motion(world, position, motion, height)) == result(play_motion(world, position, motion))
+        for motion in MOTIONS
     )
 
 

@@ -99,13 +99,13 @@ class World(dict[Place, Column]):
             return _reached_by(rule.trigger, self.scenery.arena)
         blocks = {block for block in self.palette if rule.trigger.covers(block, lenient=True)}
         places: list[Place] = []
-        for low, high in self.boxes_around(blocks):
+        for low, high in self._boxes_around(blocks):
             holds = where(self.voxels.array(low, high), blocks.__contains__).any(axis=1)
             places += [(low[0] + x, low[2] + z) for x, z in np.argwhere(holds).tolist()]
             limits.require_within(len(places), limits.REACHED_CELLS, "columns with a goal", "draw fewer")
         return sorted(places)
 
-    def boxes_around(self, blocks: Collection[Block]) -> Iterator[tuple[Position, Position]]:
+    def _boxes_around(self, blocks: Collection[Block]) -> Iterator[tuple[Position, Position]]:
         """The corners of boxes, one a patch, that hold all of these blocks in the arena."""
         scenery = self.scenery
         parts = [(box.area, box.y1, box.y2) for box in scenery.boxes if box.block in blocks]

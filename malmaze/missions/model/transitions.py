@@ -11,7 +11,6 @@ from ..world.area import Place, Position
 from .actions import MOTION_BY_LETTER, MOTIONS
 from .movement import GOAL, HAZARD, Outcome
 from .neighbourhoods import STAY, Layer, Neighbourhoods
-from .played import stand
 from .terrain import World
 from .touches import BlockPrize, shifted
 
@@ -27,8 +26,8 @@ class Transitions:
 
     headings: Sequence[str] | None = None  # by cell, where the actions turn the agent
 
-    def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int]):
-        self.world, self.motions = world, motions
+    def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int], at_start: Outcome):
+        self.world, self.motions, self.at_start = world, motions, at_start
         search = _Search(world, motions)
         codes = np.array(search.reach(starts))
         self.cells = search.decode(codes).astype(np.int32)  # x, y and z of each
@@ -42,6 +41,7 @@ class Transitions:
         self.outcome_numbers = np.full((len(codes), len(MOTIONS)), -1, np.int32)  # -1 where not allowed
         self.outcome_numbers[:, motions] = (np.cumsum(is_met, dtype=np.int32) - 1)[found]
         self._place_prizes()
+        self._charge_first_fall()
         self._outcomes = [*self.distinct_outcomes, Outcome((0, 0, 0))]
 
         self.next_cells = np.repeat(np.arange(len(codes), dtype=np.int32)[:, None], len(MOTIONS), axis=1)
@@ -82,6 +82,21 @@ class Transitions:
             placed = outcome._replace(prizes=shifted(outcome, *self.position(cell)).prizes)
             self.outcome_numbers[cell, motion] = numbers.setdefault(placed, len(numbers))
         self.distinct_outcomes = list(numbers)
+
+    def _charge_first_fall(self) -> None:
+        """A run begins with full life, so what the fall to the start costs is charged for leaving it.
+
+        That is too much for a run that comes back there, and never too little.
+        """
+        outcomes = self.distinct_outcomes
+        if not (self.at_start.damage and any(each.damage for each in outcomes)):
+            return
+        self.whole_blocks = False
+        for motion in self.motions:
+            outcome = outcomes[self.outcome_numbers.item(0, motion)]
+            if outcome.ending != HAZARD and (outcome.position != (0, 0, 0) or outcome.damage):
+                self.outcome_numbers[0, motion] = len(outcomes)
+                outcomes.append(outcome._replace(damage=outcome.damage + self.at_start.damage))
 
     def position(self, cell: int) -> Position:
         x, y, z = self.cells[cell].tolist()
@@ -140,11 +155,6 @@ class Transitions:
             path.append(self.outcome(cell, motion).position)
             cell = self.next_cells.item(cell, motion)
         return path
-
-    @cached_property
-    def at_start(self) -> Outcome:
-        """What standing at the first start sets off."""
-        return stand(self.world, self.position(0))
 
 
 class _Search:

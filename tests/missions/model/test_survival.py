@@ -99,3 +99,9 @@ def test_a_long_span_costs_nothing_where_the_agent_cannot_go(monkeypatch):
     assert solve_exactly(maze).optimum == 95 and len(maze.world) < 100
     with pytest.raises(malmaze.MalmazeError, match="within the agent's reach, and the limit is 1,000"):
         imported(islands)
+
+
+def test_the_fall_to_the_start_counts_too():
+    assert solve_exactly(imported(GOAL + tower(14), start='x="0.5" y="18" z="0.5"')).optimum == 95
+    with pytest.raises(malmaze.MalmazeError, match="the sum of the falls"):
+        imported(GOAL + tower(14), start='x="0.5" y="32" z="0.5"')

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from math import ceil
 
 import msgspec
 import numpy as np
@@ -12,7 +13,6 @@ from ...errors import MalmazeError
 from ...model.actions import LONGEST_REACH
 from ...model.commands import ACTION_MS, MOVEMENT, VERBS, costs_from
 from ...model.maze import Maze
-from ...model.played import resting_height
 from ...world.area import Area
 from ...world.blocks import AIR, BARRIER
 from ...world.scenery import WORLD_HEIGHT, Box, ring
@@ -66,16 +66,8 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
     agent = _add(root, "AgentSection", mode=maze.world.mode)
     _add(agent, "Name", AGENT_NAME)
     x, y, z = maze.starts[0]
-    height = resting_height(maze.world.voxels, maze.starts[0])
-    _add(
-        _add(agent, "AgentStart"),
-        "Placement",
-        x=x + 0.5,
-        y=y if height is None else height,
-        z=z + 0.5,
-        pitch=45,
-        yaw=0,
-    )
+    height = maze.placement[1] if maze.placement else y
+    _add(_add(agent, "AgentStart"), "Placement", x=x + 0.5, y=height, z=z + 0.5, pitch=45, yaw=0)
     handlers = _add(agent, "AgentHandlers")
     _add_observations_and_commands(handlers, maze, live)
     _add_rewards_and_quits(handlers, maze)
@@ -121,7 +113,8 @@ def _description(maze: Maze) -> str:
 
 def _boxes(maze: Maze) -> Iterator[Box]:
     scenery = maze.world.scenery
-    heights = [maze.starts[0][1], *(y for box in scenery.boxes for y in (box.y1, box.y2))]
+    start = ceil(maze.placement[1]) if maze.placement else maze.starts[0][1]
+    heights = [start, *(y for box in scenery.boxes for y in (box.y1, box.y2))]
     low, high = max(min(*heights, len(scenery.layers)) - 1, 0), min(max(heights) + 3, WORLD_HEIGHT - 1)
     if maze.map_area is None:  # a level clears its own site
         y = low

@@ -5,7 +5,7 @@ from math import floor
 from pathlib import PurePath
 
 from ... import limits
-from ...engine.block_updates import is_loose, restless
+from ...engine.block_updates import restless_when_drawn
 from ...engine.handlers import DIED, EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Handlers, Quit
 from ...engine.mission import Mission
 from ...engine.mobs import MOB_TYPES
@@ -47,7 +47,7 @@ def import_mission(source: bytes, file: str) -> Maze:
     scenery = mission.scenery
     world = World(scenery, _with_traps(mission.handlers, options), mission.mode)
     world = World(scenery, with_goals(world, options.map_area is not None, note_guess), mission.mode)
-    start, problems = _start(mission, world)
+    placement, start, problems = _start(mission, world)
     max_steps, cut_off_reason, by_quota = _step_limit(mission, names)
     map_area = options.map_area and Area(*options.map_area)
     if map_area and not (min(map_area.width, map_area.depth) > 0 and scenery.arena.covers(map_area)):
@@ -58,6 +58,7 @@ def import_mission(source: bytes, file: str) -> Maze:
         source=source,
         world=world,
         starts=(start,),
+        placement=placement,
         action_names=names,
         costs=costs_from(0.0 - mission.command_reward) | options.costs,
         max_steps=max_steps,
@@ -120,8 +121,8 @@ def _allowed_actions(mission: Mission, has_others: bool) -> list[str]:
     return names
 
 
-def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
-    """Where the agent comes to rest, and what is wrong with that."""
+def _start(mission: Mission, world: World) -> tuple[Point, Position, list[str]]:
+    """Where the agent is put, where it comes to rest, and what is wrong with that."""
     x, y, z = mission.world_spawn
     placement: Point = mission.start or (x + 0.5, y, z + 0.5)
     height = min(max(placement[1], 0), WORLD_HEIGHT)
@@ -133,9 +134,9 @@ def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
         problems.append(
             f"the start at {where} is off-centre, so Minecraft undoes every discrete move; {hint}"
         )
-    start = x, y, z
+    start, centred = (x, y, z), (x + 0.5, height, z + 0.5)
     is_buried = any(world.voxels[x, level, z].shape == "cube" for level in (y, y + 1))
-    landing = None if is_buried else play_placement(world, (x + 0.5, height, z + 0.5))
+    landing = None if is_buried else play_placement(world, centred)
     if landing and not landing.ending and landing.position == start:
         is_buried = not plays_as_on_top(world, start, height)
     if landing is None or is_buried or landing.reason == STUCK:
@@ -150,7 +151,7 @@ def _start(mission: Mission, world: World) -> tuple[Position, list[str]]:
     else:
         start = landing.position
     line = mission.lines["Placement"]
-    return start, [located(mission.file, line, problem) for problem in problems]
+    return centred, start, [located(mission.file, line, problem) for problem in problems]
 
 
 def _step_limit(mission: Mission, names: tuple[str, ...]) -> tuple[int, str, bool]:
@@ -188,11 +189,8 @@ def _no_goal(mission: Mission, world: World) -> list[str]:
 
 def _restless_blocks(world: World, file: str) -> list[str]:
     """Liquids with room to flow and sand with room to fall, which the model leaves where they are."""
-    loose = set(filter(is_loose, {box.block for box in world.scenery.boxes}))
-    for low, high in world.boxes_around(loose):
-        for position in restless(world.voxels, low, high)[:1]:
-            what = f"the {world.voxels[position].name} at {list(position)} will move in Minecraft"
-            return [
-                located(file, world.scenery.line_of(position), f"{what}; here it stays where it is drawn.")
-            ]
-    return []
+    position = next(restless_when_drawn(world.scenery, world.voxels, is_ground_loose=False), None)
+    if position is None:
+        return []
+    what = f"the {world.voxels[position].name} at {list(position)} will move in Minecraft"
+    return [located(file, world.scenery.line_of(position), f"{what}; here it stays where it is drawn.")]
