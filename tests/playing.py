@@ -16,8 +16,8 @@ OTHER_COMMANDS = "<ChatCommands/><InventoryCommands/><AbsoluteMovementCommands/>
 class Play(Game):
     """A game that keeps its last observation and the sum of its rewards."""
 
-    def __init__(self, xml, kept=None):
-        super().__init__(read_mission(parse_xml(xml.encode(), "mission.xml")), kept)
+    def __init__(self, xml, kept=None, world=None):
+        super().__init__(read_mission(parse_xml(xml.encode(), "mission.xml"), world=world), kept)
         self.seen, self.paid = {}, Counter()
 
     def wait(self, ticks=1):

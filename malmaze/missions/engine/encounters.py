@@ -13,7 +13,7 @@ from .items import EMPTY
 from .player import MORTAL_MODES, SPECTATOR
 from .state import State
 from .surroundings import overlapping, shrunk
-from .unsupported import NotSimulated
+from .unsupported import not_simulated
 
 _NEAR = 4  # blocks from the feet's cell, within which anything could be touched
 _PICKUP_SIDEWAYS, _PICKUP_UPWARDS = 1.0, 0.5
@@ -156,11 +156,11 @@ def _check_mobs(state: State) -> None:
             entity.z - player.z
         ) ** 2 < _SIGHT_OF_MOBS**2
         if entity.mob.is_hostile and is_near and player.mode in MORTAL_MODES:
-            raise NotSimulated(f"a {entity.kind}, which hunts the agent,", state.mission.file, entity.line)
+            raise not_simulated(f"a {entity.kind}, which hunts the agent,", state.mission.file, entity.line)
 
 
 def _check_others(state: State, near: list[Entity]) -> None:
     """Boats, minecarts, arrows and the like."""
     for entity in near:
         if not (entity.mob or entity.stack or entity.block):
-            raise NotSimulated(f"the {entity.kind[:40]} next to the agent", state.mission.file, entity.line)
+            raise not_simulated(f"the {entity.kind[:40]} next to the agent", state.mission.file, entity.line)

@@ -14,7 +14,7 @@ from .mission import Mission
 from .player import Point
 from .quits import Quits
 from .rewards import Rewards
-from .unsupported import NotSimulated
+from .unsupported import NotSimulated, not_simulated
 
 PICKUP_DELAY = 10  # ticks
 _MOST_NOTES = 100  # a script can make up new mistakes for ever
@@ -60,7 +60,7 @@ class State:
             self.notes.append(text)
 
     def lacks(self, what: str, handler: str = "") -> NotSimulated:
-        return NotSimulated(what, self.mission.file, self.mission.lines.get(handler))
+        return not_simulated(what, self.mission.file, self.mission.lines.get(handler))
 
     def touched(self) -> list[tuple[Position, Block]]:
         voxels = self.voxels

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import pytest
-from mission_xml import GOAL_AND_LAVA, block, cuboid
+from mission_xml import GOAL_AND_LAVA, block, cuboid, mission
 from playing import Play, item, play, slot
 
 from malmaze.missions.engine.kept import Kept
 from malmaze.missions.engine.unsupported import NotSimulated
+from malmaze.missions.formats.worlds.sections import section_bytes
 
 CASES = Path(__file__).parents[2] / "cases"
 PRICE = '<RewardForSendingCommand reward="-1"/>'
@@ -173,3 +174,11 @@ def test_what_works_by_itself_in_minecraft_is_noted():
     notes = " ".join(play(drawing, inventory=slot(39, "iron_helmet")).notes)
     assert "fire spreads" in notes and "tnt is never powered" in notes and "armour" in notes
     assert not play(block(5, 3, 5, "netherrack") + block(5, 4, 5, "fire")).notes
+
+
+@pytest.mark.parametrize("generator", ['<FileWorldGenerator src="elsewhere"/>', "<DefaultWorldGenerator/>"])
+def test_a_given_world_stands_in_for_a_saved_or_natural_one(tmp_path, generator):
+    voxels = play(block(1, 3, 0, "gold_block")).voxels
+    (path := tmp_path / "world.blocks").write_bytes(section_bytes(voxels, (-4, 0, -4), (4, 8, 4)))
+    game = Play(mission(block(0, 4, 1, "glass"), world=generator), world=path)
+    assert game.do("movesouth 1").where == (0.5, 4, 0.5) and game.do("moveeast 1").paid == {0: 98}

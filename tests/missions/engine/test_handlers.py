@@ -97,3 +97,16 @@ def test_a_thrown_item_costs_and_lies_ahead():
 def test_a_handler_that_comes_twice_is_refused():
     with pytest.raises(MalmazeError, match="a second RewardForSendingCommand"):
         play(handlers="<RewardForSendingCommand/>" * 2)
+
+
+@pytest.mark.parametrize(
+    ("parts", "named"),
+    [
+        ({"handlers": "<RewardForSinging/>"}, "line 9: RewardForSinging"),
+        ({"server": "<VillageSpawnDecorator/>"}, "line 5: VillageSpawnDecorator"),
+        ({"world": "<DefaultWorldGenerator/>"}, "line 3: DefaultWorldGenerator: natural terrain .* --world"),
+    ],
+)
+def test_a_handler_that_would_change_the_result_is_refused_by_name(parts, named):
+    with pytest.raises(MalmazeError, match=named):
+        play(**parts)

@@ -32,10 +32,6 @@ class Canvas:
     def scenery(self, generator: str, layers: tuple[Block, ...], arena: Area) -> Scenery:
         return Scenery(generator, layers, tuple(self.boxes), arena, sparing=frozenset(self._sparing))
 
-    def cover(self, node: Node, area: Area) -> Area:
-        self.area = area.joined(self.area or area)
-        return self.area
-
     def add(self, node: Node, boxes: Iterable[Box]) -> None:
         for area, y1, y2, block, line in boxes:
             self._shapes += 1

@@ -8,7 +8,7 @@ from ...engine.commands.dispatch import HANDLERS
 from ...engine.handlers import Handlers, Marker, Quit
 from ...engine.mission import TICK_MS, CommandHandler, Mission, Subgoal
 from ...engine.player import ADVENTURE, CREATIVE, SPECTATOR, SURVIVAL, Point
-from ...engine.unsupported import NotSimulated
+from ...engine.unsupported import not_simulated
 from ...errors import MalmazeError
 from ...world.area import Area, Position
 from ...world.blocks import Block
@@ -19,16 +19,14 @@ from .flat_world import read_layers
 from .markup import Node
 from .maze_decorator import DrawnMaze, read_maze
 from .observation_handlers import read_cameras, read_point, read_senses
-from .spelling import check_spelling
+from .spelling import check_spelling, schema
 from .things import read_containers, read_entities, read_inventory, read_signs
 
 MARGIN = 3  # columns of flat world around what is drawn
 _MODES = (SURVIVAL, CREATIVE, ADVENTURE, SPECTATOR)
 _NATURAL = ("DefaultWorldGenerator", "BiomeGenerator")
-_LACKING = (
-    *("AnimationDecorator", "ClassroomDecorator", "SnakeDecorator", "MovingTargetDecorator"),
-    *("BuildBattleDecorator", "NavigationDecorator"),
-)
+_GENERATORS = ("FlatWorldGenerator", "FileWorldGenerator", *_NATURAL)
+_SERVER_QUITS = ("ServerQuitFromTimeUp", "ServerQuitWhenAnyAgentFinishes")
 _TURN_SPEED = 180  # degrees a second
 
 
@@ -48,10 +46,11 @@ def read_mission(root: Node, seed: int | None = None, world: Path | None = None)
     notes = check_spelling(root)
     server, agent = root.needs("ServerSection/ServerHandlers"), _only_agent(root)
     own = agent.needs("AgentHandlers")
-    generator = next((each for each in server.children() if each.tag.endswith("Generator")), None)
-    generator = generator or server.needs("FlatWorldGenerator")
-    ground, canvas = _read_ground(generator, world, notes), Canvas()
+    canvas = Canvas()
     mazes = _decorate(server, canvas, seed, notes)
+    generator = next((each for each in server.children() if each.tag in _GENERATORS), None)
+    generator = generator or server.needs("FlatWorldGenerator")
+    ground = _read_ground(generator, world, notes)
     _check_handlers(own, canvas)
     handlers = read_handlers(agent, server, _maze_quits(mazes))
 
@@ -66,7 +65,8 @@ def read_mission(root: Node, seed: int | None = None, world: Path | None = None)
         start, lines["Placement"] = mazes[-1][1].start, mazes[-1][0].line
     if start is None and not ground.saved:
         notes.append(agent.remark("with no Placement, Minecraft chooses the start; here it is at x = z = 0."))
-    arena = canvas.cover(placement or agent, _around(start or ground.spawn, handlers)).grown(MARGIN)
+    marked = _around(start or ground.spawn, handlers)
+    arena = marked.joined(canvas.area or marked).grown(MARGIN)
     scenery = canvas.scenery(ground.identity, ground.layers, arena)._replace(ground=ground.saved)
 
     conditions = "ServerSection/ServerInitialConditions"
@@ -111,7 +111,7 @@ def read_mission(root: Node, seed: int | None = None, world: Path | None = None)
 
 def _only_agent(root: Node) -> Node:
     for other in list(root.children("AgentSection"))[1:]:
-        raise NotSimulated("a second AgentSection (a mission with several agents)", other.file, other.line)
+        raise not_simulated("a second AgentSection (a mission with several agents)", other.file, other.line)
     return root.needs("AgentSection")
 
 
@@ -144,8 +144,8 @@ def _decorate(
                 canvas.draw(shape)
         elif node.tag == "MazeDecorator":
             mazes.append((node, read_maze(node, canvas, notes, seed)))
-        elif node.tag in _LACKING:
-            raise NotSimulated(node.tag, node.file, node.line)
+        elif node.tag not in (*_GENERATORS, *_SERVER_QUITS):
+            raise not_simulated(node.tag, node.file, node.line)
     return mazes
 
 
@@ -154,11 +154,14 @@ def _check_handlers(handlers: Node, canvas: Canvas) -> None:
     has_mobs = any(node.tag == "DrawEntity" for _, node in canvas.things)
     seen = set()
     for node in handlers.children():
-        if node.tag in seen:
-            raise node.mistake(f"a second {node.tag}, which Malmo refuses; merge the two")
-        if node.tag == "RewardForStructureCopying" or (has_mobs and node.tag.endswith("CatchingMob")):
-            raise NotSimulated(node.tag, node.file, node.line)
-        seen.add(node.tag)
+        tag = node.tag
+        is_passive = tag.startswith("ObservationFrom") or tag.endswith(("Producer", "Commands", "Command"))
+        if tag in seen and (not is_passive or tag == "DiscreteMovementCommands"):
+            raise node.mistake(f"a second {tag}, which Malmo refuses; merge the two")
+        is_foreign = not is_passive and tag not in schema()["AgentHandlers"].children
+        if is_foreign or tag == "RewardForStructureCopying" or (has_mobs and tag.endswith("CatchingMob")):
+            raise not_simulated(tag, node.file, node.line)
+        seen.add(tag)
 
 
 def _command_handlers(parent: Node) -> tuple[CommandHandler, ...]:
