@@ -13,16 +13,20 @@ from ..experiments.results import Training
 from ..minecraft.wire import DEFAULT_PORT, Address
 from ..missions.errors import MalmazeError
 from . import options as option
+from .scripts import World, require_world
 
 
 def serve(
     port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = DEFAULT_PORT,
     real_time: Annotated[bool, typer.Option("--real-time", help="Tick at Minecraft's pace.")] = False,
+    world: World = None,
 ) -> None:
     """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
     from ..minecraft.standin.server import StandIn
 
-    with StandIn(port, real_time, log=partial(print, file=sys.stderr)) as server, suppress(KeyboardInterrupt):
+    require_world(world)
+    log = partial(print, file=sys.stderr)
+    with StandIn(port, real_time, log=log, world=world) as server, suppress(KeyboardInterrupt):
         print(f"A stand-in Minecraft client is listening on 127.0.0.1:{server.server_address[1]}", flush=True)
         server.serve_forever()
 

@@ -11,6 +11,8 @@ class MissionExceptionDetails(NamedTuple):
 
 
 class MissionException(RuntimeError):
+    __module__ = "malmaze.MalmoPython"  # as a traceback names it
+
     def __init__(self, message: str, code: MissionErrorCode = MissionErrorCode.MISSION_TRANSMISSION_ERROR):
         super().__init__(message)
         self.details = MissionExceptionDetails(message, code)
