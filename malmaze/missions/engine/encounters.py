@@ -99,7 +99,7 @@ def merge(state: State, item: Entity) -> None:
 def drop_everything(state: State) -> None:
     """A player who dies scatters their inventory, and loses their effects and experience."""
     state.level.effects.clear()
-    if state.level.rules.get("keepInventory"):
+    if state.level.rules["keepInventory"]:
         return
     state.level.experience = 0
     x, y, z = state.player.eye

@@ -130,6 +130,8 @@ class Game(State):
                 hold_keys(self)
             if level.is_peaceful:
                 effects.keep_peace(self)
+            if player.food and not level.rules["naturalRegeneration"]:
+                player.food_timer = 0  # it counts up to the next healing
             physics.tick(player, self.voxels)
             if level.effects and player.is_alive:
                 effects.apply(self)

@@ -16,6 +16,8 @@ from .mission import Mission, Spawn
 from .mobs import MOB_TYPES
 from .player import Player
 
+_RULES = {"doDaylightCycle": True, "doTileDrops": True, "keepInventory": False, "naturalRegeneration": True}
+
 
 @dataclass
 class Level:
@@ -31,7 +33,7 @@ class Level:
     containers: dict[Position, Inventory] = field(default_factory=dict)
     signs: dict[Position, tuple[str, ...]] = field(default_factory=dict)
     effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # the strength, and the ticks left
-    rules: dict[str, bool] = field(default_factory=lambda: {"doDaylightCycle": True, "doTileDrops": True})
+    rules: dict[str, bool] = field(default_factory=_RULES.copy)
     unsettled: set[Position] = field(default_factory=set)  # blocks that wait for their turn to fall or flow
     is_loose: bool = False  # whether it may have such blocks at all
     experience: int = 0

@@ -165,3 +165,9 @@ def test_no_command_crashes_the_game(commands):
         assert "--live" in str(error)
     else:
         assert game.ticks == 2 * len(commands)
+
+
+@pytest.mark.parametrize(("heals", "life"), [("true", 20), ("false", 14)])
+def test_healing_can_be_switched_off(heals, life):
+    game = play().do(f"chat /gamerule naturalRegeneration {heals}", "chat /effect @p instant_damage")
+    assert game.wait(400).player.life == life

@@ -12,7 +12,6 @@ from .selectors import cell, plain
 
 _MOST_FILLED = 32_768  # Minecraft's own limit
 _TIMES = {"day": 1000, "night": 13000}
-_SIMULATED_RULES = ("doDaylightCycle", "doTileDrops", "keepInventory")
 
 
 def setblock(state: State, words: list[str]) -> None:
@@ -67,12 +66,8 @@ def time(state: State, words: list[str]) -> None:
 
 def gamerule(state: State, words: list[str]) -> None:
     """The other rules are about mobs, weather and messages."""
-    if len(words) < 2:
-        return
-    if words[0] in _SIMULATED_RULES:
+    if len(words) > 1 and words[0] in state.level.rules:
         state.level.rules[words[0]] = words[1] == "true"
-    elif words[0] == "naturalRegeneration" and words[1] != "true":
-        raise state.lacks("/gamerule naturalRegeneration false", "ChatCommands")
 
 
 def setworldspawn(state: State, words: list[str]) -> None:

@@ -155,10 +155,10 @@ def _check_handlers(handlers: Node, canvas: Canvas) -> None:
     seen = set()
     for node in handlers.children():
         tag = node.tag
-        is_passive = tag.startswith("ObservationFrom") or tag.endswith(("Producer", "Commands", "Command"))
+        is_passive = tag.startswith("ObservationFrom") or tag.endswith(("Producer", "Commands"))
         if tag in seen and (not is_passive or tag == "DiscreteMovementCommands"):
             raise node.mistake(f"a second {tag}, which Malmo refuses; merge the two")
-        is_foreign = not is_passive and tag not in schema()["AgentHandlers"].children
+        is_foreign = not (is_passive or tag.endswith("Command") or tag in schema()["AgentHandlers"].children)
         if is_foreign or tag == "RewardForStructureCopying" or (has_mobs and tag.endswith("CatchingMob")):
             raise not_simulated(tag, node.file, node.line)
         seen.add(tag)
