@@ -2,6 +2,7 @@
 
 import heapq
 import time
+import traceback
 from collections.abc import Callable
 from functools import cache
 from itertools import count
@@ -56,7 +57,10 @@ class _Widget:
         now = time.monotonic()
         while _scheduled and _scheduled[0][0] <= now:
             _, _, call, arguments = heapq.heappop(_scheduled)
-            call(*arguments)
+            try:
+                call(*arguments)
+            except Exception:  # Tk shows it and goes on
+                traceback.print_exc()
 
     def mainloop(self, *_: object) -> None:
         """No one can click, so it is over when nothing is scheduled."""
