@@ -51,24 +51,13 @@ for _function in (
 ):
     _inlined(_function)
 
-_COUNTERS = (
-    "trial",
-    "run",
-    "runs_done",
-    "step",
-    "phase",
-    "cell",
-    "life",
-    "collected",
-    "row",
-    "action",
-    "rng",
-    "world_rng",
-    "threshold",
-)
+_SMALL_NUMBERS = ("trial", "run", "runs_done", "life")
+_NUMBERS = ("step", "phase", "cell", "collected", "row", "action", "rng", "world_rng", "threshold")
 _TABLE_PLACES = ("first_state", "first_row", "last_row")
-LANE = np.dtype(
-    [*((name, np.int64) for name in _COUNTERS + _TABLE_PLACES), ("total", float), ("epsilon", float)]
+LANE = np.dtype(  # 128 bytes: two cache lines, and a power of two to index by
+    [(name, np.int32) for name in _SMALL_NUMBERS]
+    + [(name, np.int64) for name in _NUMBERS + _TABLE_PLACES]
+    + [("total", float), ("epsilon", float)]
 )
 
 

@@ -1,9 +1,10 @@
 """Cheapest routes through a graph whose cells can be deadly at some steps.
 
-The exact solver searches the true graph, and the explorer the graph of what it has learned.
+Dijkstra's search, backwards from the finish, gives each cell's cost to go without zombies or a step limit.
+A* takes that as its estimate, and searches cells and time together.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -65,21 +66,6 @@ def costs_to_finish(targets: np.ndarray, weights: np.ndarray, searches: int = 1)
     return np.asarray(dijkstra(graph.T.tocsr(), indices=cells))
 
 
-def distances_to_finish(links: Sequence[Sequence[Link]]) -> tuple[list[float], list[float]]:
-    """The least cost and the fewest steps from each cell, without zombies. FINISH indexes the last entry."""
-    incoming: list[list[tuple[float, int]]] = [[] for _ in range(len(links) + 1)]
-    for cell, outgoing in enumerate(links):
-        for cost, target, _ in outgoing:
-            incoming[target].append((cost, cell))
-    steps, queue = [inf] * len(links) + [0.0], [FINISH]
-    for target in queue:
-        for _, cell in incoming[target]:
-            if steps[cell] == inf:
-                steps[cell] = steps[target] + 1
-                queue.append(cell)
-    return _dijkstra(incoming), steps
-
-
 def _dijkstra(incoming: list[list[tuple[float, int]]]) -> list[float]:
     costs = [inf] * len(incoming)
     costs[FINISH], heap = 0.0, [(0.0, FINISH)]
@@ -93,36 +79,10 @@ def _dijkstra(incoming: list[list[tuple[float, int]]]) -> list[float]:
     return costs
 
 
-def _dearest_pause(links: Sequence[Sequence[Link]], guarded: Collection[int]) -> float:
-    """The most that it costs to stay for a step in a cell from which a guarded one can be entered."""
-    return max(
-        (
-            min((cost for cost, target, _ in outgoing if target == cell), default=inf)
-            for cell, outgoing in enumerate(links)
-            if cell not in guarded and any(link[1] in guarded for link in outgoing)
-        ),
-        default=0.0,
-    )
-
-
-def cheapest_route(
-    links: Sequence[Sequence[Link]],
-    max_steps: int,
-    guarded: Collection[int],
-    catches: Callable[[int, int], bool],
-    phase: Callable[[int], int],
-    below: float = inf,
-) -> Route | None:
-    """From cell 0. Only guarded cells catch, and equal phases have equal futures."""
-    pause = _dearest_pause(links, guarded) if guarded else inf
-    zombies = Zombies(guarded.__contains__, catches, phase, pause)
-    return a_star(links, *distances_to_finish(links), max_steps, zombies, below)
-
-
 def a_star(
-    links: Sequence[Sequence[Link]] | Mapping[int, Sequence[Link]],
-    to_go: Sequence[float] | Mapping[int, float],
-    steps_to_go: Sequence[float] | Mapping[int, float],
+    links: Mapping[int, Sequence[Link]],
+    to_go: Mapping[int, float],
+    steps_to_go: Mapping[int, float],
     max_steps: int,
     zombies: Zombies,
     below: float,
