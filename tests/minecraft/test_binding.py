@@ -41,13 +41,20 @@ def test_reward_policies(policy, values):
     assert ">goal<" in state.mission_control_messages[-1].text
 
 
-def test_skipping_unread_observations_changes_nothing():
+def test_observation_policies():
     latest, every = Playing(), Playing()
     every.host.setObservationsPolicy(MalmoPython.ObservationsPolicy.KEEP_ALL_OBSERVATIONS)
     one, many = latest.do("move 1", "turn 1"), every.do("move 1", "turn 1")
     assert [each.text for each in one.observations] == [many.observations[-1].text]
     assert one.number_of_observations_since_last_state == len(many.observations) == 8
     assert json.loads(one.observations[0].text)["ZPos"] == 1.5
+
+
+def test_a_mission_that_ends_during_a_sleep_leaves_its_last_observation():
+    playing = Playing()
+    playing.clock._now += 10**12
+    state = playing.host.getWorldState()
+    assert not state.is_mission_running and json.loads(state.observations[-1].text)["ZPos"] == 0.5
 
 
 def test_peeking_takes_nothing_away():

@@ -155,6 +155,10 @@ def test_python_2_is_named(line):
     assert "agent.py, line 2: this is Python 2" in run_script(f"\n{line}", prelude="").stderr
 
 
+def test_python_2_is_named_where_its_tabs_fail_first():
+    assert "this is Python 2" in run_script("if 1:\n        a = 1\n\tprint a", prelude="").stderr
+
+
 def test_a_mere_mistake_is_not_called_python_2():
     assert "Python 2" not in run_script("print(1 +)", prelude="").stderr
 

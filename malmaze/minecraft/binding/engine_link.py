@@ -1,8 +1,7 @@
 """One mission on the engine, played by a clock.
 
 No thread runs the game. A tick is due every MsPerTick, and whenever the script polls or sends a command, the
-ticks that have come due are played first. The script cannot tell the difference, and since it is then known
-which observations it will never see, those are not built.
+ticks that have come due are played first. The script cannot tell the difference.
 """
 
 import builtins
@@ -21,7 +20,6 @@ from .notes import note
 from .played import Cell, PlayedMission, extend_path
 from .world_state import TimestampedVideoFrame
 
-_OBSERVED_TICKS = 2  # stats and grids are those of the tick before
 _PYTHONS_PRINT = print
 _QUITTING_TICKS = 3  # from sending `quit` to the mission's end
 
@@ -41,7 +39,6 @@ class EngineLink:
         self._tick_length = max(1, mission.ms_per_tick) * SECOND // 1000
         self._next_tick = clock.now() + self._tick_length
         self._cameras = mission.cameras
-        self._observes_every_tick = not {"FullStats", "Grid"}.isdisjoint(mission.senses.kinds)
         self._has_begun = self._is_awaited = self._has_news = self.is_over = False
         self._path: list[Cell] = []
         self._notes_said = 0
@@ -91,7 +88,7 @@ class EngineLink:
                 self._begin(now)
             try:
                 while self._next_tick <= now and not self.is_over:
-                    self._tick(ticks_due=1 + (now - self._next_tick) // self._tick_length)
+                    self._tick()
             except MalmazeError as error:
                 note(str(error))
                 self._end(now, "", None)
@@ -109,11 +106,10 @@ class EngineLink:
         self._inbox.begin(self._next_tick, self._mission_init)
         self._trace()
 
-    def _tick(self, ticks_due: int) -> None:
+    def _tick(self) -> None:
         inbox, time = self._inbox, self._next_tick
         self._next_tick += self._tick_length
-        is_seen = ticks_due <= _OBSERVED_TICKS or not self._observes_every_tick or inbox.keeps_every_tick
-        observation, rewards, ending = self._game.tick(observe=is_seen)
+        observation, rewards, ending = self._game.tick()
         if rewards:
             inbox.add_rewards(time, rewards)
         self._trace()
@@ -123,10 +119,7 @@ class EngineLink:
             return
         if observation:
             inbox.add_observation(time, observation.decode())
-        elif not is_seen:
-            inbox.state.number_of_observations_since_last_state += 1
-            inbox.state.number_of_video_frames_since_last_state += len(self._cameras)
-        if self._cameras and is_seen:
+        if self._cameras:
             shot = self._game.take_shot()
             for camera in self._cameras:
                 inbox.add_frame(_frame(time, camera, shot))

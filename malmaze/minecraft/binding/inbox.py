@@ -29,10 +29,6 @@ class Inbox:
         self.state, self.record = WorldState(), record
         self.total_reward = 0.0
 
-    @property
-    def keeps_every_tick(self) -> bool:
-        return bool(self.observations_policy or self.video_policy or self.record)
-
     def take(self) -> WorldState:
         state = self.state
         self.state = WorldState(state.has_mission_begun, state.is_mission_running)

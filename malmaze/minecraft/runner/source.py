@@ -1,5 +1,6 @@
 """A script's source, and how its errors are shown."""
 
+import linecache
 import re
 import sys
 import traceback
@@ -60,7 +61,10 @@ def _without_our_frames(first: TracebackType | None, keep_last: bool) -> Traceba
 
 def _python_2_place(error: BaseException) -> tuple[str, int | None] | None:
     if isinstance(error, SyntaxError):
-        is_old = isinstance(error, TabError) or _PYTHON_2_SYNTAX.search(error.text or "")
+        lines = [error.text or ""]
+        if isinstance(error, IndentationError):  # Python 2 let tabs and spaces be mixed
+            lines = linecache.getlines(str(error.filename))
+        is_old = any(map(_PYTHON_2_SYNTAX.search, lines))
         return (str(error.filename), error.lineno) if is_old else None
     is_missing = isinstance(error, NameError | AttributeError | ImportError) and error.name in _PYTHON_2_NAMES
     if (is_missing or "unbuffered text I/O" in str(error)) and error.__traceback__:
