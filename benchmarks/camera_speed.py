@@ -1,17 +1,19 @@
 """Frames a second of CPU time, while the agent turns and walks."""
 
 from time import process_time
+from timeit import repeat
 
 import numpy as np
 
 from malmaze.missions.engine.camera.frames import pixels, take_shot
+from malmaze.missions.engine.camera.view import NOON
 from malmaze.missions.engine.mission import Camera
 from malmaze.missions.engine.physics import tick
 from malmaze.missions.engine.player import Player
 from malmaze.missions.world.blocks import Block
 from malmaze.missions.world.voxels import FlatLayers, Voxels
 
-GROUND = 4
+GROUND, ROUNDS = 4, 12
 
 
 def plain():
@@ -35,17 +37,19 @@ def hills():
     return voxels
 
 
-def frames_per_second(voxels, camera, seconds=0.5):
+def frames_per_second(voxels, camera):
+    """The best of several rounds, each of which takes a shot and draws it at every pose of a walk."""
     player = Player(16.5, np.flatnonzero(voxels.column(16, 16))[-1] + 1, 16.5, pitch=10)
-    player.controls.forward = 0.5
-    pixels(camera, take_shot(player, voxels, 6000))
-    start, frames = process_time(), 0
-    while process_time() - start < seconds:
-        player.yaw += 5
+    player.controls.forward, walk = 0.5, []
+    for player.yaw in range(0, 360, 10):
         tick(player, voxels)
-        pixels(camera, take_shot(player, voxels, 6000))
-        frames += 1
-    return frames / (process_time() - start)
+        walk.append(player.copy())
+
+    def film():
+        for each in walk:
+            pixels(camera, take_shot(each, voxels, NOON))
+
+    return len(walk) / min(repeat(film, number=1, repeat=ROUNDS, timer=process_time))
 
 
 if __name__ == "__main__":

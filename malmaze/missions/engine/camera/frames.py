@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from ...world.voxels import Voxels
 from ..mission import Camera
 from ..player import Player, Point
-from ..ray import look_vector, trace
+from ..ray import trace
 from .figures import PLAYER, Figure
 from .looks import map_colour
-from .view import FIELD_OF_VIEW, VIEW_DISTANCE, Picture, Pose, frozen, render
+from .view import FIELD_OF_VIEW, VIEW_DISTANCE, Picture, Pose, axes_of, frozen, render
 
 FIRST_PERSON, BEHIND, FACING = 0, 1, 2  # VideoProducer's viewpoints
 NEAR_PLANE, FAR_PLANE = 0.05, VIEW_DISTANCE * sqrt(2)
@@ -77,7 +77,7 @@ def _pose(shot: Shot) -> Pose:
     yaw, pitch = shot.header[3:]
     if shot.viewpoint == FACING:
         yaw, pitch = yaw + 180, -pitch
-    dx, dy, dz = look_vector(yaw, pitch)
+    dx, dy, dz = axes_of(yaw, pitch)[0]
     ahead = LEAN if shot.viewpoint == FIRST_PERSON else -_room_for_boom(shot, (-dx, -dy, -dz))
     x, y, z = shot.eye
     return Pose(x + dx * ahead, y + dy * ahead, z + dz * ahead, yaw, pitch)

@@ -11,7 +11,7 @@ from ...world.blocks import Block
 from ...world.colours import RGB
 from ...world.shapes import FULL, Shape
 
-TEXELS = 8  # along a face
+TEXELS = 8  # along a face, as in caster.py
 Texture = NDArray[np.float32]  # [top or side, row from the bottom, column, red green blue opacity]
 
 INVISIBLE = frozenset({"air", "barrier", "structure_void"})

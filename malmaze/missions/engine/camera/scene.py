@@ -14,7 +14,7 @@ from ...world.area import Position
 from ...world.blocks import AIR, BLOCKS, Block
 from ...world.shapes import FULL, Shape
 from ...world.voxels import SIDE, Numbers, Voxels
-from . import caster
+from .empty_boxes import find_empty_boxes
 from .looks import INVISIBLE, Look, look_of, shape_of, surface_of
 
 _STRIDE = 4  # a scene serves every viewpoint within a square of this many sections
@@ -91,7 +91,7 @@ def _section(content: bytes) -> _Section:
                 is_covered = np.isin(numbers[:, 1:], [each.number for each in blocks if each.liquid])
                 codes[cells & ~is_covered] = ~_look_number(block, surface_of(block))
     top = int(np.nonzero(codes)[1].max(initial=-1)) + 1
-    caster.find_empty_boxes(codes)
+    find_empty_boxes(codes)
     joined = np.argwhere(np.isin(own, [block.number for block in blocks if block.joins]))
     return _Section(codes, top, joined.tolist())
 
@@ -123,6 +123,6 @@ def _look_tables(
         if look.shape != FULL:
             boxes += look.shape
         facts.append((first, len(boxes), look.glows, look.substance))
-    textures = np.stack([look.texture for look in looks])
+    textures = np.stack([look.texture.reshape(-1, 4) for look in looks])
     map_colours = np.array([look.map_colour for look in looks], np.uint8)
     return np.array(facts, np.int32), np.array(boxes, np.float64), textures, map_colours

@@ -81,18 +81,18 @@ def render(
     around = scene.scene_around(world, pose.x, pose.z, distance)
     x, y, z = around.origin
     eye = float(pose.x - x), float(pose.y - y), float(pose.z - z)
-    axes = _axes(pose, tan(radians(field_of_view) / 2), width / height)
+    axes = axes_of(pose.yaw, pose.pitch, tan(radians(field_of_view) / 2), width / height)
     daylight, horizon, zenith = _sky(time % DAY)
     size = height, width
     planes = np.empty((*size, 3), np.uint8), np.empty(size, np.float32), np.empty(size, np.int32)
-    room = np.empty((width, caster.RAY_FIELDS)), np.empty(width, np.int64)
+    room = np.empty((caster.RAY_FIELDS, width)), np.empty((caster.NOTE_FIELDS, width), np.int64)
     caster.cast(
-        *around.arrays, around.top, eye, *axes, float(distance), daylight, horizon, zenith, *planes, *room
+        *around.arrays, around.top, eye, axes, float(distance), daylight, horizon, zenith, *planes, *room
     )
     if figures:
         rows = np.array([_row_of(figure) for figure in figures])
         rows[:, :6] -= pose[:3] * 2
-        caster.add_figures(rows, *axes, daylight, *planes)
+        caster.add_figures(rows, axes, daylight, *planes)
     return Picture(*planes, around.map_colours)
 
 
@@ -101,9 +101,9 @@ def _row_of(figure: Figure) -> tuple[float, ...]:
     return (*figure.box, *figure.rgb)
 
 
-def _axes(pose: Pose, spread: float, aspect: float) -> tuple[Point, Point, Point]:
+def axes_of(yaw: float, pitch: float, spread: float = 1.0, aspect: float = 1.0) -> tuple[Point, Point, Point]:
     """The line of sight, and from its end at a depth of one to the right edge and to the top edge."""
-    yaw, pitch = radians(pose.yaw), radians(pose.pitch)
+    yaw, pitch = radians(yaw), radians(pitch)
     ahead = -sin(yaw) * cos(pitch), -sin(pitch), cos(yaw) * cos(pitch)
     right = -cos(yaw) * spread * aspect, 0.0, -sin(yaw) * spread * aspect
     up = -sin(yaw) * sin(pitch) * spread, cos(pitch) * spread, cos(yaw) * sin(pitch) * spread
