@@ -61,7 +61,7 @@ class Maze:
 
     @cached_property
     def first_touch(self) -> Outcome:
-        """What the agent sets off before its first action, and the life that it loses by falling to its start."""
+        """What the agent sets off, and the life that it loses, before its first action."""
         if self.placement is None:
             return stand(self.world, self.starts[0])
         return play_placement(self.world, self.placement)._replace(position=self.starts[0])

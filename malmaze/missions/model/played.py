@@ -67,7 +67,7 @@ def play_placement(world: World, point: Point) -> Outcome:
 
 
 def plays_as_on_top(world: World, position: Position, height: float) -> bool:
-    """Whether a body placed at this height, perhaps sunk in a carpet, fares just like one that rests on it."""
+    """Whether a body placed at this height, perhaps sunk in a carpet, fares like one on top."""
     top = resting_height(world.voxels, position)
     if top is not None and height >= top:
         return True

@@ -84,7 +84,7 @@ def test_spaces_between_walls_are_floor(between):
             "the limit is 40,000,000",
         ),
         ("S" + "." * 3000 + "G", "the limit is 2,000"),
-        ("\n".join(["." * 400] * 400), "the limit is 100,000"),
+        ("\n".join(["." * 1500] * 800), "the limit is 1,100,000"),
     ],
     ids=lambda value: value[:30],
 )

@@ -230,7 +230,7 @@ def test_a_seed_gives_malmos_own_maze(inputs):
             "line 4: DrawCuboid: 6,270,016 sections",
         ),
         (mission('<DrawSphere x="0" y="0" z="0" radius="99999" type="stone"/>'), "line 4: DrawSphere"),
-        (mission(GOAL + block(10**5, 3, 10**5, "clay")), "line 7: 10,001,400,049 columns in the arena"),
+        (mission(GOAL + block(10**5, 3, 10**5, "gold_block")), "line 7: 10,001,400,049 columns in the arena"),
         (mission()[:400], "not well-formed XML"),
         ("<html><body/></html>", "this is no Malmo mission"),
         ("", "not well-formed XML"),

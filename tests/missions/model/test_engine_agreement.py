@@ -6,7 +6,7 @@ import random
 import pytest
 from mission_xml import block, cuboid, mission
 
-from malmaze.missions.engine.block_updates import BlockUpdates
+from malmaze.missions.engine import block_updates
 from malmaze.missions.engine.game import Game
 from malmaze.missions.engine.handlers import DIED
 from malmaze.missions.formats.loading import parse
@@ -79,12 +79,14 @@ def random_mission(rng):
 def wait(game, until_the_end=False):
     """The reward until the body is at rest and no longer burns, or the mission is over."""
     reward = 0
-    for _ in range(3000):
+    for _ in range(1500):
         reward += sum(game.tick(observe=False).rewards.values())
         if game.ending or (game.is_at_rest and not until_the_end and game.player.fire <= 0):
             break
         if game.is_at_rest and game.player.mode == "Creative":
             break
+    else:
+        raise AssertionError("the body never came to rest")
     return reward
 
 
@@ -127,9 +129,8 @@ def is_wet(maze):
 
 @pytest.mark.parametrize("seed", range(CASES))
 def test_random_actions_on_random_terrain(seed, monkeypatch):
-    monkeypatch.setattr(
-        BlockUpdates, "tick", lambda *_: None
-    )  # the model's liquids stay where they are drawn
+    # In the model, liquids stay where they are drawn.
+    monkeypatch.setattr(block_updates, "restless_when_drawn", lambda *_: ())
     rng = random.Random(seed)
     while (maze := parse(source := random_mission(rng))).problems:
         pass

@@ -94,11 +94,16 @@ def test_a_start_sunk_in_a_carpet_will_do_unless_that_changes_a_move():
 
 def test_a_long_span_costs_nothing_where_the_agent_cannot_go(monkeypatch):
     monkeypatch.setattr(limits, "REACHED_CELLS", 1000)
-    islands = cuboid(0, 3, 0, 4, 3, 0, "stone") + GOAL + block(3000, 3, 3000, "stone_slab")
+    islands = cuboid(0, 3, 0, 4, 3, 0, "stone") + GOAL + block(3000, 3, 3000, "gold_block")
     maze = imported(islands, world='<FlatWorldGenerator generatorString="3;0;1;"/>')
     assert solve_exactly(maze).optimum == 95 and len(maze.world) < 100
     with pytest.raises(malmaze.MalmazeError, match="within the agent's reach, and the limit is 1,000"):
         imported(islands)
+
+
+def test_a_far_site_with_no_bearing_is_left_out():
+    maze = imported(GOAL + block(40, 4, 0, "stone") + block(3000, 3, 3000, "clay"))
+    assert (maze.world.scenery.arena, solve_exactly(maze).optimum) == ((-3, -3, 43, 3), 95)
 
 
 def test_the_fall_to_the_start_counts_too():
