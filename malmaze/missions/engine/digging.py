@@ -41,7 +41,7 @@ def dig(state: State, is_click: bool) -> None:
     """One tick with the attack button down. `is_click` tells that it has just been pressed."""
     keys, player, hit = state.keys, state.player, target(state)
     if isinstance(hit, Entity) and is_click:
-        raise state.lacks(f"combat (an attack on a {hit.kind})", "ContinuousMovementCommands")
+        raise state.lacks(f"combat (an attack on the {hit.kind})", "ContinuousMovementCommands")
     if hit is None or isinstance(hit, Entity) or player.mode not in (SURVIVAL, CREATIVE):
         keys.digging = None
         return

@@ -4,12 +4,14 @@ This is also where the engine stops when the player meets something that it does
 """
 
 from itertools import product
-from math import cos, sin, sqrt, tau
+from math import cos, dist, sin, sqrt, tau
 
 from ..world.area import Position
+from ..world.scenery import Box
 from .entities import ITEM_LIFETIME, Entity
 from .inventory import CARRYING_SLOTS, OFF_HAND
 from .items import EMPTY
+from .mission import Mission
 from .player import MORTAL_MODES, SPECTATOR
 from .state import State
 from .surroundings import overlapping, shrunk
@@ -20,6 +22,7 @@ _PICKUP_SIDEWAYS, _PICKUP_UPWARDS = 1.0, 0.5
 _MERGING_REACH = 0.5
 _SIGHT_OF_MOBS = 35  # blocks; a zombie's, which sees furthest of the common ones
 _AGEING_INTERVAL = 20  # ticks between looks for items that have lain too long
+_SPAWNER_REACH = 16  # blocks, within which a player sets it going
 _PUSH = 0.05
 _LONG_DELAY = 40  # ticks until what the player let fall can be picked up again
 _POWER = {"redstone_block", "redstone_torch"}
@@ -40,9 +43,11 @@ _WIRED = (
 
 
 class Encounters:
-    def __init__(self) -> None:
+    def __init__(self, mission: Mission) -> None:
         self._seen: tuple[Position, int, int] | None = None
         self._near: list[Entity] = []
+        boxes = mission.scenery.boxes if mission.allows_spawning else ()
+        self._spawners = [box for box in boxes if box.block.kind == "mob_spawner"]
         self.is_waiting = False  # for an item within reach that cannot be picked up yet
 
     def tick(self, state: State) -> None:
@@ -57,6 +62,7 @@ class Encounters:
             if player.mode != SPECTATOR:
                 _check_block(state, seen[0])
                 _check_mobs(state)
+                _check_spawners(state, self._spawners)
                 _check_others(state, self._near)
         self.is_waiting = False
         if self._near and player.is_alive and player.mode != SPECTATOR:
@@ -150,13 +156,21 @@ def _check_mobs(state: State) -> None:
     for entity in state.entities:
         if not (entity.mob and entity.has_ai):
             continue
-        state.note(f"A {entity.kind} would wander in Minecraft; here it stands still.")
+        state.note(f"The {entity.kind} would wander in Minecraft; here it stands still.")
         player = state.player
         is_near = (entity.x - player.x) ** 2 + (entity.y - player.y) ** 2 + (
             entity.z - player.z
         ) ** 2 < _SIGHT_OF_MOBS**2
         if entity.mob.is_hostile and is_near and player.mode in MORTAL_MODES:
-            raise not_simulated(f"a {entity.kind}, which hunts the agent,", state.mission.file, entity.line)
+            raise not_simulated(f"the {entity.kind}, which hunts the agent,", state.mission.file, entity.line)
+
+
+def _check_spawners(state: State, spawners: list[Box]) -> None:
+    x, y, z = here = state.player.cell
+    for (x1, z1, x2, z2), y1, y2, block, line in spawners:
+        nearest = (min(max(x, x1), x2), min(max(y, y1), y2), min(max(z, z1), z2))
+        if dist(here, nearest) <= _SPAWNER_REACH and state.voxels[nearest] is block:
+            raise not_simulated("a mob_spawner at work, near the agent,", state.mission.file, line)
 
 
 def _check_others(state: State, near: list[Entity]) -> None:

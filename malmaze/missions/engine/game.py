@@ -48,7 +48,7 @@ class Game(State):
         super().__init__(mission, kept or Kept(), seed)
         self.ending: Ending | None = None
         self._commands, self._queue = Commands(mission), deque[str]()
-        self._observations, self._encounters = Observations(self), Encounters()
+        self._observations, self._encounters = Observations(self), Encounters(mission)
         self._block_updates = BlockUpdates(self)
         self._has_keys = any(each.tag == "ContinuousMovementCommands" for each in mission.commands)
         self._takes_turns = any(each.takes_turns for each in mission.commands)

@@ -30,7 +30,8 @@ class Keys:
         self.pressed: set[str] = set()  # since the last tick, even if released again
         self.digging: Position | None = None
         self.dug = 0.0  # the share of that block
-        self.dig_delay = self.use_delay = 0  # ticks left
+        self.meal: str | None = None  # what is being eaten
+        self.meal_ticks = self.dig_delay = self.use_delay = 0  # ticks left
 
 
 class State:

@@ -4,9 +4,10 @@ import re
 
 from ..world.area import Position
 from ..world.blocks import Block
+from . import eating
 from .aim import target
 from .entities import Entity
-from .player import CREATIVE, FULL_FOOD, SPECTATOR, SURVIVAL
+from .player import CREATIVE, SPECTATOR, SURVIVAL
 from .ray import Hit
 from .state import State
 from .surroundings import overlapping, shifted
@@ -28,12 +29,8 @@ _WORKS = re.compile(
 )
 _DOES_SOMETHING = re.compile(
     r".*(bucket|_hoe|potion|boat|minecart|_door|seeds|helmet|chestplate|leggings|boots)|bow|snowball|egg|bed|sign"
-    r"|ender_pearl|ender_eye|flint_and_steel|fire_charge|fishing_rod|spawn_egg|redstone|reeds|cake|golden_apple"
+    r"|ender_pearl|ender_eye|flint_and_steel|fire_charge|fishing_rod|spawn_egg|redstone|reeds|cake"
     r"|chorus_fruit|repeater|comparator|string|skull|banner|cauldron|flower_pot|brewing_stand|armor_stand|shield"
-)
-_FOOD = re.compile(
-    r"cooked_.*|.*(_stew|_soup|potato|carrot)|apple|bread|porkchop|fish|cookie|melon|beef|chicken|rabbit|mutton"
-    r"|rotten_flesh|pumpkin_pie|beetroot|spider_eye"
 )
 
 
@@ -42,15 +39,16 @@ def use(state: State) -> None:
     if player.mode == SPECTATOR:
         return
     if isinstance(hit, Entity):
-        raise state.lacks(f"using a {hit.kind}", _HANDLER)
+        raise state.lacks(f"using the {hit.kind}", _HANDLER)
     if hit and not (player.controls.crouch and held.size):
         if _OPENS.fullmatch(hit.block.kind):
             _swing(state, hit)
             return
         if _WORKS.fullmatch(hit.block.kind):
             raise state.lacks(f"using the {hit.block.name} at {list(hit.cell)}", _HANDLER)
-    if _DOES_SOMETHING.fullmatch(held.name) or (player.food < FULL_FOOD and _FOOD.fullmatch(held.name)):
+    if _DOES_SOMETHING.fullmatch(held.name):
         raise state.lacks(f"using {held.name}", _HANDLER)
+    eating.begin(state)
     if hit and held.size and (block := held.block) and player.mode in (SURVIVAL, CREATIVE):
         cell = hit.cell if hit.block.is_replaceable else beside(hit)
         block = _turned(block, hit, heading(player.yaw))

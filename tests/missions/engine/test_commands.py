@@ -171,3 +171,11 @@ def test_no_command_crashes_the_game(commands):
 def test_healing_can_be_switched_off(heals, life):
     game = play().do(f"chat /gamerule naturalRegeneration {heals}", "chat /effect @p instant_damage")
     assert game.wait(400).player.life == life
+
+
+def test_a_hungry_agent_eats_if_it_holds_the_button():
+    game = play(movement=CONTINUOUS, inventory=slot(0, "bread", 2))
+    assert game.hold("use 1", 50).carried == {0: ("bread", 2)}
+    game.hold("use 0", 1).player.food = 9
+    assert game.hold("use 1", 20).hold("use 0", 30).player.food == 9
+    assert (game.hold("use 1", 33).player.food, game.carried) == (14, {0: ("bread", 1)})

@@ -120,8 +120,8 @@ def test_without_a_placement_the_agent_starts_on_the_ground():
         ("", "craft stick", "line 9: the command craft of SimpleCraftCommands"),
         ("", "chat /execute @p ~ ~ ~ kill", "/execute"),
         ("", "chat /effect @p speed", "/effect speed"),
-        ("", "chat /summon zombie 5 4 5", "a Zombie, which hunts"),
-        ('<DrawEntity x="50" y="4" z="0" type="Creeper"/>', "tpx 30.5", "line 4: a Creeper"),
+        ("", "chat /summon zombie 5 4 5", "the Zombie, which hunts"),
+        ('<DrawEntity x="50" y="4" z="0" type="Creeper"/>', "tpx 30.5", "line 4: the Creeper"),
         ('<DrawEntity x="9" y="4" z="0" type="Boat"/>', "tpx 7.5", "Boat"),
         (block(1, 4, 0, "portal"), "moveeast 1", "portal"),
         (block(1, 4, 0, "stone_pressure_plate") + block(1, 3, 0, "tnt"), "moveeast 1", "redstone"),
@@ -182,3 +182,19 @@ def test_a_given_world_stands_in_for_a_saved_or_natural_one(tmp_path, generator)
     (path := tmp_path / "world.blocks").write_bytes(section_bytes(voxels, (-4, 0, -4), (4, 8, 4)))
     game = Play(mission(block(0, 4, 1, "glass"), world=generator), world=path)
     assert game.do("movesouth 1").where == (0.5, 4, 0.5) and game.do("moveeast 1").paid == {0: 98}
+
+
+def test_a_spawner_stops_the_game_only_where_spawning_is_allowed():
+    xml = mission(block(17, 4, 0, "mob_spawner"))
+    assert Play(xml).do("moveeast 1").ending is None
+    allowed = "<ServerInitialConditions><AllowSpawning>true</AllowSpawning></ServerInitialConditions>"
+    game = Play(xml.replace("<ServerSection>", f"<ServerSection>{allowed}")).wait()
+    with pytest.raises(NotSimulated, match="line 4: a mob_spawner"):
+        game.do("moveeast 1")
+
+
+def test_a_marker_that_is_only_passed_between_two_commands_costs_the_second():
+    handlers = """<AgentQuitFromReachingPosition><Marker x="0.5" y="4.92" z="0.5" tolerance="0.05"/>
+    </AgentQuitFromReachingPosition>"""
+    game = play(handlers=handlers).wait(3).do("jump 1\nmoveeast 1\nmovesouth 1")
+    assert (game.ending, game.where) == (None, (0.5, 4, 1.5))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ..digging import dig
+from ..eating import chew
 from ..floats import single
 from ..mission import TICK_MS
 from ..state import State
@@ -19,6 +20,10 @@ def hold_keys(state: State) -> None:
     if keys.turn:
         player.yaw = single(player.yaw + keys.turn * degrees)
     player.pitch = min(max(single(player.pitch + keys.pitch * degrees), -_STEEPEST), _STEEPEST)
+    if keys.meal:
+        keys.pressed.clear()
+        chew(state)
+        return
     if not (keys.held or keys.pressed):
         keys.digging = None
         return

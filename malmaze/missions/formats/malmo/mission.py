@@ -88,6 +88,7 @@ def read_mission(root: Node, seed: int | None = None, world: Path | None = None)
         entities=read_entities(canvas.things, [item for _, maze in mazes for item in maze.items], scenery),
         containers=read_containers(canvas.things),
         signs=read_signs(canvas.things),
+        allows_spawning=bool(spawning and spawning.flag()),
         start_time=int(start_time.number()) if start_time else None,
         time_passes=(not passage or passage.flag(default=True)) if time else None,
         ms_per_tick=max(1, int(pace.number())) if pace else TICK_MS,
