@@ -127,6 +127,11 @@ def test_a_pose_may_be_outside_the_world(y):
     assert (red > blue) == (y == 300)
 
 
+def test_a_pose_must_be_finite():
+    with pytest.raises(ValueError, match="cannot draw"):
+        draw(Voxels(), Pose(0, 0, 0, yaw=np.nan), 1, 1)
+
+
 def test_numba_is_not_imported_until_a_frame_is_read():
     code = "import sys, malmaze.missions.engine.camera.frames; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import cos, pi, radians, sin, tan, tau
+from math import cos, isfinite, pi, radians, sin, tan, tau
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -78,6 +78,8 @@ def render(
     """`world` comes from `frozen`."""
     from . import caster, scene  # numba takes a while to import
 
+    if not isfinite(sum(pose)):  # the compiled loops check no index
+        raise ValueError(f"cannot draw from {pose}")
     around = scene.scene_around(world, pose.x, pose.z, distance)
     x, y, z = around.origin
     eye = float(pose.x - x), float(pose.y - y), float(pose.z - z)
