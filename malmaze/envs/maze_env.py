@@ -85,7 +85,8 @@ class MazeEnv(gymnasium.Env[int, int]):
         return self._simulator.cell, {"position": self._simulator.position, "ending": None}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        action = operator.index(action)  # NumPy's integers are slow, and the small ones overflow
+        if type(action) is not int:
+            action = operator.index(action)  # NumPy's integers are slow, and the small ones overflow
         if not 0 <= action < self._actions:
             raise ValueError(f"the action is {action}; it must be from 0 to {self._actions - 1}")
         simulator = self._simulator

@@ -1,6 +1,7 @@
 """Life and prizes are part of the state for the simulator, the solver, the learners and Gymnasium."""
 
 import random
+from dataclasses import replace
 
 import gymnasium
 import pytest
@@ -146,3 +147,20 @@ def test_cells_that_differ_only_in_heading_are_different_states():
     simulator = Simulator(maze)
     assert simulator.reset()[0].heading == "north"
     assert simulator.step(maze.action_names.index("walk-east"))[0].heading == "east"
+
+
+@pytest.mark.parametrize("slip", [0.0, 0.1])
+def test_with_only_prizes_and_a_clock_the_aim_is_to_last_with_the_most(slip):
+    drawn = room(["..$..$", "G~~~~~"])
+    maze = replace(drawn, max_steps=4, slip=slip)
+    vars(maze)["rules"] = maze.rules._replace(goals=0)
+    maze.transitions.wins[:] = False
+    maze.transitions.payoffs[maze.transitions.next_cells < 0] = -100
+    route = exact_route(maze)
+    assert len(route.actions) == 4
+    assert route.reward == solve_exactly(maze).optimum == pytest.approx(50 - 4 * (1 + 9 * slip))
+    settings = Settings(agent="q", runs=2000, epsilon=0.3, gamma=0.9)
+    learner = LEARNERS["q"](maze.rules, settings)
+    assert "cut-off" in {run.ending for run in play_compiled(maze, learner, settings)}
+    graded = train_seeds(lay_out(maze), settings, range(1)).policy_rewards[0]
+    assert graded == pytest.approx(evaluate(maze, learner.best_action, 0).reward) and graded > 0

@@ -6,6 +6,7 @@ so a sweep can start a seed in nanoseconds, where a NumPy generator costs as muc
 
 WORLD, LEARNER = 1, 2
 WORD_VALUES = 2**32
+WORD_MASK = WORD_VALUES - 1
 
 
 def seeded(seed: int, stream: int) -> int:
@@ -27,8 +28,8 @@ def next_random(rng: int) -> int:
 
 def random_word(rng: int) -> int:
     """The random number in a state, from 0 up to WORD_VALUES."""
-    return rng & 0xFFFFFFFF
+    return rng & WORD_MASK
 
 
 def uniform(rng: int) -> float:
-    return (rng & 0xFFFFFFFF) / WORD_VALUES
+    return random_word(rng) / WORD_VALUES

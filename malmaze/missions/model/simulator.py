@@ -1,12 +1,13 @@
 """A maze played offline, in the shape of a Gymnasium environment."""
 
+from math import ceil
 from typing import Any
 
 from ..world.area import Area, Position
 from .actions import Variant
 from .maze import Maze
 from .movement import CUT_OFF, Outcome
-from .rng import WORLD, next_random, seeded, uniform
+from .rng import WORD_MASK, WORD_VALUES, WORLD, next_random, seeded, uniform
 from .rules import FULL_LIFE, Observation
 from .step import ENDINGS, take_step
 from .true_model import flat_maze
@@ -19,6 +20,7 @@ class Simulator:
         self.maze, self.sight, self.tables = maze, sight, flat_maze(maze)
         self._positions, self._headings = maze.transitions.positions, maze.transitions.headings
         self._variants = maze.rules.variants
+        self._thresholds = [ceil(chance * WORD_VALUES) for chance in self.tables.mishap_chances]
         self._period = maze.patrols.period
         self._last_positions: dict[int, Position] = {}  # by entry, of moves that end a run
         self._rng = seeded(seed, WORLD)
@@ -62,9 +64,9 @@ class Simulator:
         tables, left, steps = self.tables, self.cell, self.steps
         move = action
         if tables.variants > 1:
-            if mishap is None and (chance := tables.mishap_chances[action]):
+            if mishap is None and (threshold := self._thresholds[action]):
                 self._rng = rng = next_random(self._rng)
-                mishap = uniform(rng) < chance
+                mishap = rng & WORD_MASK < threshold  # `uniform(rng) < chance`, without the calls
             move = 2 * action + 1 if mishap else 2 * action
         ending, cell, self.life, self.collected, reward = take_step(
             tables, left, self.life, self.collected, move, steps, steps % self._period
@@ -76,9 +78,10 @@ class Simulator:
             self.cell, self.position = cell, self._positions[cell]
         else:
             entry = left * tables.moves + move
-            if entry not in self._last_positions:
-                self._last_positions[entry] = self.outcome.position
-            self.position = self._last_positions[entry]
+            try:
+                self.position = self._last_positions[entry]
+            except KeyError:
+                self.position = self._last_positions[entry] = self.outcome.position
         return reward
 
     @property
