@@ -130,7 +130,7 @@ def is_wet(maze):
 @pytest.mark.parametrize("seed", range(CASES))
 def test_random_actions_on_random_terrain(seed, monkeypatch):
     # In the model, liquids stay where they are drawn.
-    monkeypatch.setattr(block_updates, "restless_when_drawn", lambda *_: ())
+    monkeypatch.setattr(block_updates, "restless_when_drawn", lambda *_, **__: iter(()))
     rng = random.Random(seed)
     while (maze := parse(source := random_mission(rng))).problems:
         pass
