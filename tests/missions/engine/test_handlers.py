@@ -1,7 +1,7 @@
 """Rewards and quit conditions, on numbers that can be worked by hand."""
 
 import pytest
-from mission_xml import block, cuboid
+from mission_xml import block, cuboid, imported
 from playing import item, play, slot
 
 from malmaze.missions.errors import MalmazeError
@@ -110,3 +110,10 @@ def test_a_handler_that_comes_twice_is_refused():
 def test_a_handler_that_would_change_the_result_is_refused_by_name(parts, named):
     with pytest.raises(MalmazeError, match=named):
         play(**parts)
+
+
+def test_a_reward_too_large_to_learn_from_is_still_paid():
+    price = '<RewardForSendingCommand reward="100000000.0"/>'
+    assert play(price=price).do("moveeast 1").paid == {0: 1e8}
+    with pytest.raises(MalmazeError, match="past the limit of 1,000,000"):
+        imported(price=price)

@@ -76,6 +76,16 @@ def read_handlers(agent: Node, server: Node, maze_quits: list[Quit]) -> Handlers
     )
 
 
+def check_reward_sizes(root: Node) -> None:
+    """Learners have a limit on rewards that the engine does not need."""
+    for node in (
+        *root.children("AgentSection/AgentHandlers/*"),
+        *root.children("AgentSection/AgentHandlers/*/*"),
+    ):
+        for attribute in ("reward", "rewardForDeath", "initialReward", "delta"):
+            node.reward(attribute, 0)
+
+
 def find_handler(handlers: Node, tag: str) -> Node | None:
     return handlers.child(tag) or handlers.child(f"TurnBasedCommands/{tag}")
 
@@ -109,7 +119,7 @@ class _Paying:
         rewards = [(each.text("description"), self._amount(each)) for each, _ in entries]
         if node := self._handlers.child("RewardForMissionEnd"):
             share = self._share(node, "rewardForDeathDistribution")
-            rewards.append((DIED, node.reward("rewardForDeath", 0) * share))
+            rewards.append((DIED, node.number("rewardForDeath", 0) * share))
         return tuple((description, amount) for description, amount in rewards if amount)
 
     def for_items(self) -> tuple[ItemReward, ...]:
@@ -135,7 +145,7 @@ class _Paying:
         if node is None:
             return None
         share = self._share(node, "rewardDistribution")
-        initial, delta = node.reward("initialReward") * share, node.reward("delta") * share
+        initial, delta = node.number("initialReward") * share, node.number("delta") * share
         return ClockReward(initial, delta, node.choice("density", _DENSITIES), _dimension(node))
 
     def _entries(self, subject: str, tag: str) -> list[tuple[Node, int]]:
@@ -143,7 +153,7 @@ class _Paying:
         return [(each, _dimension(node)) for each in node.children(tag)] if node else []
 
     def _amount(self, node: Node, default: float | None = None) -> float:
-        return node.reward(default=default) * self._share(node, "distribution")
+        return node.number("reward", default) * self._share(node, "distribution")
 
     def _share(self, node: Node, attribute: str) -> float:
         """A distribution is a list such as "me:0.5 Tom:0.5". An agent that it leaves out gets nothing."""

@@ -20,6 +20,7 @@ from ...world.area import Area, Position
 from ...world.scenery import WORLD_HEIGHT
 from ..level_file import default_max_steps
 from ..level_options import MissionOptions, OptionsText
+from .agent_handlers import check_reward_sizes
 from .arena import arena_of
 from .goals import with_goals
 from .markup import Node, parse_xml
@@ -32,6 +33,7 @@ def import_mission(source: bytes, file: str) -> Maze:
     for settings in list(root.children("ModSettings")):  # the game's speed, which scripts often fill in
         root.element.remove(settings.element)
     mission = read_mission(root)
+    check_reward_sizes(root)
     mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
     require_modelled(mission)
     toml = _own_description(root)
