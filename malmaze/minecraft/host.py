@@ -31,6 +31,7 @@ class Host:
         self._malmo = _import_compiled() if self._is_compiled else binding
         self._end = client_end.ClientEnd(address)
         self._agent_host: Any = None
+        self._mission: bytes | None = None
         self._has_dialled = False
 
     def start(self, mission: bytes) -> None:
@@ -45,9 +46,10 @@ class Host:
         pool = malmo.ClientPool()
         if self._is_compiled:
             pool.add(malmo.ClientInfo(socket.gethostbyname(self.address.host), self.address.port))
-        spec = malmo.MissionSpec(mission.decode(), True)
+        if mission != self._mission:
+            self._mission, self._spec = mission, malmo.MissionSpec(mission.decode(), True)
         try:
-            self._agent_host.startMission(spec, pool, malmo.MissionRecordSpec(), 0, "malmaze")
+            self._agent_host.startMission(self._spec, pool, malmo.MissionRecordSpec(), 0, "malmaze")
         except RuntimeError as error:
             if isinstance(error.__cause__, MalmazeError):
                 raise error.__cause__ from None

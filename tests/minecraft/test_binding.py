@@ -80,6 +80,7 @@ def test_a_frame_is_drawn_only_when_read_and_shows_its_own_moment(monkeypatch):
     monkeypatch.setattr(engine_link, "pixels", lambda *given: drawn.append(1) or draw(*given))
     mission = MalmoPython.MissionSpec(CORRIDOR, True)
     mission.requestVideoWithDepth(16, 12)
+    mission.setTimeOfDay(6000, False)
     mission.allowAllChatCommands()
     playing = Playing(mission)
     first, second, walled = (

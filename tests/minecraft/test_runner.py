@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from commands import refusal
-from scripts import printed, run_script
+from scripts import PRELUDE, printed, run_script
 
 import malmaze
 
@@ -99,6 +99,20 @@ def test_threads_wake_in_order():
         print("".join(woken))
     """
     assert printed(source) == ["ababab"]
+
+
+@pytest.mark.parametrize("first_line", ["", "from malmo import MalmoPython\n"])
+def test_a_worker_in_a_new_python_finds_malmo(first_line):
+    source = """
+        import malmoutils, multiprocessing
+        def work():
+            start()
+            return walk()
+        if __name__ == "__main__":
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                print(pool.apply(work))
+    """
+    assert printed(source, prelude=first_line + PRELUDE) == ["97.0"]
 
 
 def test_real_time_takes_its_time():

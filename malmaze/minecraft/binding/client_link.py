@@ -63,6 +63,14 @@ class ClientLink:
         here, (self._client, port, *_) = control.getsockname()[0], control.getpeername()
         mission, role = self._request.mission, self._request.role
         cameras = [kind for kind in FRAME_TYPES if mission._handler(role, f"{kind}Producer")]
+        self._frame_sizes = {
+            kind: (
+                mission.getVideoWidth(role),
+                mission.getVideoHeight(role),
+                mission.getVideoChannels(role) if kind == FrameType.VIDEO else CHANNELS[kind],
+            )
+            for kind in (FRAME_TYPES[camera] for camera in cameras)
+        }
         fields = {"ClientIPAddress": self._client, "ClientMissionControlPort": port, "AgentIPAddress": here}
         for channel in (_CONTROL, _OBSERVATIONS, _REWARDS, *cameras):
             listener = self._sockets.enter_context(socket.create_server((here, 0), family=control.family))
@@ -175,9 +183,7 @@ class ClientLink:
             self._closing, self._deadline = message, time.monotonic() + _LATE_SECONDS
 
     def _frame(self, kind: FrameType, body: bytes, now: int) -> TimestampedVideoFrame:
-        mission, role = self._request.mission, self._request.role
-        width, height = mission.getVideoWidth(role), mission.getVideoHeight(role)
-        channels = mission.getVideoChannels(role) if kind == FrameType.VIDEO else CHANNELS[kind]
+        width, height, channels = self._frame_sizes[kind]
         x, y, z, yaw, pitch = _POSE.unpack_from(body)
         draw = partial(_top_row_first, body, height)
         return TimestampedVideoFrame(now, kind, width, height, channels, x, y, z, yaw, pitch, draw)

@@ -25,6 +25,7 @@ from .script_time import use_virtual_time, virtual_datetime
 from .seeding import seed_script
 from .source import show_error
 from .virtual_clock import VirtualClock
+from .workers import invite_workers
 
 _MOST_REFUSALS = 200  # in a row; a script that retries for ever waits for a client that will not change
 _USUAL_GC_THRESHOLD = 700
@@ -61,6 +62,7 @@ def run_script(
     gc.set_threshold(_USUAL_GC_THRESHOLD)  # the command has raised it, and a script's garbage may be large
     sys.argv = [str(script), *arguments]
     sys.path[0] = str(path.parent)
+    invite_workers(path, options.live, options.world)
     sys.modules["__main__"] = main = ModuleType("__main__")
     main.__file__ = str(path)
     status: object = 0
