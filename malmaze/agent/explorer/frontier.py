@@ -20,8 +20,8 @@ from .retry_budget import RetryBudget
 
 TOLERANCE = 1e-6
 SAFE_ENOUGH = 0.3  # a score that is no real risk
-SMALL_GRAPH, LARGE_GRAPH = 100, 1_000  # cells
-REVIEWS = 4  # while a large graph doubles
+_SMALL_GRAPH = 100  # cells
+REVIEWS = 4  # while a graph of middle size doubles
 
 # Prices, as fractions of a run.
 _LEAST_PROMISING = 0.5  # of the probes that could still lead to a better route
@@ -37,6 +37,7 @@ _STALE = 0.02  # a score that has risen by more is put back in its place
 class Candidate(NamedTuple):
     score: float
     probe: Move
+    danger: float  # the part of the score that is not for being unpromising
 
 
 class Frontier:
@@ -50,7 +51,6 @@ class Frontier:
         self.detour_cost = worth(rules, wanted_prizes(rules))
         self._optimism: Optimism | None = None
         self._best_hope = 0.0
-        self._hopes: dict[Move, float] = {}
         self._tie_breakers: list[float] = []
         self._heap: list[Candidate] = []  # each cell's best probe, when it was last looked at
         self._listed = 0  # cells
@@ -60,8 +60,10 @@ class Frontier:
     def review(self) -> None:
         """Score all probes anew: after every discovery in a small maze, now and then in a large one."""
         memory, graph = self._memory, self._graph
+        self._measure_new_cells()
         news = memory.discoveries - self._reviewed_at
-        is_due = news * REVIEWS > max(0, len(graph.positions) - SMALL_GRAPH)
+        reviews = 1 if graph.is_large else REVIEWS
+        is_due = news * reviews > max(0, len(graph.positions) - _SMALL_GRAPH)
         if is_due or (graph.knows_a_goal and self._optimism is None):
             self._reviewed_at = memory.discoveries
             if graph.knows_a_goal:
@@ -79,7 +81,7 @@ class Frontier:
         heap = self._heap
         self._measure_new_cells()
         for cell in range(self._listed, len(self._graph.positions)):
-            if best := self.best_from(cell):
+            if self._graph.open[cell] and (best := self.best_from(cell)):
                 heappush(heap, best)
         self._listed = len(self._graph.positions)
         while heap:
@@ -96,37 +98,36 @@ class Frontier:
         heappop(self._heap)
 
     def best_from(self, cell: int) -> Candidate | None:
-        """A cell's best probe, if it has any that is worth trying."""
-        best_score, best, first_move = inf, 0, cell * MOVES_A_CELL
+        """A cell's best probe, if any is worth trying. In a large maze, the plainest stands for them all."""
+        best = None
         for motion in self._graph.open[cell]:
-            probe = first_move + motion
-            score = self._dullness(probe)
-            if score < best_score and probe not in self.retry_budget.spent:
-                score += self._danger(cell, motion)
-                score += self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
-                if score < best_score:
-                    best_score, best = score, probe
-        return Candidate(best_score, best) if best_score < inf else None
+            probe = cell * MOVES_A_CELL + motion
+            dullness = self._dullness(probe)
+            if dullness < (best.score if best else inf) and probe not in self.retry_budget.spent:
+                danger = self._danger(cell, motion)
+                tie_breaker = self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
+                candidate = Candidate(danger + dullness + tie_breaker, probe, danger)
+                if self._graph.is_large:
+                    return candidate
+                best = min(best, candidate) if best else candidate
+        return best
 
     def _hope_anew(self, optimism: Optimism) -> None:
-        graph, self._optimism = self._graph, optimism
-        probes = (
-            cell * MOVES_A_CELL + motion for cell, motions in enumerate(graph.open) for motion in motions
-        )
-        self._hopes = {probe: optimism.probe_cost(probe) for probe in probes}
-        costs = graph.cheapest.costs
+        self._optimism, costs = optimism, self._graph.cheapest.costs
         self._best_hope = min(
-            (costs[probe // MOVES_A_CELL] + hope for probe, hope in self._hopes.items()), default=0.0
+            (
+                costs[cell] + optimism.probe_cost(cell * MOVES_A_CELL + motion)
+                for cell, motions in enumerate(self._graph.open)
+                for motion in motions[: len(DIRECTIONS) if self._graph.is_large else None]
+            ),
+            default=0.0,
         )
 
     def _dullness(self, probe: Move) -> float:
         graph, cell = self._graph, probe // MOVES_A_CELL
         if self._optimism is None:
             return _AT_THE_START * (1 - self._distance_from_start(cell) / self._farthest)
-        hope = self._hopes.get(probe)
-        if hope is None:
-            hope = self._hopes[probe] = self._optimism.probe_cost(probe)
-        hope += graph.cheapest.costs[cell]
+        hope = graph.cheapest.costs[cell] + self._optimism.probe_cost(probe)
         to_beat = graph.cheapest.costs[FINISH] + self.detour_cost
         if hope >= to_beat - 100 * TOLERANCE:
             return inf

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import inf, nan
 
+import numpy as np
+
 from ...missions.model.actions import possible_motions
 from ...missions.model.movement import GOAL, HAZARD, Outcome
 from ...missions.model.routes import FINISH, weight
@@ -18,7 +20,9 @@ from .inference import OUT_OF_LIFE
 from .path_tree import MOVES_A_CELL, Move, PathTree, moves_of
 
 Tried = dict[tuple[Position, int], Outcome]  # by where the motion was made, and which it was
+LARGE_GRAPH = 1_000  # cells
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
+_GROWTH_BETWEEN_REFRESHES = 1.15
 _LEAST_DEATH_COST = 100.0
 _RETRY_MARGIN = 1.5  # a move that only has to be tried again now and then costs less than this many actions
 # On the quickest ways, a step weighs 1. Cost only breaks ties, and harm is worth a long way round.
@@ -61,8 +65,13 @@ class KnownGraph:
         if rules.has_chance:
             self.safe_cost = max(self.expected_costs) * _RETRY_MARGIN - min(rules.touch_rewards)
         self._waiting: dict[Place, list[Move]] = defaultdict(list)  # for news of a column
+        self._refreshed_at = 0  # known outcomes
         self._pending: list[Move] = []
         self.include(start)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.positions) > LARGE_GRAPH
 
     @property
     def knows_a_goal(self) -> bool:
@@ -112,11 +121,18 @@ class KnownGraph:
             learned = [move for cell in {move // MOVES_A_CELL for move in learned} for move in moves_of(cell)]
         self._weigh(learned)
 
+    def refresh(self) -> bool:
+        """Make the ways from the start the shortest again. It returns whether any were not."""
+        stale = [tree for tree in (self.cheapest, self.quickest) if tree.is_stale]
+        for tree in stale:
+            tree.refresh()
+        self._refreshed_at = self.known
+        return bool(stale)
+
     def untried(self) -> list[Move]:
         """The probes, and the moves that more life might survive."""
-        firsts = range(0, len(self.outcomes), MOVES_A_CELL)
-        moves = (first + motion for first in firsts for motion in self._motions)
-        return [*(move for move in moves if not self.outcomes[move]), *sorted(self.doubtful_deaths)]
+        moves = np.flatnonzero(np.isnan(self.payoffs))
+        return [*moves[np.isin(moves % MOVES_A_CELL, self._motions)].tolist(), *sorted(self.doubtful_deaths)]
 
     def is_worth_trying(self, move: Move) -> bool:
         """Whether an action makes this move often enough to set out for it."""
@@ -154,8 +170,11 @@ class KnownGraph:
                 cost = self.weights[move] = weight(self.relative_payoff(outcome) - cost)
                 self.quickest.weights[move] = 1 + _WEIGHT_OF_COST * cost + _WEIGHT_OF_DAMAGE * outcome.damage
                 links.append(move)
-        self.cheapest.relax(links)
-        self.quickest.relax(links)
+        if links:
+            self.cheapest.relax(links, in_full=not self.is_large)
+            self.quickest.relax(links, in_full=not self.is_large)
+        if self.known > self._refreshed_at * _GROWTH_BETWEEN_REFRESHES:
+            self.refresh()
 
     def _with_risk(self, move: Move, outcome: Outcome, cost: float) -> float:
         """An action's cost with its retries, and with the chance that its other variant kills."""

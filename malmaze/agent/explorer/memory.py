@@ -22,6 +22,9 @@ from .prize_model import PrizeModel, completes_the_items, worth
 from .risk import Risk
 
 
+_NEWS = 0.25  # discoveries for each cell
+
+
 class Visit(NamedTuple):
     step: int
     life: int
@@ -37,6 +40,8 @@ class Memory:
         self.discoveries = 0
         self.first_visits = {self.start: Visit(0, first.life, first.collected)}
         self.surprises: set[tuple[Position, int]] = set()  # where, and with which action
+        self._intended = [action.variants[0] for action in rules.actions]
+        self._optimism_at = 0  # discoveries
         self._goals = Goals()
         self._tried: Tried = {}
         self._seen: set[Place] = set()
@@ -44,7 +49,12 @@ class Memory:
         self.look(first)
 
     def optimism(self) -> Optimism:
-        return Optimism(self.graph, self._goals, timing_matters=bool(self.patrol_model.visitors))
+        """Older bounds are still true, so a large maze makes do with them until enough has been learned."""
+        news = self.discoveries - self._optimism_at
+        if self._optimism is None or news > (len(self.graph.positions) * _NEWS if self.graph.is_large else 0):
+            self._optimism = Optimism(self.graph, self._goals, timing_matters=bool(self.patrol_model.visitors))
+            self._optimism_at = self.discoveries
+        return self._optimism
 
     def look(self, observation: Observation) -> None:
         if observation.step == self.patrol_model.until + 1:
@@ -63,22 +73,12 @@ class Memory:
             self.graph.update(fresh)
 
     def digest(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        variants = self.rules.actions[action].variants
-        first_move = self.graph.include(before.position) * MOVES_A_CELL
-        known = [self.graph.outcome_with(first_move + variant.motion, before.life) for variant in variants]
-        observed = self._observed(before, reward, after)
-        is_expected = all(known) and any(
-            outcome and fits(outcome, as_variant(observed, variant))
-            for variant, outcome in zip(variants, known, strict=True)
-        )
-        if not is_expected or after.position[::2] in self.inference.ambiguous:
-            self._learn(before.position, action, observed, known)
-        if self.rules.prizes and observed.ending != HAZARD:
-            motion = variants[0].motion
-            self.prize_model.note(before.position, motion, after.position, before.collected, after.collected)
+        if not self._is_routine(before, action, reward, after):
+            self._examine(before, action, reward, after)
         if not after.ending and after.position not in self.first_visits:
             self.first_visits[after.position] = Visit(after.step, after.life, after.collected)
-        self.look(after)
+        if after.view or after.step > self.patrol_model.until:
+            self.look(after)
 
     def is_untried(self, probe: Move) -> bool:
         return (
@@ -95,6 +95,32 @@ class Memory:
             for place, (start, motion) in self.inference.ambiguous.items()
             if start in numbers
         }
+
+    def _is_routine(self, before: Observation, action: int, reward: float, after: Observation) -> bool:
+        """A quick test for most steps of a training: a known move that went just as it always does."""
+        chance, motion, cost = self._intended[action]
+        cell = self.graph.numbers.get(before.position)
+        if cell is None or chance < 1 or after.ending or after.life != before.life or self.rules.prizes:
+            return False
+        outcome = self.graph.outcomes[cell * MOVES_A_CELL + motion]
+        if outcome is None or outcome.ending or self.inference.ambiguous:
+            return False
+        return outcome.position == after.position and outcome.payoff - cost == reward
+
+    def _examine(self, before: Observation, action: int, reward: float, after: Observation) -> None:
+        variants = self.rules.actions[action].variants
+        first_move = self.graph.include(before.position) * MOVES_A_CELL
+        known = [self.graph.outcome_with(first_move + variant.motion, before.life) for variant in variants]
+        observed = self._observed(before, reward, after)
+        is_expected = all(known) and any(
+            outcome and fits(outcome, as_variant(observed, variant))
+            for variant, outcome in zip(variants, known, strict=True)
+        )
+        if not is_expected or after.position[::2] in self.inference.ambiguous:
+            self._learn(before.position, action, observed, known)
+        if self.rules.prizes and observed.ending != HAZARD:
+            motion = variants[0].motion
+            self.prize_model.note(before.position, motion, after.position, before.collected, after.collected)
 
     def _observed(self, before: Observation, reward: float, after: Observation) -> Outcome:
         """A step without what zombies, the cut-off and prizes added. The action's cost is still in it."""
@@ -159,6 +185,7 @@ class Memory:
     def _believe(self, rules: Rules) -> None:
         """Start the beliefs and the graph afresh, from the moves that were tried."""
         self.rules = rules
+        self._optimism: Optimism | None = None
         self.beliefs = Beliefs(rules)
         self.inference = Inference(self.beliefs)
         if rules.whole_blocks:

@@ -42,6 +42,7 @@ class Optimism:
             ]
             for index in self.motion_costs
         }
+        self._costs_after: dict[Move, float] = {}
         self._knows_heights = rules.one_surface and ends_on_a_goal
         self.to_go = self._over_heights() if self._knows_heights else self._as_the_crow_flies()
 
@@ -50,6 +51,11 @@ class Optimism:
         return self.motion_costs[probe % MOVES_A_CELL] + self.cost_after(probe)
 
     def cost_after(self, probe: Move) -> float:
+        if probe not in self._costs_after:
+            self._costs_after[probe] = self._cost_after(probe)
+        return self._costs_after[probe]
+
+    def _cost_after(self, probe: Move) -> float:
         cell, index = divmod(probe, MOVES_A_CELL)
         x, y, z = position = self._graph.positions[cell]
         motion, useful = MOTIONS[index], self._useful_distances[index]

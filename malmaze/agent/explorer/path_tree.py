@@ -1,13 +1,16 @@
 """The shortest ways from the start, kept up to date while the graph grows.
 
-This is Dijkstra's algorithm, restarted from the moves that are new. A way to a known cell can then be read
-off the tree, with no search.
+A way to a known cell is read off the tree, with no search. In a small graph the tree is always exact:
+Dijkstra's algorithm is restarted from the moves that are new. In a large one a short cut could change the ways
+to most cells, so only new cells are attached at once, and SciPy works out the whole tree now and then.
 """
 
 from array import array
 from collections.abc import Iterable
 from heapq import heappop, heappush
 from math import inf
+
+import numpy as np
 
 from ...missions.model.actions import MOTIONS
 from ...missions.model.routes import FINISH
@@ -27,6 +30,7 @@ class PathTree:
         # By cell. FINISH indexes the last entry.
         self.costs = [inf]
         self.came_by = [_NO_MOVE]
+        self.is_stale = False  # then a way may not be the shortest
 
     def add_cell(self) -> None:
         is_start = not self.weights
@@ -43,18 +47,36 @@ class PathTree:
             cell = move // MOVES_A_CELL
         return moves[::-1]
 
-    def relax(self, moves: Iterable[Move]) -> None:
-        """Take in moves that are new, or lighter than they were."""
+    def relax(self, moves: Iterable[Move], in_full: bool) -> None:
+        """Take in moves that are new or lighter. Unless `in_full`, a short cut is not followed up."""
         costs, targets, weights = self.costs, self._targets, self.weights
         heap: list[tuple[float, int]] = []
         while True:
             for move in moves:
                 total, target = costs[move // MOVES_A_CELL] + weights[move], targets[move]
                 if total < costs[target]:
-                    costs[target], self.came_by[target] = total, move
-                    if target != FINISH:
+                    if target != FINISH and (in_full or costs[target] == inf):
                         heappush(heap, (total, target))
+                    elif target != FINISH:
+                        self.is_stale = True
+                    costs[target], self.came_by[target] = total, move
             if not heap:
                 return
             cost, cell = heappop(heap)
             moves = moves_of(cell) if cost == costs[cell] else ()
+
+    def refresh(self) -> None:
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        nodes = len(self.costs)
+        moves = np.flatnonzero(np.asarray(self.weights) < inf)
+        weights = np.asarray(self.weights)[moves].astype(float)
+        sources, targets = moves // MOVES_A_CELL, np.asarray(self._targets)[moves] % nodes
+        rows = np.searchsorted(sources, np.arange(nodes + 1))
+        links = (weights, targets.astype(np.int32), rows.astype(np.int32))
+        costs = dijkstra(csr_array(links, shape=(nodes, nodes)), indices=0)
+        is_shortest = (costs[sources] + weights == costs[targets]) & (costs[sources] < costs[targets])
+        came_by = np.full(nodes, _NO_MOVE)
+        came_by[targets[is_shortest]] = moves[is_shortest]
+        self.costs, self.came_by, self.is_stale = costs.tolist(), came_by.tolist(), False

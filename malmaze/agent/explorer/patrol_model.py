@@ -1,7 +1,8 @@
 """The zombies as the explorer has watched them. Patrols are the same in every run."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import Generic, TypeVar
 
 from ...missions.model.patrols import Patrols
@@ -16,32 +17,19 @@ class Track(Generic[T]):
     def __init__(self) -> None:
         self.items: list[T] = []
         self.period = 1
-        self._borders: list[int] = []
+        self._borders = array("i")
 
     def append(self, item: T) -> None:
+        if self.items and item == self.items[-self.period]:  # it keeps to its period, as it mostly does
+            self._borders.append(self._borders[-1] + 1)
+            self.items.append(self.items[-self.period])
+            return
         border = self._borders[-1] if self.items else 0
         while border and self.items[border] != item:
             border = self._borders[border - 1]
         self._borders.append(border + (bool(self.items) and self.items[border] == item))
         self.items.append(item)
         self.period = len(self.items) - self._borders[-1]
-
-
-class WatchedPatrols(Patrols):
-    """Zombies that do what they were watched doing, and then vanish."""
-
-    def __init__(self, tracks: Sequence[Sequence[Position]], max_steps: int):
-        super().__init__()
-        self.laps, self.period = tuple(tracks), max_steps + 1
-        self._watched = max(map(len, tracks))
-        deadly: dict[Position, set[int]] = defaultdict(set)
-        for track in tracks:
-            for step, cell in enumerate(track):
-                deadly[cell].update((step, max(step - 1, 0)))
-        self.guards = {cell: [(self.period, frozenset(steps))] for cell, steps in deadly.items()}
-
-    def phase(self, step: int) -> int:
-        return min(step, self._watched)
 
 
 class PatrolModel:
@@ -59,8 +47,8 @@ class PatrolModel:
         for number, cell in enumerate(zombies):
             track = self._tracks[number]
             track.append(cell)
-            if track not in self.visitors.setdefault(cell, []):
-                self.visitors[cell].append(track)
+            if track not in self.visitors.get(cell, ()):
+                self.visitors.setdefault(cell, []).append(track)
 
     def seen_to_catch(self, position: Position, step: int) -> bool:
         """Certain danger. A moment that has not been watched counts as free."""
@@ -79,13 +67,24 @@ class PatrolModel:
             if 2 * track.period > self.until
         )
 
-    def as_watched(self, max_steps: int) -> Patrols:
-        tracks = [track.items[: max_steps + 1] for track in self._tracks.values()]
-        return WatchedPatrols(tracks, max_steps) if tracks else Patrols()
-
     def best_guess(self) -> Patrols:
         """The shortest laps that agree with everything watched."""
         guess = Patrols(track.items[: track.period] for track in self._tracks.values())
         if guess.period <= max(1, self.until):
             return guess
         return Patrols(track.items[: self._scenes.period] for track in self._tracks.values())
+
+
+class WatchedPatrols(Patrols):
+    """For planning routes: zombies that do what they were watched doing, and then vanish."""
+
+    def __init__(self, patrol_model: PatrolModel):
+        super().__init__()
+        self._patrol_model = patrol_model
+        self.guards = {position: [] for position in patrol_model.visitors}
+
+    def catches(self, position: Position, step: int) -> bool:
+        return self._patrol_model.seen_to_catch(position, step)
+
+    def phase(self, step: int) -> int:
+        return min(step, self._patrol_model.until + 1)

@@ -13,7 +13,7 @@ from ...missions.model.movement import HAZARD
 from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, Observation
 from ..settings import Settings
-from .frontier import LARGE_GRAPH, Frontier
+from .frontier import SAFE_ENOUGH, Frontier
 from .memory import Memory
 from .navigation import Trail, dodge, head_for, nearest_first, way_along
 from .path_tree import MOVES_A_CELL, Move, moves_of
@@ -43,9 +43,8 @@ class Pilot:
         self._barred: dict[int, int] = {}  # cells that zombies kept it from, with the steps watched by then
 
     def next_move(self, observation: Observation) -> Move:
-        cell = self.graph.include(observation.position)
-        if not self._plan_holds(cell, observation.step):
-            self._replan(cell, observation.step, observation.life)
+        if not self._plan_holds(observation):
+            self._replan(self.graph.include(observation.position), observation.step, observation.life)
         return self._plan.pop()
 
     def end_run(self) -> None:
@@ -74,12 +73,15 @@ class Pilot:
                     return True
                 self._barred[cell] = watched
             self.frontier.drop_top()
+        if self.graph.refresh():  # shorter ways can give new hope to probes that were dropped
+            self.frontier.rebuild()
+            return self.set_out()
         return False
 
     def _set_out_for(self, probe: Move) -> bool:
         # In a small maze the cheapest way may well become the best route. In a large one, steps are time.
         trees = [self.graph.cheapest, self.graph.quickest]
-        if len(self.graph.positions) > LARGE_GRAPH:
+        if self.graph.is_large:
             trees.reverse()
         return any(self._go(tree.way_to(probe // MOVES_A_CELL), 0, FULL_LIFE, probe) for tree in trees)
 
@@ -98,12 +100,12 @@ class Pilot:
         self.follow(way, probe)
         return True
 
-    def _plan_holds(self, cell: int, step: int) -> bool:
-        if not self._plan or self._plan[-1] // MOVES_A_CELL != cell:
+    def _plan_holds(self, observation: Observation) -> bool:
+        if not self._plan or self.graph.positions[self._plan[-1] // MOVES_A_CELL] != observation.position:
             return False
-        if self._probe is not None and not self._memory.is_untried(self._probe):
+        probe, patrol_model, step = self._probe, self._memory.patrol_model, observation.step
+        if probe is not None and self.graph.outcomes[probe] and not self._memory.is_untried(probe):
             return False
-        patrol_model = self._memory.patrol_model
         if step < patrol_model.until or (target := self.graph.targets[self._plan[-1]]) == FINISH:
             return True
         if not patrol_model.may_catch(self.graph.positions[target], step):
@@ -120,7 +122,8 @@ class Pilot:
             if self._probe_on(cell, step, life) or self._head_for_goal(cell, step, life):
                 return
             self._phase = Phase.STRANDED
-            if self.graph.rules.max_steps - step > _LONG_WAIT and self._head_for_hazard(cell):
+            steps_left = self.graph.rules.max_steps - step
+            if steps_left > _LONG_WAIT and (self._head_for_hazard(cell) or self._stay(cell, steps_left)):
                 return
         self.follow([self._idle_move(cell, step)])
 
@@ -130,6 +133,8 @@ class Pilot:
         for probe in self._still_wanted():
             if self._go(head_for(graph, origin, probe // MOVES_A_CELL), step, life, probe):
                 return True
+        if graph.is_large and self._probe_the_nearest(origin, step, life):
+            return True
         top = frontier.top()
         if top is None:
             return False
@@ -148,6 +153,15 @@ class Pilot:
             return True
         return choice is not None and self._go(way_along(trail, choice // MOVES_A_CELL), step, life, choice)
 
+    def _probe_the_nearest(self, origin: int, step: int, life: int) -> bool:
+        """A large maze has so many probes to make that their order matters less than the time to choose."""
+        trail: Trail = {}
+        for cell, _ in islice(nearest_first(self.graph, origin, trail), _NEARBY_CELLS):
+            nearby = self.frontier.best_from(cell)
+            if nearby and nearby.danger < SAFE_ENOUGH:
+                return self._go(way_along(trail, cell), step, life, nearby.probe)
+        return False
+
     def _head_for_goal(self, cell: int, step: int, life: int) -> bool:
         if not self.graph.knows_a_goal:
             return False
@@ -163,6 +177,14 @@ class Pilot:
                     self.follow([*way_along(trail, cell), move])
                     return True
         return False
+
+    def _stay(self, cell: int, steps: int) -> bool:
+        """Sit out the run, unless chance may yet find a way on."""
+        stays = [move for move in moves_of(cell) if self.graph.targets[move] == cell]
+        if not stays or self.graph.rules.has_chance:
+            return False
+        self.follow([min(stays, key=self.graph.weights.__getitem__)] * steps)
+        return True
 
     def _idle_move(self, cell: int, step: int) -> Move:
         """Stay alive and clear of the zombies. When stranded, wander: chance may find a way on."""

@@ -14,10 +14,12 @@ from ...missions.model.route_planner import plan_route
 from ...missions.model.routes import FINISH
 from ...missions.model.rules import Observation
 from ..q_learning import QTable
-from .frontier import LARGE_GRAPH, REVIEWS, SAFE_ENOUGH, TOLERANCE
+from .frontier import REVIEWS, SAFE_ENOUGH, TOLERANCE
+from .known_graph import LARGE_GRAPH
 from .learned_model import best_finish, cautious_model, hopeful_route_model
 from .memory import Memory
 from .path_tree import MOVES_A_CELL, Move
+from .patrol_model import WatchedPatrols
 from .pilot import Pilot
 from .prize_model import wanted_prizes, worth
 from .values import route_values
@@ -101,7 +103,8 @@ class RouteProof:
             return False
         if (now.discoveries - last.discoveries) * REVIEWS < len(graph.positions) - LARGE_GRAPH:
             return False
-        self._exploited = now
+        graph.refresh()
+        now = self._exploited = now._replace(cost=graph.cheapest.costs[FINISH])
         route = self._known_route(memory.rules.max_steps)
         if graph.knows_a_goal:
             frontier.detour_cost = ideal - route.reward - now.cost
@@ -119,7 +122,7 @@ class RouteProof:
             self.finished = True
             return
         route = self._plan(
-            hopeful_route_model(memory, memory.patrol_model.as_watched(memory.rules.max_steps))
+            hopeful_route_model(memory, WatchedPatrols(memory.patrol_model))
         )
         if self._play_if_better(pilot, route):
             return
@@ -146,7 +149,7 @@ class RouteProof:
         return self._best_known if self._best_known.moves else self._best_played
 
     def _known_route(self, max_steps: int) -> Route:
-        model = cautious_model(self._memory, self._memory.patrol_model.as_watched(max_steps))
+        model = cautious_model(self._memory, WatchedPatrols(self._memory.patrol_model))
         return self._plan(model._replace(rules=model.rules._replace(max_steps=max_steps)))
 
     def _plan(self, model: Model) -> Route:

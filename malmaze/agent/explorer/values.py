@@ -10,6 +10,7 @@ from math import inf
 import numpy as np
 
 from ...missions.model.decision_process import Model
+from ...missions.model.patrols import Patrols
 from ...missions.model.routes import FINISH, costs_to_finish
 from ...missions.model.rules import FULL_LIFE, situation_number
 from ...missions.model.states import START, State
@@ -37,6 +38,7 @@ def policy_values(memory: Memory, unfolded: Unfolded, policy: Policy) -> QTable:
 def route_values(memory: Memory, route: list[Move]) -> QTable:
     """Without chance, the policy is to take the best known way to a goal, even where dying pays better."""
     graph, rules = memory.graph, memory.rules
+    graph.refresh()
     model = cautious_model(memory, memory.patrol_model.best_guess())
     met, rewards = _replay(memory, model, route)
     is_cheapest = sum(graph.weights[move] for move in route) <= graph.cheapest.costs[FINISH] + TOLERANCE
@@ -60,7 +62,7 @@ def route_values(memory: Memory, route: list[Move]) -> QTable:
 
 def _replay(memory: Memory, model: Model, route: list[Move]) -> tuple[list[Moment], list[float]]:
     """The moments of a route, and each one's reward."""
-    maze, state, moments, rewards = for_python(flatten(model))._replace(period=0), START, [], []
+    maze, state, moments, rewards = for_python(flatten(model._replace(patrols=Patrols()))), START, [], []
     for step, move in enumerate(route):
         moments.append((state, step))
         ending, *after, reward = take_step(
