@@ -50,7 +50,8 @@ def run(
         restart_with_fixed_hashes()
 
     from ..minecraft.binding.played import PlayedMission
-    from ..minecraft.runner.script import Options, read_script, run_script
+    from ..minecraft.runner.script import Options, run_script
+    from ..minecraft.runner.source import read_script
 
     options = Options(
         seed, missions, Address.parse(live) if live else None, real_time, world and world.absolute()

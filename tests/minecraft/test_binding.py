@@ -1,11 +1,14 @@
 import json
 
 import pytest
+from clients import answering
 from scripts import CORRIDOR, NAMESPACE
 
 from malmaze import MalmoPython
+from malmaze.minecraft.binding import client_end, engine_link
 from malmaze.minecraft.binding.engine_end import EngineEnd
 from malmaze.minecraft.runner.virtual_clock import VirtualClock
+from malmaze.minecraft.wire import Address, frame
 
 
 class Playing:
@@ -74,8 +77,6 @@ def test_one_mission_at_a_time_but_one_that_quits_is_waited_for():
 
 
 def test_a_frame_is_drawn_only_when_read_and_shows_its_own_moment(monkeypatch):
-    from malmaze.minecraft.binding import engine_link
-
     drawn, draw = [], engine_link.pixels
     monkeypatch.setattr(engine_link, "pixels", lambda *given: drawn.append(1) or draw(*given))
     mission = MalmoPython.MissionSpec(CORRIDOR, True)
@@ -142,3 +143,30 @@ def test_a_parameter_set_goes_through_json():
     parameters.setDouble("a.d", 0.5)
     copy = MalmoPython.ParameterSet(parameters.toJson())
     assert (copy.getInt("a.b"), copy.getBool("c"), copy.getDouble("a.d")) == (2, True, 0.5)
+
+
+def test_several_agents_reserve_their_clients_and_find_their_server(monkeypatch):
+    monkeypatch.setattr(client_end, "DIAL_SECONDS", 0.05)
+    heard = []
+
+    def answer(connection):
+        heard.append((connection.getsockname()[1], line := connection.makefile().readline()))
+        connection.sendall(frame(b"MALMOS127.0.0.1:25565" if "FIND_SERVER" in line else b"MALMOOK"))
+
+    agent = CORRIDOR[CORRIDOR.index("<AgentSection>") : CORRIDOR.index("</Mission>")]
+    mission, pool = (
+        MalmoPython.MissionSpec(CORRIDOR.replace(agent, agent * 2), True),
+        MalmoPython.ClientPool(),
+    )
+    with answering(answer) as first, answering(answer) as second:
+        addresses = [Address.parse(first), Address.parse(second)]
+        for address in addresses:
+            pool.add(MalmoPython.ClientInfo(*address))
+        for role in range(2):
+            host = MalmoPython.AgentHost(client_end.ClientEnd(addresses[0]))
+            with pytest.raises(MalmoPython.MissionException, match="did not connect back"):
+                host.startMission(mission, pool, MalmoPython.MissionRecordSpec(), role, "pair")
+    ports = [address.port for address in addresses]
+    assert [port for port, line in heard if line.endswith(":20000:pair\n")] == ports
+    offers = [(port, 'port="25565"' in line) for port, line in heard if line.startswith("<MissionInit")]
+    assert offers == [(ports[0], False), (ports[1], True)]

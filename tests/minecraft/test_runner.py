@@ -161,7 +161,14 @@ def test_the_exit_status_and_the_traceback_are_the_scripts_own():
         "line 3, in <module>",
         "line 2, in f",
     ]
-    assert "cannot read the script" in refusal("run", "absent.py")
+
+
+def test_what_is_no_script_is_refused_before_a_folder_is_made():
+    Path("wide.py").write_text("print(1)", encoding="utf-16")
+    Path("notes.ipynb").write_text("{}")
+    for name, cause in (("absent.py", "cannot read"), ("wide.py", "UTF-16"), ("notes.ipynb", "notebook")):
+        assert cause in refusal("run", "--out", "saved", name)
+    assert not Path("saved").exists()
 
 
 @pytest.mark.parametrize("line", ['print "hello"', "xrange(3)", "import Tkinter", "{}.iteritems()"])

@@ -12,7 +12,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, NoReturn
 
-from ...missions.errors import MalmazeError
 from ..binding.agent_host import leave_all_missions, play_on
 from ..binding.client_end import ClientEnd
 from ..binding.engine_end import EngineEnd
@@ -23,7 +22,7 @@ from ..wire import Address
 from .imports import adapt_imports, provide_malmo, restore_old_names
 from .script_time import use_virtual_time, virtual_datetime
 from .seeding import seed_script
-from .source import show_error
+from .source import read_script, show_error
 from .virtual_clock import VirtualClock
 from .workers import invite_workers
 
@@ -37,13 +36,6 @@ class Options(NamedTuple):
     live: Address | None = None
     real_time: bool = False
     world: Path | None = None
-
-
-def read_script(script: Path) -> bytes:
-    try:
-        return script.read_bytes()
-    except OSError as error:
-        raise MalmazeError(f"cannot read the script {script} ({error.strerror})") from None
 
 
 def run_script(

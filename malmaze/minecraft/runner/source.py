@@ -7,10 +7,14 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from ...missions.errors import located
+from ...missions.errors import MalmazeError, located
 
 _OUR_FOLDER = Path(__file__).parents[2]
 _EXPLAINED = (RuntimeError, KeyboardInterrupt)  # the binding raises RuntimeError, as Malmo does
+_NOT_SCRIPTS = {
+    ".ipynb": "export it as one, or write in the notebook: from malmaze import MalmoPython",
+    ".xml": "to learn a mission, use malmaze solve",
+}
 _PYTHON_2_SYNTAX = re.compile(
     r"(^|:)\s*(print|exec)(\s+[^\s(=]|['\"])|^\s*except\s+[\w.]+\s*,\s*\w+\s*:|^\s*raise\s+\w+\s*,|<>|\bur['\"]"
     r"|\b\d+L\b|\blambda\s*\("
@@ -30,6 +34,18 @@ _PYTHON_2_NAMES = {
         "sets",
     ),
 }
+
+
+def read_script(script: Path) -> bytes:
+    if advice := _NOT_SCRIPTS.get(script.suffix.lower()):
+        raise MalmazeError(f"{script} is not a Python script; {advice}")
+    try:
+        source = script.read_bytes()
+    except OSError as error:
+        raise MalmazeError(f"cannot read the script {script} ({error.strerror})") from None
+    if b"\0" in source:
+        raise MalmazeError(f"{script} is UTF-16 or not text, which Python cannot run; save it as UTF-8")
+    return source
 
 
 def show_error(error: BaseException) -> None:
