@@ -5,7 +5,7 @@ import select
 import socket
 import struct
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from threading import Event
 from time import monotonic
 
@@ -58,6 +58,10 @@ class Session:
         with ExitStack() as sockets:
             control = self._dial(sockets, "MissionControl")
             control.sendall(_PING)
+            # The first frame compiles the camera, which takes seconds: let that pass as building the world.
+            for camera in self._game.mission.cameras:
+                with suppress(MalmazeError):  # it comes again in the first tick, and is reported there
+                    pixels(camera._replace(width=1, height=1), self._game.take_shot())
             listener = sockets.enter_context(socket.create_server(("127.0.0.1", 0)))
             # AgentHost accepts its own text back, but not every other spelling of the same XML.
             port = b"<ClientCommandsPort>%d<" % listener.getsockname()[1]
