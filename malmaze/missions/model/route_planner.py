@@ -85,7 +85,10 @@ class _PrizeSearch:
                 return Plan(self._best, is_exact=True)
         # A penalty is paid once, which lies between paying for every touch and paying for none.
         charged = self._charged({prize: -self._amounts[prize] for prize in self._penalties})
-        for weights in [charged, search.weights] if self._penalties else [charged]:
+        guesses = [charged, search.weights] if self._penalties else [charged]
+        if search.arrays.damage.any():  # a tour knows nothing of life, so one is made that costs none
+            guesses.append(np.where(search.arrays.damage.reshape(charged.shape) > 0, inf, charged))
+        for weights in guesses:
             with suppress(OutOfEffort):
                 self._allow_effort()
                 self._try(weights, [good_tour(search, weights, self._useful)], floor=-inf)
