@@ -14,7 +14,10 @@ Zombies = tuple[Position, ...]
 
 
 def first_values(rules: Rules) -> list[float]:
-    return [0.0 if action.kind in ("walk", "wait") else -2.0 for action in rules.actions]
+    return [
+        0.0 if action.kind in ("walk", "wait", "forward", "back", "turn") else -2.0
+        for action in rules.actions
+    ]
 
 
 def state_number(rules: Rules, scene: int, situation: int) -> int:

@@ -50,7 +50,7 @@ def route_figure(training: Training, view: TopView) -> Figure:
     steps = list(zip(training.actions, training.path, training.path[1:], strict=False))
     for kind, colour in _MOTION_COLOURS.items():
         if arcs := [
-            _arc(place_of(a), place_of(b), kind) for name, a, b in steps if name[:4] == kind and a != b
+            _arc(place_of(a), place_of(b), kind) for name, a, b in steps if _drawn_as(name) == kind and a != b
         ]:
             axes.add_collection(LineCollection(arcs, colors=colour, lw=width, capstyle="round", zorder=3))
             handles.append(Line2D([], [], color=colour, lw=2, label=kind))
@@ -261,3 +261,7 @@ def _arrowheads(axes: Axes, points: np.ndarray, spans: np.ndarray, colour: str, 
     for way, marker in zip(DIRECTIONS.values(), "<>^v", strict=True):
         xs, zs = points[(np.sign(spans) == way).all(axis=1)].T
         axes.scatter(xs, zs, min(60, 700 / side), colour, marker=marker, lw=0, zorder=3)
+
+
+def _drawn_as(action: str) -> str:
+    return next((kind for kind in _MOTION_COLOURS if action.startswith(kind)), "walk")

@@ -34,7 +34,12 @@ _HELP = {
     "leap2": "2 then a way: leap 2",
     "leap3": "3 then a way: leap 3",
     "wait": "space: wait",
+    "forward": "w: forward",
+    "back": "s: back",
+    "jumpforward": "W: jump forward",
+    "turn": "a d: turn",
 }
+_RELATIVE_KEYS = {"w": "forward", "s": "back", "W": "jumpforward", "a": "turn-left", "d": "turn-right"}
 _ENDINGS = {
     GOAL: "You reached the goal",
     HAZARD: "You died",
@@ -61,7 +66,8 @@ def play(
             news = f"{_ENDINGS[ending]}." + ("" if optimum is None else f" The optimum is {number(optimum)}.")
         typer.echo("\x1b[2J\x1b[H", nl=False)  # clears a terminal, and is left out of a pipe
         picture = _window(view, position[0], position[2]).text(actor_marks(position, zombies))
-        print(f"{picture}\n\nStep {step}, reward {number(total)}. {news}\n{keys_help}", flush=True)
+        faces = f", facing {heading}" if (heading := simulator.observe().heading) else ""
+        print(f"{picture}\n\nStep {step}{faces}, reward {number(total)}. {news}\n{keys_help}", flush=True)
         key = next(keys, "q")
         if key.lower() == "q":
             return
@@ -72,6 +78,8 @@ def play(
             kind, news = _PREFIXES[key], f"{_PREFIXES[key]}: which way?"
         elif not ending and (key in " ." or key.lower() in _WAYS):
             name = "wait" if key in " ." else f"{'jump' if key.isupper() else kind}-{_WAYS[key.lower()]}"
+            if name not in maze.action_names and _RELATIVE_KEYS.get(key) in maze.action_names:
+                name = _RELATIVE_KEYS[key]
             kind, news = "walk", f"This level has no {name}."
             if name in maze.action_names:
                 total += (reward := simulator.advance(maze.action_names.index(name)))

@@ -12,7 +12,7 @@ from ...minecraft.wire import Dropped
 from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.exporter import AGENT_NAME, QUIT_REASON
 from ...missions.model.actions import Motion
-from ...missions.model.commands import TICK_MS, VERBS, is_centred
+from ...missions.model.commands import TICK_MS, VERBS, command_for, is_centred
 from ...missions.model.movement import Outcome
 from ...missions.world.area import Position
 from .zombie_sync import CLEAR, ZombieSync, spell
@@ -60,6 +60,8 @@ class MissionDriver:
         self._sequence += 1
         if motion.reach > 1 and outcome.position != move.start:
             commands.append(f"tp {spell(outcome.position, _DROP_HEIGHT)}")
+        elif motion.is_relative:
+            commands.append(command_for(motion.name, self._sequence))
         elif motion.reach:
             verb = VERBS[f"{'jump' if motion.rise else 'walk'}-{motion.direction}"]
             commands.append(f"{verb} {self._sequence}")  # Malmo ignores the number, and echoes it

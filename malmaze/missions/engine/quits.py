@@ -11,6 +11,7 @@ from .mission import TICK_MS
 from .player import Player
 
 TOUCHING = "AgentQuitFromTouchingBlockType"
+REACHING = "AgentQuitFromReachingPosition"
 QUOTA = "AgentQuitFromReachingCommandQuota"
 TIME_UP = "AgentQuitFromTimeUp"
 QUIT_COMMAND = "MissionQuitCommands"

@@ -11,9 +11,11 @@ from zlib import crc32
 
 from .. import limits
 from ..errors import MalmazeError, located
+from ..model.changes import UNCHANGED, Changes
 from ..model.checks import find_problems
 from ..model.maze import Maze
 from ..model.tiles import GOAL_TILE, START, TILES
+from .changes import apply_changes
 from .level_file import read_level
 
 BUILT_INS = {path.stem: path for path in sorted(Path(__file__).with_name("levels").glob("*.toml"))}
@@ -21,22 +23,26 @@ Level = str | PathLike[str] | Maze
 TEXT = "<level text>"  # stands for the file of a level that was given as text
 
 
-def load(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
+def load(
+    level: Level, slip: float | None = None, mistime: float | None = None, changes: Changes = UNCHANGED
+) -> Maze:
     """Read a built-in level, a level or mission file, or its text, and make sure that it can be solved."""
-    maze = read(level, slip, mistime)
+    maze = read(level, slip, mistime, changes)
     if problems := find_problems(maze):
         raise MalmazeError("\n".join(problems))
     return maze
 
 
-def read(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
+def read(
+    level: Level, slip: float | None = None, mistime: float | None = None, changes: Changes = UNCHANGED
+) -> Maze:
     """Like `load`, without the checks."""
     if isinstance(level, Maze):
-        maze = level
+        maze = apply_changes(level, changes)
     elif isinstance(level, str) and _is_text(level):
-        maze = _parse_text(level)
+        maze = _parse_text(level, changes)
     else:
-        maze = parse(*_open(level))
+        maze = parse(*_open(level), changes)
     slip, mistime = maze.slip if slip is None else slip, maze.mistime if mistime is None else mistime
     for name, chance in (("slip", slip), ("mistime", mistime)):
         if not 0 <= chance <= 1:
@@ -52,12 +58,12 @@ def is_mission(source: bytes, file: str) -> bool:
     return file.lower().endswith(".xml") or source.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
 
 
-def parse(source: bytes, file: str = "maze") -> Maze:
+def parse(source: bytes, file: str = "maze", changes: Changes = UNCHANGED) -> Maze:
     if is_mission(source, file):
         from .malmo.importer import import_mission
 
-        return import_mission(source, file)
-    return read_level(source, file)
+        return apply_changes(import_mission(source, file, changes), changes)
+    return apply_changes(read_level(source, file), changes)
 
 
 def _is_text(level: str) -> bool:
@@ -73,13 +79,13 @@ def _is_text(level: str) -> bool:
     return {START, GOAL_TILE} <= set(text) <= {*TILES, " "}  # a map of one row
 
 
-def _parse_text(text: str) -> Maze:
+def _parse_text(text: str, changes: Changes) -> Maze:
     # Whatever file the text came from, it is in UTF-8 from here on.
     text = re.sub(r"""\A(\ufeff?\s*<\?xml[^>]*?encoding\s*=\s*["'])[\w.-]+""", r"\1UTF-8", text)
     source = text.encode(errors="replace")
     _require_small(source, TEXT)
     # The checksum tells different texts apart in the titles of plots and the names of folders.
-    return replace(parse(source, TEXT), name=f"maze-{crc32(source):08x}")
+    return replace(parse(source, TEXT, changes), name=f"maze-{crc32(source):08x}")
 
 
 def _open(level: str | PathLike[str]) -> tuple[bytes, str]:

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 DIRECTIONS = {"west": (-1, 0), "east": (1, 0), "north": (0, -1), "south": (0, 1)}
+CLOCKWISE = ("south", "west", "north", "east")  # at a yaw of 0, 90, 180 and 270
 
 
 class Kind(NamedTuple):
     cost: float
     rise: int
     reach: int
-    letters: str  # how a run's log writes it: one letter a direction
+    letters: str  # how a run's log writes it: one letter a way
+    ways: tuple[str, ...] = tuple(DIRECTIONS)
+    is_relative: bool = False  # it goes by the agent's heading
 
 
 KINDS = {
@@ -18,7 +21,11 @@ KINDS = {
     "jump": Kind(cost=10, rise=1, reach=1, letters="WENS"),
     "leap2": Kind(cost=12, rise=1, reach=2, letters="abcd"),
     "leap3": Kind(cost=14, rise=1, reach=3, letters="ABCD"),
-    "wait": Kind(cost=1, rise=0, reach=0, letters="."),
+    "wait": Kind(cost=1, rise=0, reach=0, letters=".", ways=("",)),
+    "forward": Kind(cost=1, rise=0, reach=1, letters="f", ways=("",), is_relative=True),
+    "back": Kind(cost=1, rise=0, reach=1, letters="k", ways=("",), is_relative=True),
+    "jumpforward": Kind(cost=10, rise=1, reach=1, letters="F", ways=("",), is_relative=True),
+    "turn": Kind(cost=1, rise=0, reach=0, letters="lr", ways=("left", "right"), is_relative=True),
 }
 DEFAULT_COSTS = {name: kind.cost for name, kind in KINDS.items()}
 LONGEST_REACH = max(kind.reach for kind in KINDS.values())
@@ -35,16 +42,41 @@ class Motion(NamedTuple):
     dz: int
     rise: int
     reach: int
+    is_relative: bool  # then dx and dz are 0, and `facing` tells where it goes
 
 
 MOTIONS = tuple(
-    Motion(f"{name}-{way}" if way else name, name, way, letter, dx, dz, kind.rise, kind.reach)
-    for name, kind in KINDS.items()
-    for letter, (way, (dx, dz)) in zip(
-        kind.letters, DIRECTIONS.items() if kind.reach else [("", (0, 0))], strict=True
+    Motion(
+        f"{name}-{way}" if way else name,
+        name,
+        way,
+        letter,
+        *DIRECTIONS.get(way, (0, 0)),
+        kind.rise,
+        kind.reach,
+        kind.is_relative,
     )
+    for name, kind in KINDS.items()
+    for letter, way in zip(kind.letters, kind.ways, strict=True)
 )
+MOTION_BY_NAME = {motion.name: index for index, motion in enumerate(MOTIONS)}
 MOTION_BY_LETTER = {motion.letter: index for index, motion in enumerate(MOTIONS)}
+_QUARTER_TURNS = {"turn-right": 1, "back": 2, "turn-left": 3}  # clockwise
+
+
+def has_heading(motions: Iterable[int]) -> bool:
+    return any(MOTIONS[motion].is_relative for motion in motions)
+
+
+def facing(motion: int, heading: str | None) -> tuple[int, str | None]:
+    """The compass motion that a motion comes to with this heading, and the heading afterwards."""
+    made = MOTIONS[motion]
+    if heading is None or not made.is_relative:
+        return motion, heading
+    way = CLOCKWISE[(CLOCKWISE.index(heading) + _QUARTER_TURNS.get(made.name, 0)) % len(CLOCKWISE)]
+    if made.kind == "turn":
+        return MOTION_BY_NAME["wait"], way
+    return MOTION_BY_NAME[f"{'jump' if made.rise else 'walk'}-{way}"], heading
 
 
 class Variant(NamedTuple):
@@ -71,18 +103,19 @@ def action_names(kinds_or_names: Iterable[str]) -> tuple[str, ...]:
 def build_actions(
     names: Iterable[str], costs: Mapping[str, float], slip: float, mistime: float
 ) -> tuple[Action, ...]:
-    by_name = {motion.name: index for index, motion in enumerate(MOTIONS)}
     by_shape = {(motion.direction, motion.rise, motion.reach): index for index, motion in enumerate(MOTIONS)}
     actions = []
     for name in names:
-        motion = MOTIONS[by_name[name]]
+        motion = MOTIONS[MOTION_BY_NAME[name]]
         cost = costs[motion.kind]
-        mishap = Variant(0.0, by_name[name], cost)
+        mishap = Variant(0.0, MOTION_BY_NAME[name], cost)
         if motion.kind == "walk":
-            mishap = Variant(slip, by_name[f"jump-{motion.direction}"], costs["jump"])
+            mishap = Variant(slip, MOTION_BY_NAME[f"jump-{motion.direction}"], costs["jump"])
+        elif motion.kind == "forward":
+            mishap = Variant(slip, MOTION_BY_NAME["jumpforward"], costs["jumpforward"])
         elif motion.reach > 1:
             mishap = Variant(mistime, by_shape[motion.direction, motion.rise, motion.reach - 1], cost)
-        variants = (Variant(1 - mishap.chance, by_name[name], cost), mishap)
+        variants = (Variant(1 - mishap.chance, MOTION_BY_NAME[name], cost), mishap)
         actions.append(
             Action(name, motion.kind, motion.letter, tuple(each for each in variants if each.chance > 0))
         )

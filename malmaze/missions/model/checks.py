@@ -7,7 +7,7 @@ import numpy as np
 from ..engine.handlers import DIED, Marker
 from ..engine.player import CREATIVE
 from ..errors import located
-from .actions import MOTIONS
+from .actions import MOTIONS, action_names, facing
 from .exact_solver import best_route, has_route
 from .maze import Maze
 from .movement import GOAL
@@ -15,6 +15,14 @@ from .played import play_motion
 from .rules import FULL_LIFE
 from .terrain import World
 from .transitions import ENDED
+
+_MORE_ACTIONS = (
+    ("walk",),
+    ("walk", "jump"),
+    ("walk", "jump", "leap2"),
+    ("walk", "jump", "leap2", "leap3"),
+    ("walk", "jump", "leap2", "leap3", "wait"),
+)
 
 
 def find_problems(maze: Maze) -> list[str]:
@@ -61,8 +69,10 @@ def _what_kills(maze: Maze) -> str | None:
     if not (_reaches_goal(unhurt) and (route := best_route(unhurt))):
         return None
     position, damage = maze.starts[0], maze.first_touch.damage
+    heading: str | None = maze.heading
     for action, cell in route.legs:
-        outcome = play_motion(world, position, MOTIONS[maze.actions[action].variants[0].motion])
+        motion, heading = facing(maze.actions[action].variants[0].motion, heading)
+        outcome = play_motion(world, position, MOTIONS[motion])
         if outcome.reason == DIED:
             return f"the {outcome.killer or 'harm'} at {list(outcome.position)}"
         damage += outcome.damage
@@ -71,6 +81,18 @@ def _what_kills(maze: Maze) -> str | None:
         if outcome.ending or cell == ENDED:
             break
         position = unhurt.transitions.position(cell)
+    return None
+
+
+def _flags_that_help(maze: Maze) -> str | None:
+    """The fewest further actions with which there is a route."""
+    names, kinds = maze.action_names, dict.fromkeys(action.kind for action in maze.actions)
+    for more in _MORE_ACTIONS:
+        wider = action_names([*kinds, *more])
+        if wider != names:
+            names, trial = wider, replace(maze, action_names=wider, slip=0.0, mistime=0.0)
+            if _reaches_goal(trial) and has_route(trial):
+                return "--actions " + ",".join(dict.fromkeys(action.kind for action in trial.actions))
     return None
 
 
@@ -88,6 +110,8 @@ def _no_way(maze: Maze) -> list[str]:
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
         hint = "allow more steps" + (", or change the patrols" if zombies else "")
         cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {hint}"
+    if flags := _flags_that_help(maze):
+        cause = f"{cause.rpartition('; ')[0]}; there is a way with {flags}"
     goal = next(goal for goal in maze.goals if maze.world.places_of(goal))
     (start_x, _, start_z), (x, z) = maze.starts[0], maze.world.places_of(goal)[0]
     what = f"no way from the start at [{start_x}, {start_z}] to a goal: the one at [{x}, {z}] {cause}"

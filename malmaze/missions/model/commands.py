@@ -8,6 +8,24 @@ ACTION_MS = 2 * TICK_MS  # what a live action takes
 VERBS = {
     f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS
 }
+RELATIVE_COMMANDS = {  # a verb, and the sign of its argument
+    "forward": ("move", 1),
+    "back": ("move", -1),
+    "jumpforward": ("jumpmove", 1),
+    "turn-left": ("turn", -1),
+    "turn-right": ("turn", 1),
+}
+
+
+def verb_of(name: str) -> str | None:
+    """None for an action that Malmo has no command for."""
+    return RELATIVE_COMMANDS[name][0] if name in RELATIVE_COMMANDS else VERBS.get(name)
+
+
+def command_for(name: str, number: int = 1) -> str:
+    """Malmo reads at most the sign of the number, and echoes it."""
+    verb, sign = RELATIVE_COMMANDS.get(name) or (VERBS[name], 1)
+    return f"{verb} {sign * number}"
 
 
 def costs_from(walk: float) -> dict[str, float]:

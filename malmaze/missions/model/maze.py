@@ -8,7 +8,9 @@ from zlib import crc32
 from ..engine.handlers import DIED, EACH_LANDING, Quit
 from ..engine.player import Point
 from ..world.area import Area, Place, Position
-from .actions import Action, build_actions, possible_motions
+from .actions import Action, build_actions, has_heading, possible_motions
+from .changes import Changes
+from .headings import HeadedTransitions, compass_motions
 from .movement import GOAL, Outcome
 from .patrols import Patrols
 from .played import play_placement, stand
@@ -30,6 +32,7 @@ class Maze:
     costs: Mapping[str, float]
     max_steps: int
     placement: Point | None = None  # where a mission puts the agent, which then falls to its start
+    heading: str = "south"  # at the start
     slip: float = 0.0
     mistime: float = 0.0
     waypoints: tuple[tuple[Place, ...], ...] = ()
@@ -42,7 +45,9 @@ class Maze:
     chance_was_changed: bool = False  # from what the file says
     random_start: bool = False
     notes: tuple[str, ...] = ()
-    problems: tuple[str, ...] = ()
+    start_problem: str | None = None
+    goal_problem: str | None = None
+    changes: Changes = field(default_factory=Changes)
 
     def __repr__(self) -> str:
         return f"<Maze {self.name}>"
@@ -53,7 +58,23 @@ class Maze:
 
     @cached_property
     def transitions(self) -> Transitions:
-        return Transitions(self.world, self.starts, possible_motions(self.actions), self.first_touch)
+        motions = possible_motions(self.actions)
+        compass = Transitions(self.world, self.starts, compass_motions(motions), self.first_touch)
+        if has_heading(motions):
+            return HeadedTransitions(compass, len(self.starts), self.heading, motions)
+        return compass
+
+    @property
+    def problems(self) -> list[str]:
+        """Those that show without a search."""
+        return [problem for problem in (self.start_problem, self.goal_problem) if problem]
+
+    @property
+    def is_as_mapped(self) -> bool:
+        """Whether it is a level whose map tells all: no flag has moved its start, goal or edge."""
+        return bool(self.world.level_map) and not (
+            self.changes.start or self.changes.goal or self.changes.area
+        )
 
     @property
     def goals(self) -> list[Quit]:
@@ -80,7 +101,9 @@ class Maze:
         endings = {rule.trigger for rule in handlers.quits}
         paid_at_end = {each.amount for each in handlers.rewards if each.trigger in endings}
         paid_on_the_way = {each.amount for each in handlers.rewards if each.trigger not in endings}
-        has_usual_tiles = bool(self.world.level_map and self.world.level_map.has_usual_tiles)
+        level_map = self.world.level_map if self.is_as_mapped else None
+        has_usual_rewards = self.changes.rewards.keys() <= {"goal", "lava", "trap", "zombie"}
+        has_usual_tiles = bool(level_map and level_map.has_usual_tiles and has_usual_rewards)
         if not has_usual_tiles:  # a mission's handlers can pay several at once
             paid_at_end |= {outcome.payoff for outcome in outcomes if outcome.ending}
             paid_on_the_way = {outcome.payoff for outcome in outcomes if not outcome.ending}
@@ -96,7 +119,7 @@ class Maze:
             zombie_reward=self.zombie_reward,
             cut_off_reward=handlers.end_reward(self.cut_off_reason),
             cut_off_by_quota=self.cut_off_by_quota and bool(handlers.end_reward(self.cut_off_reason)),
-            one_surface=has_usual_tiles or has_one_surface(self.transitions),
+            one_surface=has_usual_tiles or has_one_surface(self.transitions.compass),
             auto_jump=handlers.auto_jump,
             auto_fall=handlers.auto_fall,
             whole_blocks=self.transitions.whole_blocks,

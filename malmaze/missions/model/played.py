@@ -80,6 +80,7 @@ def plays_as_on_top(world: World, position: Position, height: float) -> bool:
     return all(
         result(play_motion(world, position, motion, height)) == result(play_motion(world, position, motion))
         for motion in MOTIONS
+        if not motion.is_relative
     )
 
 

@@ -59,7 +59,7 @@ def actor_marks(position: Position, zombies: Sequence[Position]) -> dict[Place, 
 
 
 def top_view(maze: Maze) -> TopView:
-    if maze.world.level_map:
+    if maze.world.level_map and maze.is_as_mapped:
         return _level_view(maze.world.level_map, maze.random_start)
     area, landings = maze.map_area, {}
     if area is None:  # of a column's several floors, show the one nearest to the start's height

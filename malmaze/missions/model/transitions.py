@@ -28,6 +28,7 @@ class Transitions:
 
     def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int], at_start: Outcome):
         self.world, self.motions, self.at_start = world, motions, at_start
+        self.compass = self  # the table of the same maze without headings
         search = _Search(world, motions)
         codes = np.array(search.reach(starts))
         self.cells = search.decode(codes).astype(np.int32)  # x, y and z of each
@@ -118,7 +119,8 @@ class Transitions:
 
     @cached_property
     def numbers(self) -> dict[Position, int]:
-        return {position: number for number, position in enumerate(self.positions)}
+        """The first cell at each position."""
+        return dict(zip(reversed(self.positions), reversed(range(len(self.cells))), strict=True))
 
     @cached_property
     def payoffs(self) -> np.ndarray:

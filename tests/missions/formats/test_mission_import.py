@@ -154,6 +154,22 @@ def test_move_and_strafe_stand_in_for_the_compass():
     assert optimum(movement=f"<DiscreteMovementCommands>{listed}</DiscreteMovementCommands>") == 97
 
 
+def test_continuous_movement_and_an_off_centre_start_are_solved_with_notes():
+    maze = imported(movement="<ContinuousMovementCommands/>", start='x="1" y="4" z="0.2"')
+    assert (solve_exactly(maze).optimum, maze.starts) == (98, ((1, 4, 0),))
+    assert "line 8: the mission moves only continuously" in maze.notes[0]
+    assert "line 7: the start at x = 1, z = 0.2 is off-centre" in maze.notes[1]
+
+
+@pytest.mark.parametrize(("yaw", "best"), [(270, 97), (90, 97), (0, 96), (180, 96)])
+def test_move_and_turn_give_a_heading(yaw, best):
+    listed = '<ModifierList type="allow-list"><command>move</command><command>turn</command></ModifierList>'
+    movement = f"<DiscreteMovementCommands>{listed}</DiscreteMovementCommands>"
+    maze = imported(movement=movement, start=f'x="0.5" y="4" z="0.5" yaw="{yaw}"')
+    assert maze.action_names == ("forward", "back", "turn-left", "turn-right")
+    assert solve_exactly(maze).optimum == solve_exactly(malmaze.load(malmaze.export(maze))).optimum == best
+
+
 def test_sand_over_air_gets_a_note():
     assert "the sand at [0, 9, 0] will move" in imported(GOAL + block(0, 9, 0, "sand")).notes[0]
 
@@ -211,13 +227,11 @@ def test_a_seed_gives_malmos_own_maze(inputs):
         (mission(GOAL + '<DrawEntity x="1" y="4" z="1" type="Zombie"/>'), "line 4: DrawEntity: a Zombie"),
         (mission(block(3, 3, 0, "gold")), "line 4: DrawBlock type 'gold' is not known"),
         (mission(block("{{x}}", 3, 0, "gold_block")), "line 4: DrawBlock x '{{x}}' is not a number"),
-        (mission(movement="<ContinuousMovementCommands/>"), "line 8: ContinuousMovementCommands"),
         (mission(handlers=GOAL_AND_LAVA + "<RewardForTimeTaken/>"), "line 12: RewardForTimeTaken"),
         (
             mission(handlers=paying('<Block type="stone" reward="-1" behaviour="constant"/>')),
             "line 11: the reward for stone",
         ),
-        (mission(start='x="0" y="4" z="0.5"'), "line 7: the start at x = 0, z = 0.5 is off-centre"),
         (mission(start='x="0.5" y="2" z="0.5"'), "line 7: the start at [0, 2, 0] is inside a solid block"),
         (mission(block(1, 3, 1, "clay")), "line 12: the goal block gold_block is never drawn"),
         (mission(block(3, 9, 0, "gold_block")), "line 12: no way from the start at [0, 0] to a goal"),

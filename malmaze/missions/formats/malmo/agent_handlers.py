@@ -28,12 +28,11 @@ from ...engine.handlers import (
     Reward,
     TimeLimit,
 )
-from ...engine.quits import QUIT_COMMAND, QUOTA, TIME_UP, TOUCHING
+from ...engine.quits import QUIT_COMMAND, QUOTA, REACHING, TIME_UP, TOUCHING
 from ...world.blocks import BLOCK_TYPES, COLOURS
 from ...world.items import STACK_SIZES
 from .markup import Node
 
-REACHING = "AgentQuitFromReachingPosition"
 _BEHAVIOURS = (ONCE_ONLY, ONCE_PER_BLOCK, ONCE_PER_TIME_SPAN, CONSTANT)
 _DENSITIES = (PER_TICK, PER_TICK_ACCUMULATED, MISSION_END)
 _LONGEST_MS = 1e18

@@ -10,8 +10,8 @@ from lxml import etree
 
 from ...engine.handlers import EACH_LANDING, ONCE_ONLY, ONCE_PER_BLOCK, BlockMatch, Marker
 from ...errors import MalmazeError
-from ...model.actions import LONGEST_REACH
-from ...model.commands import ACTION_MS, MOVEMENT, VERBS, costs_from
+from ...model.actions import CLOCKWISE, LONGEST_REACH
+from ...model.commands import ACTION_MS, MOVEMENT, RELATIVE_COMMANDS, VERBS, costs_from, verb_of
 from ...model.maze import Maze
 from ...world.area import Area
 from ...world.blocks import AIR, BARRIER
@@ -67,7 +67,15 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
     _add(agent, "Name", AGENT_NAME)
     x, y, z = maze.starts[0]
     height = maze.placement[1] if maze.placement else y
-    _add(_add(agent, "AgentStart"), "Placement", x=x + 0.5, y=height, z=z + 0.5, pitch=45, yaw=0)
+    _add(
+        _add(agent, "AgentStart"),
+        "Placement",
+        x=x + 0.5,
+        y=height,
+        z=z + 0.5,
+        pitch=45,
+        yaw=90 * CLOCKWISE.index(maze.heading),
+    )
     handlers = _add(agent, "AgentHandlers")
     _add_observations_and_commands(handlers, maze, live)
     _add_rewards_and_quits(handlers, maze)
@@ -97,12 +105,13 @@ def _spell(value: str | float) -> str:
 def _description(maze: Maze) -> str:
     usual = costs_from(maze.costs["walk"])
     traps = (str(each.trigger) for each in maze.world.handlers.rewards if each.behaviour == EACH_LANDING)
+    turns = any(name in RELATIVE_COMMANDS for name in maze.action_names)
     options = MissionOptions(
         malmaze=1,
         map_area=maze.map_area,
         trap=" ".join(traps) or None,
         zombie_reward=maze.zombie_reward,
-        actions=[name for name in maze.action_names if name not in VERBS] or None,
+        actions=[name for name in maze.action_names if turns or name not in VERBS] or None,
         slip=maze.slip,
         mistime=maze.mistime,
         costs={kind: cost for kind, cost in maze.costs.items() if cost != usual[kind]},
@@ -137,8 +146,8 @@ def _add_observations_and_commands(handlers: Element, maze: Maze, live: bool) ->
     nearby = _add(handlers, "ObservationFromNearbyEntities")
     _add(nearby, "Range", name=ENTITIES, xrange=arena.width + 1, yrange=WORLD_HEIGHT, zrange=arena.depth + 1)
     movement = _add(handlers, MOVEMENT, autoFall=rules.auto_fall, autoJump=rules.auto_jump)
-    verbs = [VERBS[name] for name in maze.action_names if name in VERBS]
-    if len(verbs) < len(VERBS) and not live:
+    verbs = list(dict.fromkeys(filter(None, map(verb_of, maze.action_names))))
+    if verbs != list(VERBS.values()) and not live:
         allowed = _add(movement, "ModifierList", type="allow-list")
         for verb in verbs:
             _add(allowed, "command", verb)

@@ -2,22 +2,22 @@
 
 import re
 from math import floor
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from ... import limits
 from ...engine.block_updates import restless_when_drawn
-from ...engine.handlers import DIED, EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Handlers, Quit
+from ...engine.discrete_move import facing
+from ...engine.handlers import EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Handlers, Quit
 from ...engine.mission import Mission
 from ...engine.mobs import MOB_TYPES
-from ...engine.player import Point
 from ...errors import MalmazeError, located
-from ...model.actions import action_names
-from ...model.commands import ACTION_MS, MOVEMENT, VERBS, costs_from, is_centred
+from ...model.actions import CLOCKWISE, action_names
+from ...model.changes import UNCHANGED, Changes
+from ...model.commands import ACTION_MS, MOVEMENT, RELATIVE_COMMANDS, VERBS, costs_from, is_centred, verb_of
 from ...model.maze import Maze
-from ...model.played import STUCK, play_placement, plays_as_on_top
+from ...model.placing import Start, place_agent
 from ...model.terrain import World
-from ...world.area import Area, Position
-from ...world.scenery import WORLD_HEIGHT
+from ...world.area import Area
 from ..level_file import default_max_steps
 from ..level_options import MissionOptions, OptionsText
 from .agent_handlers import check_reward_sizes
@@ -27,19 +27,22 @@ from .markup import Node, parse_xml
 from .mission import read_mission
 from .refusals import require_modelled
 
+_CONTINUOUS = "ContinuousMovementCommands"
 
-def import_mission(source: bytes, file: str) -> Maze:
+
+def import_mission(source: bytes, file: str, changes: Changes = UNCHANGED) -> Maze:
+    """Of the changes, only the world is made here."""
     root = parse_xml(source, file)
     for settings in list(root.children("ModSettings")):  # the game's speed, which scripts often fill in
         root.element.remove(settings.element)
-    mission = read_mission(root)
+    mission = read_mission(root, world=Path(changes.world) if changes.world else None)
     check_reward_sizes(root)
     mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
     require_modelled(mission)
     toml = _own_description(root)
     options = toml.decode(MissionOptions)
-    names = action_names([*_allowed_actions(mission, bool(options.actions)), *(options.actions or ())])
     notes = list(mission.notes)
+    names = _actions(mission, options, changes, notes)
     for mob in [each for each in mission.entities if each.kind in MOB_TYPES][:1]:
         notes.append(
             located(file, mob.line, "harmless mobs are left out; in Minecraft they can push the agent.")
@@ -51,7 +54,7 @@ def import_mission(source: bytes, file: str) -> Maze:
     scenery = mission.scenery
     world = World(scenery, _with_traps(mission.handlers, options), mission.mode)
     world = World(scenery, with_goals(world, options.map_area is not None, note_guess), mission.mode)
-    placement, start, problems = _start(mission, world)
+    start = _start(mission, world, notes if changes.start is None else [])
     max_steps, cut_off_reason, by_quota = _step_limit(mission, names)
     map_area = options.map_area and Area(*options.map_area)
     if map_area and not (min(map_area.width, map_area.depth) > 0 and scenery.arena.covers(map_area)):
@@ -61,21 +64,23 @@ def import_mission(source: bytes, file: str) -> Maze:
         file=file,
         source=source,
         world=world,
-        starts=(start,),
-        placement=placement,
+        starts=(start.position,),
+        placement=start.placement,
+        heading=CLOCKWISE[facing(mission.yaw)],
         action_names=names,
         costs=costs_from(0.0 - mission.command_reward) | options.costs,
         max_steps=max_steps,
         slip=options.slip,
         mistime=options.mistime,
         waypoints=tuple(tuple(zombie.route) for zombie in options.zombies),
-        patrols=toml.patrols(options, world, map_area or scenery.arena, start[1]),
+        patrols=toml.patrols(options, world, map_area or scenery.arena, start.position[1]),
         zombie_reward=options.zombie_reward,
         cut_off_reason=cut_off_reason,
         cut_off_by_quota=by_quota,
         map_area=map_area,
         notes=(*notes, *_restless_blocks(world, file)),
-        problems=(*problems, *_no_goal(mission, world)),
+        start_problem=start.problem,
+        goal_problem=_no_goal(mission, world),
     )
 
 
@@ -102,10 +107,25 @@ def _with_traps(handlers: Handlers, options: MissionOptions) -> Handlers:
     return handlers._replace(rewards=tuple(rewards))
 
 
-def _allowed_actions(mission: Mission, has_others: bool) -> list[str]:
+def _actions(
+    mission: Mission, options: MissionOptions, changes: Changes, notes: list[str]
+) -> tuple[str, ...]:
+    own = options.actions or []
+    if any(name in RELATIVE_COMMANDS for name in own):  # a list of verbs cannot tell forward from back
+        return action_names(own)
+    names = [*_allowed_actions(mission), *own]
+    if not names and not changes.actions:
+        tag = next((each for each in (MOVEMENT, _CONTINUOUS) if each in mission.lines), "AgentHandlers")
+        what = "moves only continuously" if _CONTINUOUS in mission.lines else "allows no discrete move"
+        note = f"the mission {what}, so it is played by walks and jumps, which need <{MOVEMENT}/>."
+        notes.append(located(mission.file, mission.lines.get(tag), note))
+    return action_names(names or ["walk", "jump"])
+
+
+def _allowed_actions(mission: Mission) -> list[str]:
     def is_discrete(verb: str) -> bool:
         """The first handler to be listed takes a verb that both kinds of movement know."""
-        rivals = (MOVEMENT, "ContinuousMovementCommands") if verb in ("move", "strafe") else (MOVEMENT,)
+        rivals = (MOVEMENT, _CONTINUOUS) if verb in ("move", "strafe", "turn") else (MOVEMENT,)
         takers = (each.tag for each in mission.commands if each.tag in rivals and each.allows(verb))
         return next(takers, None) == MOVEMENT
 
@@ -119,43 +139,20 @@ def _allowed_actions(mission: Mission, has_others: bool) -> list[str]:
         is_meant = kind == "walk" or is_listed or not has_compass
         if is_missing and is_meant and all(map(is_discrete, verbs)):
             names.append(kind)
-    if not names and not has_others:
-        cause = f"{MOVEMENT}: turning is not simulated; allow movenorth, movesouth, moveeast and movewest"
-        raise MalmazeError(located(mission.file, mission.lines.get(MOVEMENT), cause))
+    if not any(name.startswith("walk") for name in names) and is_discrete("move"):
+        names += [name for name, (verb, _) in RELATIVE_COMMANDS.items() if is_discrete(verb)]
     return names
 
 
-def _start(mission: Mission, world: World) -> tuple[Point, Position, list[str]]:
-    """Where the agent is put, where it comes to rest, and what is wrong with that."""
+def _start(mission: Mission, world: World, notes: list[str]) -> Start:
     x, y, z = mission.world_spawn
-    placement: Point = mission.start or (x + 0.5, y, z + 0.5)
-    height = min(max(placement[1], 0), WORLD_HEIGHT)
-    x, y, z = floor(placement[0]), floor(height), floor(placement[2])
-    problems = []
-    if not is_centred(placement[0], placement[2]):
-        hint = "use an odd scale" if "MazeDecorator" in mission.lines else f'use x="{x + 0.5}" z="{z + 0.5}"'
-        where = f"x = {placement[0]:g}, z = {placement[2]:g}"
-        problems.append(
-            f"the start at {where} is off-centre, so Minecraft undoes every discrete move; {hint}"
-        )
-    start, centred = (x, y, z), (x + 0.5, height, z + 0.5)
-    is_buried = any(world.voxels[x, level, z].shape == "cube" for level in (y, y + 1))
-    landing = None if is_buried else play_placement(world, centred)
-    if landing and not landing.ending and landing.position == start:
-        is_buried = not plays_as_on_top(world, start, height)
-    if landing is None or is_buried or landing.reason == STUCK:
-        problems.append(f"the start at {[x, y, z]} is inside a solid block; draw air there, or move it")
-    elif landing.ending:
-        cause = (
-            "there is no safe floor under it" if landing.reason == DIED else f"it sets off '{landing.reason}'"
-        )
-        problems.append(
-            f"the start at {[x, y, z]} ends the run at once, since {cause}; move it, or draw a floor"
-        )
-    else:
-        start = landing.position
-    line = mission.lines["Placement"]
-    return centred, start, [located(mission.file, line, problem) for problem in problems]
+    point, line = mission.start or (x + 0.5, y, z + 0.5), mission.lines["Placement"]
+    start = place_agent(world, point)
+    if not is_centred(point[0], point[2]):
+        given, centred = (f"x = {each[0]:g}, z = {each[2]:g}" for each in (point, start.placement))
+        note = f"the start at {given} is off-centre, so Minecraft undoes a script's discrete moves"
+        notes.append(located(mission.file, line, f"{note}; here it is centred, at {centred}."))
+    return start._replace(problem=start.problem and located(mission.file, line, start.problem))
 
 
 def _step_limit(mission: Mission, names: tuple[str, ...]) -> tuple[int, str, bool]:
@@ -163,12 +160,12 @@ def _step_limit(mission: Mission, names: tuple[str, ...]) -> tuple[int, str, boo
     ends = []
     if time_limit := mission.time_limit:
         ends.append((max(1, floor(time_limit.ms / ACTION_MS)), time_limit.description, False))
-    used = {VERBS[name] for name in names if name in VERBS}
+    used = set(filter(None, map(verb_of, names)))
     for quota in mission.quotas:
         if quota.verbs is None or used.issubset(quota.verbs):
             ends.append((quota.commands, quota.description, True))
         elif any(
-            verb.startswith(("move", "jump", "strafe")) and mission.allows(MOVEMENT, verb)
+            verb.startswith(("move", "jump", "strafe", "turn")) and mission.allows(MOVEMENT, verb)
             for verb in quota.verbs
         ):
             cause = "a Quota on some of the moves is not simulated; use the total instead"
@@ -178,17 +175,17 @@ def _step_limit(mission: Mission, names: tuple[str, ...]) -> tuple[int, str, boo
     return (steps, reason, by_quota) if steps <= limits.STEPS_PER_RUN else (limits.STEPS_PER_RUN, "", False)
 
 
-def _no_goal(mission: Mission, world: World) -> list[str]:
+def _no_goal(mission: Mission, world: World) -> str | None:
     if any(rule.is_goal for rule in world.handlers.quits):
-        return []
+        return None
     prize = max(world.handlers.rewards, key=lambda each: each.amount, default=None)
     if prize and prize.amount > 0:
         handler = "TouchingBlockType" if isinstance(prize.trigger, BlockMatch) else "ReachingPosition"
         hint = f"add it to an AgentQuitFrom{handler}"
         cause = f"the goal, {prize.trigger}, pays {prize.amount:g} but ends nothing; {hint}"
-        return [located(mission.file, prize.line, cause)]
-    cause = "the mission has no goal; add a block or a position that pays a reward and quits"
-    return [located(mission.file, mission.lines.get("AgentHandlers"), cause)]
+        return located(mission.file, prize.line, cause)
+    cause = "the mission has no goal; add a block or a position that pays a reward and quits, or give --goal"
+    return located(mission.file, mission.lines.get("AgentHandlers"), cause)
 
 
 def _restless_blocks(world: World, file: str) -> list[str]:

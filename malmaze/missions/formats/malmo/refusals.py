@@ -23,12 +23,7 @@ def require_modelled(mission: Mission) -> None:
         limits.require_within(columns, limits.ARENA_COLUMNS, "columns in the arena", hint)
     except MalmazeError as error:
         raise refusal(lines["Placement"], str(error)) from None
-    movement = next((each for each in mission.commands if each.tag == MOVEMENT), None)
-    if movement is None:
-        tag = "ContinuousMovementCommands" if "ContinuousMovementCommands" in lines else "AgentHandlers"
-        cause = f"only discrete movement can be learned; add <{MOVEMENT}/>"
-        raise refusal(lines.get(tag), f"{tag} without {MOVEMENT}: {cause}")
-    if movement.takes_turns:
+    if any(each.tag == MOVEMENT and each.takes_turns for each in mission.commands):
         raise refusal(lines.get("TurnBasedCommands"), "TurnBasedCommands cannot be learned; remove it")
     if mission.mode == SPECTATOR:
         raise refusal(lines.get("AgentSection"), "a Spectator passes through blocks; use Survival")
