@@ -8,11 +8,12 @@ from math import cos, dist, sin, sqrt, tau
 
 from ..world.area import Position
 from ..world.scenery import Box
+from ..world.shapes import Bounds
 from .entities import ITEM_LIFETIME, Entity
 from .inventory import CARRYING_SLOTS, OFF_HAND
 from .items import EMPTY
 from .mission import Mission
-from .player import MORTAL_MODES, SPECTATOR
+from .player import MORTAL_MODES, SPECTATOR, Player
 from .state import State
 from .surroundings import overlapping, shrunk
 from .unsupported import not_simulated
@@ -66,7 +67,7 @@ class Encounters:
                 _check_others(state, self._near)
         self.is_waiting = False
         if self._near and player.is_alive and player.mode != SPECTATOR:
-            reach = shrunk(player.box, -_PICKUP_SIDEWAYS, -_PICKUP_UPWARDS)
+            reach = pickup_reach(player)
             for entity in self._near:
                 if entity.stack and overlapping([entity.box], reach):
                     if now >= entity.collectable_from:
@@ -75,6 +76,10 @@ class Encounters:
                         self.is_waiting = True
                 elif entity.mob and overlapping([entity.box], player.box):
                     _push(state, entity)
+
+
+def pickup_reach(player: Player) -> Bounds:
+    return shrunk(player.box, -_PICKUP_SIDEWAYS, -_PICKUP_UPWARDS)
 
 
 def note_what_is_left_out(state: State) -> None:

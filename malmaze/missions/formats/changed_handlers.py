@@ -15,6 +15,7 @@ from ..engine.handlers import (
 )
 from ..engine.player import Point
 from ..engine.quits import REACHING, TOUCHING
+from ..model.pickups import Pickup
 from ..model.terrain import World
 from ..model.tiles import GOAL_TILE, TILES, TRAP
 from ..world.blocks import Block
@@ -87,6 +88,8 @@ def _without_goal_rewards(world: World, handlers: Handlers) -> Handlers:
 
 def _pays_for(world: World, reward: Reward, goal: BlockMatch | Marker) -> bool:
     paid = reward.trigger
+    if isinstance(paid, Pickup) or isinstance(goal, Pickup):
+        return paid == goal
     if isinstance(paid, Marker) and isinstance(goal, Marker):
         return dist(paid[:3], goal[:3]) <= max(paid.tolerance, goal.tolerance)
     if isinstance(paid, BlockMatch) and isinstance(goal, BlockMatch):

@@ -146,8 +146,13 @@ def _changed(maze: Maze, changes: Changes) -> Maze:
     )
     if changes.goal:
         maze = replace(
-            maze, goal_problem=None, notes=tuple(note for note in maze.notes if "as the goal" not in note)
+            maze,
+            goal_problem=None,
+            item_goal=None,
+            notes=tuple(note for note in maze.notes if "no ending pays" not in note),
         )
+    if maze.item_goal and "goal" in changes.rewards:
+        maze = replace(maze, item_goal=maze.item_goal._replace(reward=changes.rewards["goal"]))
     if maze.random_start and not changes.start:
         starts = tuple(
             (x, y, z) for x, y, z in maze.starts if arena.holds(x, z) and (x, z) not in world.goal_places

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 from zlib import crc32
 
 from ..engine.handlers import DIED, EACH_LANDING, Quit
@@ -10,9 +11,11 @@ from ..engine.player import Point
 from ..world.area import Area, Place, Position
 from .actions import Action, build_actions, has_heading, possible_motions
 from .changes import Changes
+from .display import as_html
 from .headings import HeadedTransitions, compass_motions
 from .movement import GOAL, Outcome
 from .patrols import Patrols
+from .pickups import ItemGoal
 from .played import play_placement, stand
 from .prize_places import describe_prizes
 from .rules import Rules
@@ -33,6 +36,7 @@ class Maze:
     max_steps: int
     placement: Point | None = None  # where a mission puts the agent, which then falls to its start
     heading: str = "south"  # at the start
+    item_goal: ItemGoal | None = None
     slip: float = 0.0
     mistime: float = 0.0
     waypoints: tuple[tuple[Place, ...], ...] = ()
@@ -48,6 +52,8 @@ class Maze:
     start_problem: str | None = None
     goal_problem: str | None = None
     changes: Changes = field(default_factory=Changes)
+
+    _repr_html_ = as_html
 
     def __repr__(self) -> str:
         return f"<Maze {self.name}>"
@@ -91,9 +97,14 @@ class Maze:
     def prizes(self) -> dict[Hashable, float]:
         """The rewards that are paid once and that a run can outlive, in the order of `Rules.prizes`."""
         met = [self.first_touch, *self.transitions.distinct_outcomes]
-        found = {key: amount for each in met if not each.ending for key, amount in each.prizes if amount}
+        paid = (prize for each in met if not each.ending for prize in each.prizes)
+        found = {key: amount for key, amount in paid if amount or key in self._counted}
         # Sorted so that a prize's number says nothing of how near it is.
         return dict(sorted(found.items(), key=lambda prize: (-prize[1], crc32(repr(prize[0]).encode()))))
+
+    @property
+    def _counted(self) -> Mapping[Any, int]:
+        return self.item_goal.counted if self.item_goal else {}
 
     @cached_property
     def rules(self) -> Rules:
@@ -126,6 +137,9 @@ class Maze:
             can_hurt=any(outcome.damage for outcome in outcomes if not outcome.ending),
             death_reward=handlers.end_reward(DIED),
             prizes=tuple(self.prizes.values()),
+            prize_items=tuple(self._counted.get(key, 0) for key in self.prizes) if self.item_goal else (),
+            items_needed=self.item_goal.needed if self.item_goal else 0,
+            items_reward=self.item_goal.reward if self.item_goal else 0.0,
             prizes_by_cell=by_cell,
             prize_spreads=spreads,
         )

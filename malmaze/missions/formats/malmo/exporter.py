@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from math import ceil
+from math import ceil, floor
 
 import msgspec
 import numpy as np
 from lxml import etree
 
-from ...engine.handlers import EACH_LANDING, ONCE_ONLY, ONCE_PER_BLOCK, BlockMatch, Marker
+from ...engine.handlers import (
+    COLLECTING,
+    EACH_LANDING,
+    ONCE_ONLY,
+    ONCE_PER_BLOCK,
+    POSSESSING,
+    BlockMatch,
+    Marker,
+)
 from ...errors import MalmazeError
 from ...model.actions import CLOCKWISE, LONGEST_REACH
 from ...model.commands import ACTION_MS, MOVEMENT, RELATIVE_COMMANDS, VERBS, costs_from, verb_of
 from ...model.maze import Maze
+from ...model.pickups import Pickup
 from ...world.area import Area
 from ...world.blocks import AIR, BARRIER
 from ...world.scenery import WORLD_HEIGHT, Box, ring
@@ -53,6 +62,10 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
             _add(drawing, "DrawBlock", x=x1, y=y1, z=z1, **look)
         else:
             _add(drawing, "DrawCuboid", x1=x1, y1=y1, z1=z1, x2=x2, y2=y2, z2=z2, **look)
+    rules = maze.world.handlers
+    triggers = [*(each.trigger for each in rules.rewards), *(each.trigger for each in rules.quits)]
+    for item in {id(each): each for each in triggers if isinstance(each, Pickup)}.values():
+        _add(drawing, "DrawItem", x=floor(item.x), y=ceil(item.y), z=floor(item.z), **_item_looks(item))
     by_clock = bool(maze.cut_off_reason) and not maze.cut_off_by_quota
     if by_clock and not live:
         _add(
@@ -165,9 +178,28 @@ def _add_rewards_and_quits(handlers: Element, maze: Maze) -> None:
         found = handlers.find(f"{{{NAMESPACE}}}{tag}")
         _add(_add(handlers, tag) if found is None else found, child, **attributes)
 
+    def once(tag: str, item: Pickup, **attributes: str | float | None) -> None:
+        """One entry speaks for all items that look alike."""
+        if (key := (tag, *_item_looks(item).values())) not in written:
+            written.add(key)
+            entry(tag, "Item", **_item_looks(item), **attributes)
+
+    written: set[tuple[str | None, ...]] = set()
+    if goal := maze.item_goal:
+        names = " ".join(
+            sorted({each.trigger.stack.name for each in goal.counted if isinstance(each.trigger, Pickup)})
+        )
+        bonus = goal.reward - rules.end_reward(goal.description)
+        entry(
+            f"AgentQuitFrom{POSSESSING}", "Item", type=names, amount=goal.needed, description=goal.description
+        )
+        if bonus:
+            entry(f"RewardFor{POSSESSING}", "Item", type=names, amount=goal.needed, reward=bonus)
     _add(handlers, "RewardForSendingCommand", reward=-maze.costs["walk"])
     for trigger, amount, behaviour, *_ in rules.rewards:
-        if isinstance(trigger, Marker):
+        if isinstance(trigger, Pickup):
+            once(f"RewardFor{COLLECTING}", trigger, reward=amount / trigger.stack.size)
+        elif isinstance(trigger, Marker):
             entry(
                 "RewardForReachingPosition",
                 "Marker",
@@ -183,10 +215,16 @@ def _add_rewards_and_quits(handlers: Element, maze: Maze) -> None:
     for description, amount in rules.end_rewards:
         entry("RewardForMissionEnd", "Reward", description=description, reward=amount)
     for trigger, description, *_ in rules.quits:
-        if isinstance(trigger, Marker):
+        if isinstance(trigger, Pickup):
+            once(f"AgentQuitFrom{COLLECTING}", trigger, description=description)
+        elif isinstance(trigger, Marker):
             entry("AgentQuitFromReachingPosition", "Marker", **trigger._asdict(), description=description)
         else:
             entry("AgentQuitFromTouchingBlockType", "Block", **_looks(trigger), description=description)
+
+
+def _item_looks(item: Pickup) -> dict[str, str | None]:
+    return {"type": item.stack.name, "colour": item.stack.colour, "variant": item.stack.variant}
 
 
 def _looks(match: BlockMatch) -> dict[str, str | None]:

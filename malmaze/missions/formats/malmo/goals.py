@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterator
 from math import dist, floor
 
 from ...engine.handlers import BlockMatch, Handlers, Marker, Quit
+from ...model.pickups import Pickup
 from ...model.terrain import World
 from ...world.blocks import Block
 
 OWN_ENDINGS = {"goal": True, "lava": False}  # in an exported level, whatever they pay
 
 
-def with_goals(world: World, is_level: bool, note: Callable[[Quit], None]) -> Handlers:
-    """The endings that pay are goals. If none does, one that costs nothing is taken, and `note` is told."""
+def with_goals(world: World, is_level: bool, note: Callable[[Quit], None] | None) -> Handlers:
+    """The endings that pay are goals. If none does, and there is a `note` to tell, a free one is taken."""
     payoffs = {}
     for rule in world.handlers.quits:
         for part, payoff in _parts(world, rule):
             payoffs[part] = payoff + world.handlers.end_reward(rule.description)
     named = {rule: OWN_ENDINGS.get(rule.description) if is_level else None for rule in payoffs}
     goals = {rule for rule, payoff in payoffs.items() if (payoff > 0 if named[rule] is None else named[rule])}
-    if not goals:
+    if not goals and note:
         # A reward that ends nothing is more likely a goal whose quit was forgotten.
         has_prize = any(reward.amount > 0 for reward in world.handlers.rewards)
         free = [rule for rule, payoff in payoffs.items() if payoff == 0 and _likelihood(rule) > 2 * has_prize]
@@ -27,10 +28,13 @@ def with_goals(world: World, is_level: bool, note: Callable[[Quit], None]) -> Ha
             note(rule)
     # A live client tells its endings apart by their descriptions.
     quits = (
-        rule._replace(is_goal=rule in goals, description=rule.description or str(rule.trigger))
-        for rule in payoffs
+        rule._replace(is_goal=rule in goals, description=rule.description or _name(rule)) for rule in payoffs
     )
     return world.handlers._replace(quits=tuple(quits))
+
+
+def _name(rule: Quit) -> str:
+    return rule.trigger.stack.name if isinstance(rule.trigger, Pickup) else str(rule.trigger)
 
 
 def _likelihood(rule: Quit) -> int:
@@ -45,6 +49,10 @@ def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:
     """One entry can name several blocks that pay differently, so each gets a rule of its own."""
     handlers, trigger = world.handlers, rule.trigger
     markers = [(each.trigger, each.amount) for each in handlers.rewards if isinstance(each.trigger, Marker)]
+    if isinstance(trigger, Pickup):
+        yield rule, sum(amount for at, amount in markers if at == trigger)
+        return
+    markers = [(at, amount) for at, amount in markers if not isinstance(at, Pickup)]
     if isinstance(trigger, Marker):
         near = sum(
             amount

@@ -23,6 +23,7 @@ from ..level_options import MissionOptions, OptionsText
 from .agent_handlers import check_reward_sizes
 from .arena import arena_of
 from .goals import with_goals
+from .lying_items import with_items
 from .markup import Node, parse_xml
 from .mission import read_mission
 from .refusals import require_modelled
@@ -52,10 +53,18 @@ def import_mission(source: bytes, file: str, changes: Changes = UNCHANGED) -> Ma
         notes.append(located(file, goal.line, f"no ending pays, so {goal.trigger} is taken as the goal."))
 
     scenery = mission.scenery
-    world = World(scenery, _with_traps(mission.handlers, options), mission.mode)
-    world = World(scenery, with_goals(world, options.map_area is not None, note_guess), mission.mode)
+    handlers, item_goal = with_items(mission, _with_traps(mission.handlers, options))
+    world = World(scenery, handlers, mission.mode)
+    handlers = with_goals(world, options.map_area is not None, None if item_goal else note_guess)
+    world = World(scenery, handlers, mission.mode)
     start = _start(mission, world, notes if changes.start is None else [])
     max_steps, cut_off_reason, by_quota = _step_limit(mission, names)
+    goal_problem = None if item_goal else _no_goal(mission, world)
+    has_clock = mission.time_limit or mission.quotas
+    if goal_problem and has_clock and any(each.amount > 0 for each in handlers.rewards):
+        aim = "no ending pays, so the aim is the most reward by the time that the mission is cut off."
+        goal_problem = None
+        notes.append(located(file, mission.lines.get("AgentHandlers"), aim))
     map_area = options.map_area and Area(*options.map_area)
     if map_area and not (min(map_area.width, map_area.depth) > 0 and scenery.arena.covers(map_area)):
         raise toml.mistake("map_area", "map_area reaches beyond what is drawn; mend it")
@@ -80,7 +89,8 @@ def import_mission(source: bytes, file: str, changes: Changes = UNCHANGED) -> Ma
         map_area=map_area,
         notes=(*notes, *_restless_blocks(world, file)),
         start_problem=start.problem,
-        goal_problem=_no_goal(mission, world),
+        item_goal=item_goal,
+        goal_problem=goal_problem,
     )
 
 
@@ -104,7 +114,7 @@ def _with_traps(handlers: Handlers, options: MissionOptions) -> Handlers:
         for each in handlers.rewards
         if each.amount
     )
-    return handlers._replace(rewards=tuple(rewards))
+    return handlers._replace(rewards=tuple(each._replace(number=index) for index, each in enumerate(rewards)))
 
 
 def _actions(

@@ -1,7 +1,7 @@
 """What the engine plays, but a model that goes by whole actions and one reward cannot hold."""
 
 from ... import limits
-from ...engine.handlers import DISCARDING, ItemQuit, ItemReward
+from ...engine.handlers import DISCARDING
 from ...engine.mission import Mission
 from ...engine.mobs import MOB_TYPES
 from ...engine.player import SPECTATOR
@@ -36,16 +36,12 @@ def require_modelled(mission: Mission) -> None:
         cause = "an action has no fixed length in ticks; charge for it with RewardForSendingCommand"
         raise refusal(lines.get("RewardForTimeTaken"), f"RewardForTimeTaken: {cause}")
 
-    lying = [spawn.stack for spawn in mission.entities if spawn.stack]
-    rules: tuple[ItemReward | ItemQuit, ...] = (*handlers.item_rewards, *handlers.item_quits)
-    for rule in rules:
-        if rule.occasion != DISCARDING and any(map(rule.trigger.covers, lying)):
-            tag = ("RewardFor" if isinstance(rule, ItemReward) else "AgentQuitFrom") + rule.occasion
-            raise refusal(rule.line, f"{tag} would change the result, and items cannot be learned; remove it")
-
     paying = [each for each in handlers.rewards if each.amount]
     dimensions = {each.dimension for each in paying}
     dimensions |= {each.dimension for each in handlers.command_rewards if each.amount and not each.chat}
+    dimensions |= {
+        each.dimension for each in handlers.item_rewards if each.amount and each.occasion != DISCARDING
+    }
     if handlers.end_rewards and handlers.end_dimension is not None:
         dimensions.add(handlers.end_dimension)
     if len(dimensions) > 1:

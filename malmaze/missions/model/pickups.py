@@ -1,0 +1,40 @@
+"""Items that lie about. To the model each is a marker, which is reached where the item is picked up."""
+
+from typing import NamedTuple
+
+from ..engine.encounters import pickup_reach
+from ..engine.entities import ITEM_SIZE
+from ..engine.handlers import Marker, Reward
+from ..engine.items import Stack
+from ..engine.player import Player, Point
+from ..engine.surroundings import overlapping
+
+_FARTHEST = 2  # columns
+
+
+class Pickup(Marker):
+    stack: Stack
+
+    @staticmethod
+    def of(stack: Stack, point: Point) -> "Pickup":
+        pickup = Pickup(*point, _FARTHEST)
+        pickup.stack = stack
+        return pickup
+
+    def is_reached(self, x: float, y: float, z: float) -> bool:
+        half = ITEM_SIZE / 2
+        box = self.x - half, self.y, self.z - half, self.x + half, self.y + ITEM_SIZE, self.z + half
+        return bool(overlapping([box], pickup_reach(Player(x, y, z))))
+
+    def __str__(self) -> str:
+        return f"the {self.stack.name} at ({self.x:g}, {self.y:g}, {self.z:g})"
+
+
+class ItemGoal(NamedTuple):
+    """A run is won by picking up so many items."""
+
+    needed: int
+    counted: dict[Reward, int]  # the prize of each item that counts, and for how many
+    reward: float
+    description: str
+    line: int | None
