@@ -49,9 +49,7 @@ def start_milliseconds(host, count=200):
 host, walking = MalmoPython.AgentHost(), ["move 1", "turn 0.3"]
 for name, commands in (("standing", []), ("walking", walking)):
     speed = ticks_a_second(host, mission(1000), commands) * TICK_SECONDS
-    print(
-        f"stats and grid, {name}: {speed:,.0f} times real time"
-    )
+    print(f"stats and grid, {name}: {speed:,.0f} times real time")
 print(f"a mission's start: {start_milliseconds(host):.1f} ms")
 for seconds in (1, 250):  # the first loads the camera
     (filmed := mission(seconds)).requestVideo(64, 64)
