@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from mazes import EVERY_ACTION, scattered
 from mission_xml import block, cuboid, mission
 
 from malmaze.missions.engine import block_updates
@@ -15,7 +16,7 @@ from malmaze.missions.formats.malmo.mission import read_mission
 from malmaze.missions.model.actions import MOTIONS
 from malmaze.missions.model.commands import VERBS
 from malmaze.missions.model.movement import GOAL, claim
-from malmaze.missions.model.played import STUCK
+from malmaze.missions.model.played import STUCK, play_motion
 
 CASES = int(os.environ.get("MALMAZE_CASES", 60))
 SIDE, GROUND, TOP = 5, 3, 13
@@ -121,6 +122,13 @@ def play_both(maze, game, rng):
         assert player.cell == outcome.position and player.life >= life
         assert player.damage_taken - hurt_before == 10 * outcome.damage or (outcome.damage and is_wet(maze))
         cell = table.next_cells[cell, motion]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_leaps_end_alike_by_the_rule_and_in_the_engine(seed):
+    maze = scattered(seed, 7, actions=EVERY_ACTION)
+    for position, motion, outcome in maze.transitions:
+        assert play_motion(maze.world, position, MOTIONS[motion])[:4] == outcome[:4]
 
 
 def is_wet(maze):
