@@ -1,6 +1,6 @@
 """The bounds on which the explorer's proof rests, against the true costs."""
 
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 from hypothesis import given
@@ -21,6 +21,7 @@ MAZES = [
     lambda seed: scattered(seed, 7, goals=1 + seed % 3, corners=False),
     lambda seed: scattered(seed, 6, actions=EVERY_ACTION, corners=False, costs={"leap3": 2 + seed % 13}),
     lambda seed: scattered(seed, 6, actions=["leap2", "leap3"], corners=False),
+    lambda seed: scattered(seed, 5, actions=["forward", "back", "turn", "leap2"], corners=False),
     caves,
     lambda seed: quarry(seed, PARTIAL[: seed % 5], steepness=seed % 4),
 ]
@@ -31,11 +32,13 @@ def test_what_it_knows_is_true_and_no_hope_is_dearer_than_the_truth(make, seed, 
     maze = make(seed)
     search, table = RouteSearch(true_model(maze)), maze.transitions
     true_costs = search.weights + search.to_finish(search.weights)[search.targets]
+    poses = zip(table.positions, table.headings or repeat(None), strict=False)
+    true_cells = {pose: cell for cell, pose in enumerate(poses)}
     explorer = Explorer(maze.rules, Settings(seed=seed, sight=sight))
     for _ in islice(play_runs(Simulator(maze, sight), explorer, maze.rules), 12):
         graph, optimism = explorer.memory.graph, explorer.memory.optimism()
         for cell, position in enumerate(graph.positions):
-            true_cell, hopes = table.numbers[position], []
+            true_cell, hopes = true_cells[position, graph.headings[cell]], []
             for action, (_, motion, _) in enumerate(maze.rules.variants):
                 move = cell * MOVES_A_CELL + motion
                 if explorer.memory.is_untried(move):

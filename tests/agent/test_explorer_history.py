@@ -3,12 +3,16 @@
 import random
 
 import pytest
-from mission_xml import GOAL_AND_LAVA, block, cuboid, imported
+from mazes import maze_of, scattered
+from mission_xml import GOAL_AND_LAVA, block, cuboid, imported, mission
 
 import malmaze
 from malmaze.missions.errors import MalmazeError
+from malmaze.missions.formats.loading import load, parse
+from malmaze.missions.model.changes import Changes
 
 ROCK = '<FlatWorldGenerator generatorString="3;7,24*1;1;"/>'
+TURNING = ("forward", "jumpforward", "turn")
 PARTIAL = ["stone_slab", "oak_stairs", "carpet", "fence", "ladder", "water", "soul_sand", "cactus"]
 PRIZES = """<RewardForTouchingBlockType><Block type="gold_block" reward="100" behaviour="onceOnly"/>
 <Block type="lava" reward="-100" behaviour="onceOnly"/>
@@ -19,7 +23,7 @@ PRIZES = """<RewardForTouchingBlockType><Block type="gold_block" reward="100" be
 </AgentQuitFromTouchingBlockType>"""
 
 
-def quarry(seed, extras=(), handlers=GOAL_AND_LAVA, steepness=3, size=5):
+def quarry(seed, extras=(), handlers=GOAL_AND_LAVA, steepness=3, size=5, actions=None):
     """Columns that fall away from the start, with ledges, and the extra blocks in or on them."""
     rng = random.Random(seed)
     while True:
@@ -35,13 +39,14 @@ def quarry(seed, extras=(), handlers=GOAL_AND_LAVA, steepness=3, size=5):
             drawing.append(block(x, tops[x, z] + above, z, kind))
         fall = rng.choice(["true", "false"])
         try:
-            return imported(
+            text = mission(
                 "".join(drawing),
                 handlers,
                 movement=f'<DiscreteMovementCommands autoFall="{fall}"/>',
                 world=ROCK,
                 start=f'x="0.5" y="{tops[0, 0] + 1}" z="0.5"',
             )
+            return load(parse(text.encode(), "quarry.xml", changes=Changes(actions=actions)))
         except MalmazeError:
             continue
 
@@ -89,6 +94,31 @@ def test_a_fall_that_once_killed_is_tried_again_with_more_life(seed):
     )
     training = malmaze.solve(maze, seed=seed)
     assert (training.reward, training.proved) == (95, True)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_with_a_heading(seed):
+    actions = [["forward", "turn"], ["forward", "back", "jumpforward", "turn"], ["forward", "turn", "leap2"]]
+    maze = scattered(seed, 6, zombies=seed % 2, corners=False, actions=actions[seed % 3])
+    assert_it_proves_the_optimum(maze, seed=seed, sight=seed % 4 // 3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_a_heading_and_all_else(seed):
+    maze = quarry(seed, ["clay", "wool", *PARTIAL[: 2 * seed]], PRIZES, actions=TURNING)
+    assert_it_proves_the_optimum(maze, seed=seed)
+
+
+def test_with_a_heading_under_chance():
+    training = malmaze.solve(scattered(1, 5, actions=list(TURNING), slip=0.1))
+    assert training.confidence and training.reward == pytest.approx(training.optimum, rel=1e-3)
+
+
+def test_lava_is_learned_once_whatever_the_heading():
+    training = malmaze.solve(
+        maze_of(["#####", "#S~G#", "#...#", "#####"], actions=["forward", "back", "turn"])
+    )
+    assert training.proved and [run.ending for run in training.history].count("hazard") == 1
 
 
 def test_two_prizes_off_the_way_are_fetched_in_the_best_order():

@@ -28,7 +28,7 @@ class Case(NamedTuple):
     bump_height: int | None  # at which it runs into the next column, if it stays in its own
 
 
-Cases = tuple[tuple[Case, ...], ...]  # by motion; the farthest case first
+Cases = tuple[tuple[Case, ...], ...]  # by compass motion; the farthest case first
 
 
 def cases_for(rules: Rules) -> Cases:
@@ -37,7 +37,7 @@ def cases_for(rules: Rules) -> Cases:
 
 @cache
 def _all_cases(auto_jump: bool, auto_fall: bool, one_surface: bool) -> Cases:
-    by_motion = [_unfold(motion, auto_jump, auto_fall, {}) for motion in MOTIONS]
+    by_motion = [_unfold(motion, auto_jump, auto_fall, {}) for motion in MOTIONS if not motion.is_relative]
     if one_surface:
         by_motion = [[_in_the_open(case) for case in cases if not _needs_a_roof(case)] for cases in by_motion]
     return tuple(tuple(sorted(cases, key=lambda case: -case.distance)) for cases in by_motion)

@@ -20,12 +20,12 @@ from .retry_budget import RetryBudget
 
 TOLERANCE = 1e-6
 SAFE_ENOUGH = 0.3  # a score that is no real risk
-_SMALL_GRAPH = 100  # cells
+_SMALL_GRAPH = 100  # positions
 REVIEWS = 4  # while a graph of middle size doubles
 
 # Prices, as fractions of a run.
 _LEAST_PROMISING = 0.5  # of the probes that could still lead to a better route
-_AT_THE_START = 0.1  # goals tend to lie far from the start
+_AT_THE_START = 0.1  # from a corner, the goal tends to lie far away
 _STEP = 0.01
 _JUMP = 0.02  # a walk tells as much, unless there is a wall
 _BLIND_LEAP = 0.3  # for each unknown column on the way, which could stop it short over a hazard
@@ -45,7 +45,7 @@ class Frontier:
         self._memory, self._graph, self._sight = memory, memory.graph, settings.sight
         self._random = Random(settings.seed)
         rules = memory.rules
-        self.retry_budget = RetryBudget(rules.has_chance)
+        self.retry_budget = RetryBudget()
         self.step_price = max(1 / rules.max_steps, _STEP)
         # What zombies, harm, the step limit and prizes left behind add to the cheapest known way.
         self.detour_cost = worth(rules, wanted_prizes(rules))
@@ -63,7 +63,7 @@ class Frontier:
         self._measure_new_cells()
         news = memory.discoveries - self._reviewed_at
         reviews = 1 if graph.is_large else REVIEWS
-        is_due = news * reviews > max(0, len(graph.positions) - _SMALL_GRAPH)
+        is_due = news * reviews > max(0, graph.size - _SMALL_GRAPH)
         if is_due or (graph.knows_a_goal and self._optimism is None):
             self._reviewed_at = memory.discoveries
             if graph.knows_a_goal:
@@ -126,6 +126,8 @@ class Frontier:
     def _dullness(self, probe: Move) -> float:
         graph, cell = self._graph, probe // MOVES_A_CELL
         if self._optimism is None:
+            if not self._memory.risk.is_start_in_a_corner:
+                return 0.0
             return _AT_THE_START * (1 - self._distance_from_start(cell) / self._farthest)
         hope = graph.cheapest.costs[cell] + self._optimism.probe_cost(probe)
         to_beat = graph.cheapest.costs[FINISH] + self.detour_cost
@@ -133,8 +135,9 @@ class Frontier:
             return inf
         return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
 
-    def _danger(self, cell: int, index: int) -> float:
+    def _danger(self, cell: int, chosen: int) -> float:
         """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
+        index = self._graph.compass_motion(cell, chosen)
         motion, beliefs = MOTIONS[index], self._graph.beliefs
         x, y, z = position = self._graph.positions[cell]
         case = next(beliefs.open_cases(position, index), None)

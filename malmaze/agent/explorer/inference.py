@@ -16,6 +16,8 @@ from ...missions.world.area import Place, Position
 from .beliefs import Beliefs
 from .cases import Case
 
+Variants = tuple[Variant, ...]  # of one action, as compass motions
+
 DOUBT = 1e-6  # a repeated result is put down to the maze once luck is this unlikely
 OUT_OF_LIFE = "out of life"  # the reason of a death that more life might have survived
 SAME_REWARD = 1e-6
@@ -63,7 +65,7 @@ class Inference:
     def __init__(self, beliefs: Beliefs):
         self._rules, self._beliefs = beliefs.rules, beliefs
         # How often each position and reward has followed a cell and an action, and left both variants open.
-        self._results: dict[tuple[Position, int], Counter[tuple[Position, float]]] = defaultdict(Counter)
+        self._results: dict[tuple[Position, Variants], Counter[tuple[Position, float]]] = defaultdict(Counter)
         self._has_guessed = False
         self.ambiguous: dict[Place, tuple[Position, int]] = {}  # maybe traps, with a motion that would tell
 
@@ -73,10 +75,9 @@ class Inference:
         return 1.0 if self._has_guessed else DOUBT * len(self._results)
 
     def explain(
-        self, start: Position, action: int, observed: Outcome, known: Sequence[Outcome | None]
+        self, start: Position, variants: Variants, observed: Outcome, known: Sequence[Outcome | None]
     ) -> dict[Variant, Explanation]:
         """Each variant of the action that can have led to what was observed. `known` is by variant."""
-        variants = self._rules.actions[action].variants
         fitting = {
             variant: explanation
             for variant in variants
@@ -97,7 +98,7 @@ class Inference:
     def conclude(
         self,
         start: Position,
-        action: int,
+        variants: Variants,
         fitting: dict[Variant, Explanation],
         known: Sequence[Outcome | None],
     ) -> tuple[list[Fact], list[Explanation]]:
@@ -110,7 +111,7 @@ class Inference:
             self.ambiguous.pop(place, None)
         if len(explanations) == 1:
             return explanations[0].facts, explanations
-        results = self._results[start, action]
+        results = self._results[start, variants]
         result = (outcome.position, outcome.payoff)
         results[result] += 1
 
@@ -134,8 +135,8 @@ class Inference:
             # The modest explanation follows from the other, so only the other has to have come up.
             luck = min(fitting, key=lambda variant: (len(fitting[variant].facts), -variant.chance)).chance
         else:
-            variants = zip(rules.actions[action].variants, known, strict=True)
-            luck = max((1 - variant.chance for variant, each in variants if not each), default=0.0)
+            pairs = zip(variants, known, strict=True)
+            luck = max((1 - variant.chance for variant, each in pairs if not each), default=0.0)
         if is_past_luck(luck):
             return [fact for each in explanations for fact in each.facts], explanations
         return [fact for fact in explanations[0].facts if fact in explanations[1].facts], []

@@ -1,5 +1,8 @@
 """The explorer's own map: the cells that it knows it can reach, and the moves between them.
 
+A cell is a position with a heading, if the agent has one. Outcomes are learned for positions and compass
+motions, so what was learned facing one way holds for all.
+
 A move is a motion from a cell, numbered `cell * MOVES_A_CELL + motion`. What is known of the moves is held in
 flat arrays by that number. A probe is a move whose outcome is still unknown.
 """
@@ -11,7 +14,7 @@ from math import inf, nan
 
 import numpy as np
 
-from ...missions.model.actions import possible_motions
+from ...missions.model.actions import DIRECTIONS, facing, possible_motions
 from ...missions.model.movement import GOAL, HAZARD, Outcome
 from ...missions.model.routes import FINISH, weight
 from ...missions.world.area import Place, Position
@@ -19,8 +22,9 @@ from .beliefs import Beliefs, Unknown
 from .inference import OUT_OF_LIFE
 from .path_tree import MOVES_A_CELL, Move, PathTree, moves_of
 
-Tried = dict[tuple[Position, int], Outcome]  # by where the motion was made, and which it was
-LARGE_GRAPH = 1_000  # cells
+Heading = str | None
+Tried = dict[tuple[Position, int], Outcome]  # by position and compass motion
+LARGE_GRAPH = 1_000  # positions
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
 _GROWTH_BETWEEN_REFRESHES = 1.15
 _LEAST_DEATH_COST = 100.0
@@ -30,11 +34,12 @@ _WEIGHT_OF_COST, _WEIGHT_OF_DAMAGE = 0.01, 100.0
 
 
 class KnownGraph:
-    def __init__(self, beliefs: Beliefs, tried: Tried, start: Position):
+    def __init__(self, beliefs: Beliefs, tried: Tried, start: Position, heading: Heading):
         rules = self.rules = beliefs.rules
         self.beliefs, self._tried = beliefs, tried
         self.positions: list[Position] = []
-        self.numbers: dict[Position, int] = {}
+        self.headings: list[Heading] = []
+        self.numbers: dict[tuple[Position, Heading], int] = {}
         self.open: list[list[int]] = []  # each cell's motions that are still to be tried
         self.outcomes: list[Outcome | None] = []
         self.targets = array("i")  # a cell; FINISH where the move ends the run or is unknown
@@ -67,22 +72,45 @@ class KnownGraph:
         self._waiting: dict[Place, list[Move]] = defaultdict(list)  # for news of a column
         self._refreshed_at = 0  # known outcomes
         self._pending: list[Move] = []
-        self.include(start)
+        # By heading, then motion: the compass motion that it comes to, and the heading afterwards.
+        self.facing = {
+            each: {motion: facing(motion, each) for motion in self._motions}
+            for each in (DIRECTIONS if heading else [None])
+        }
+        self.include(start, heading)
+
+    @property
+    def size(self) -> int:
+        """Roughly how many positions it has."""
+        return len(self.positions) // len(self.facing)
 
     @property
     def is_large(self) -> bool:
-        return len(self.positions) > LARGE_GRAPH
+        return len(self.positions) > LARGE_GRAPH * len(self.facing)
 
     @property
     def knows_a_goal(self) -> bool:
         return self.cheapest.costs[FINISH] < inf
 
-    def include(self, position: Position) -> int:
-        """The cell at a position. The agent may have come to it without knowing by which motion."""
-        if position not in self.numbers:
-            self._add(position)
+    def include(self, position: Position, heading: Heading) -> int:
+        """A cell's number. The agent may have come to it without knowing by which motion."""
+        if (position, heading) not in self.numbers:
+            self._add(position, heading)
             self.update(())
-        return self.numbers[position]
+        return self.numbers[position, heading]
+
+    def compass_motion(self, cell: int, motion: int) -> int:
+        return self.facing[self.headings[cell]][motion][0]
+
+    def moves_making(self, position: Position, compass_motion: int) -> list[Move]:
+        """The moves that come to this motion from this position, whatever the heading."""
+        return [
+            self.numbers[position, heading] * MOVES_A_CELL + motion
+            for heading, motions in self.facing.items()
+            if (position, heading) in self.numbers
+            for motion, (made, _) in motions.items()
+            if made == compass_motion
+        ]
 
     def update(self, places: Iterable[Place], probes: Iterable[Move] = ()) -> None:
         """Work out all that follows from news about these columns and these probes."""
@@ -100,8 +128,9 @@ class KnownGraph:
                 continue
             cell, motion = divmod(move, MOVES_A_CELL)
             position = self.positions[cell]
+            made, heading = self.facing[self.headings[cell]][motion]
             try:
-                outcome = self._tried.get((position, motion)) or self.beliefs.predict(position, motion)
+                outcome = self._tried.get((position, made)) or self.beliefs.predict(position, made)
             except Unknown as unknown:
                 self._waiting[unknown.args[0]].append(move)
                 continue
@@ -112,8 +141,8 @@ class KnownGraph:
                 if motion in self.open[cell]:
                     self.open[cell].remove(motion)
                 if not outcome.ending:
-                    target = self.numbers.get(outcome.position)
-                    self.targets[move] = self._add(outcome.position) if target is None else target
+                    target = self.numbers.get((outcome.position, heading))
+                    self.targets[move] = self._add(outcome.position, heading) if target is None else target
                 elif outcome.reason == OUT_OF_LIFE:
                     self.doubtful_deaths.add(move)
         self.known += len(learned)
@@ -146,8 +175,9 @@ class KnownGraph:
         """What an outcome pays, counted from the best goal for one that ends the run."""
         return outcome.payoff - self.rules.goal_reward if outcome.ending == GOAL else outcome.payoff
 
-    def _add(self, position: Position) -> int:
-        cell = self.numbers[position] = len(self.positions)
+    def _add(self, position: Position, heading: Heading) -> int:
+        cell = self.numbers[position, heading] = len(self.positions)
+        self.headings.append(heading)
         self.positions.append(position)
         self.open.append(self._worth_trying.copy())
         self.outcomes += [None] * MOVES_A_CELL

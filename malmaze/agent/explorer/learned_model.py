@@ -35,7 +35,7 @@ class Unfolded(NamedTuple):
     numbers: dict[State, int]
 
     def number(self, memory: Memory, observation: Observation) -> int | None:
-        cell = memory.graph.numbers.get(observation.position, ENDED)
+        cell = memory.graph.numbers.get((observation.position, observation.heading), ENDED)
         return self.numbers.get(State(cell, observation.life, observation.collected))
 
     def move(self, number: int, motion: int) -> Move:
@@ -134,7 +134,7 @@ def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int,
         cell, motion = divmod(move, MOVES_A_CELL)
         if not outcome or outcome.ending == HAZARD:
             continue
-        if mask := prizes_of(graph.positions[cell], motion, outcome.position):
+        if mask := prizes_of(graph.positions[cell], graph.compass_motion(cell, motion), outcome.position):
             prizes[motion, cell] = list(prizes_in(mask))
     can_hurt = bool(graph.doubtful_deaths) or damage[weights < inf].any()
     return Model(

@@ -7,25 +7,35 @@ from the rule of movement and believes only what it has tried, the latest result
 
 from typing import NamedTuple
 
-from ...missions.model.actions import MOTIONS
+from ...missions.model.actions import MOTIONS, Variant
 from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
 from ...missions.model.rules import FULL_LIFE, Observation, Rules
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs, FloorsBelief, SurfaceBelief
 from .goals import Goals
-from .inference import OUT_OF_LIFE, SAME_REWARD, Explanation, Fact, Inference, Kind, as_variant, fits
-from .known_graph import KnownGraph, Tried
+from .inference import (
+    OUT_OF_LIFE,
+    SAME_REWARD,
+    Explanation,
+    Fact,
+    Inference,
+    Kind,
+    Variants,
+    as_variant,
+    fits,
+)
+from .known_graph import Heading, KnownGraph, Tried
 from .optimism import Optimism
 from .path_tree import MOVES_A_CELL, Move
 from .patrol_model import PatrolModel
 from .prize_model import PrizeModel, completes_the_items, worth
 from .risk import Risk
 
-
-_NEWS = 0.25  # discoveries for each cell
+_NEWS = 0.25  # discoveries for each position
 
 
 class Visit(NamedTuple):
+    heading: Heading
     step: int
     life: int
     collected: int
@@ -33,14 +43,15 @@ class Visit(NamedTuple):
 
 class Memory:
     def __init__(self, rules: Rules, first: Observation):
-        self.start = first.position
+        self.start, self._first_heading = first.position, first.heading
         self.risk = Risk(self.start[::2])
         self.patrol_model = PatrolModel()
         self.prize_model = PrizeModel(rules)
         self.discoveries = 0
-        self.first_visits = {self.start: Visit(0, first.life, first.collected)}
-        self.surprises: set[tuple[Position, int]] = set()  # where, and with which action
+        self.first_visits = {self.start: Visit(first.heading, 0, first.life, first.collected)}
+        self.surprises: set[tuple[Position, int]] = set()  # where, and at which compass motion
         self._intended = [action.variants[0] for action in rules.actions]
+        self._optimism: Optimism | None = None
         self._optimism_at = 0  # discoveries
         self._goals = Goals()
         self._tried: Tried = {}
@@ -51,8 +62,10 @@ class Memory:
     def optimism(self) -> Optimism:
         """Older bounds are still true, so a large maze makes do with them until enough has been learned."""
         news = self.discoveries - self._optimism_at
-        if self._optimism is None or news > (len(self.graph.positions) * _NEWS if self.graph.is_large else 0):
-            self._optimism = Optimism(self.graph, self._goals, timing_matters=bool(self.patrol_model.visitors))
+        if self._optimism is None or news > (self.graph.size * _NEWS if self.graph.is_large else 0):
+            self._optimism = Optimism(
+                self.graph, self._goals, timing_matters=bool(self.patrol_model.visitors)
+            )
             self._optimism_at = self.discoveries
         return self._optimism
 
@@ -76,7 +89,7 @@ class Memory:
         if not self._is_routine(before, action, reward, after):
             self._examine(before, action, reward, after)
         if not after.ending and after.position not in self.first_visits:
-            self.first_visits[after.position] = Visit(after.step, after.life, after.collected)
+            self.first_visits[after.position] = Visit(after.heading, after.step, after.life, after.collected)
         if after.view or after.step > self.patrol_model.until:
             self.look(after)
 
@@ -89,18 +102,16 @@ class Memory:
 
     def retries(self) -> dict[Move, Place]:
         """The probes that would tell whether a column is a trap, with that column."""
-        numbers = self.graph.numbers
-        return {
-            numbers[start] * MOVES_A_CELL + motion: place
-            for place, (start, motion) in self.inference.ambiguous.items()
-            if start in numbers
-        }
+        ambiguous = self.inference.ambiguous.items()
+        return {move: place for place, way in ambiguous for move in self.graph.moves_making(*way)}
 
     def _is_routine(self, before: Observation, action: int, reward: float, after: Observation) -> bool:
         """A quick test for most steps of a training: a known move that went just as it always does."""
         chance, motion, cost = self._intended[action]
-        cell = self.graph.numbers.get(before.position)
+        cell = self.graph.numbers.get((before.position, before.heading))
         if cell is None or chance < 1 or after.ending or after.life != before.life or self.rules.prizes:
+            return False
+        if after.heading and after.heading != self.graph.facing[before.heading][motion][1]:
             return False
         outcome = self.graph.outcomes[cell * MOVES_A_CELL + motion]
         if outcome is None or outcome.ending or self.inference.ambiguous:
@@ -108,16 +119,21 @@ class Memory:
         return outcome.position == after.position and outcome.payoff - cost == reward
 
     def _examine(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        variants = self.rules.actions[action].variants
-        first_move = self.graph.include(before.position) * MOVES_A_CELL
-        known = [self.graph.outcome_with(first_move + variant.motion, before.life) for variant in variants]
+        graph, chosen = self.graph, self.rules.actions[action].variants
+        cell = graph.include(before.position, before.heading)
+        known = [graph.outcome_with(cell * MOVES_A_CELL + variant.motion, before.life) for variant in chosen]
+        variants = tuple(
+            Variant(chance, graph.compass_motion(cell, motion), cost) for chance, motion, cost in chosen
+        )
+        if not after.ending and after.heading != graph.facing[before.heading][chosen[0].motion][1]:
+            self.surprises.add((before.position, variants[0].motion))
         observed = self._observed(before, reward, after)
         is_expected = all(known) and any(
             outcome and fits(outcome, as_variant(observed, variant))
             for variant, outcome in zip(variants, known, strict=True)
         )
         if not is_expected or after.position[::2] in self.inference.ambiguous:
-            self._learn(before.position, action, observed, known)
+            self._learn(before.position, variants, observed, known)
         if self.rules.prizes and observed.ending != HAZARD:
             motion = variants[0].motion
             self.prize_model.note(before.position, motion, after.position, before.collected, after.collected)
@@ -138,23 +154,25 @@ class Memory:
             return Outcome(after.position, reward, HAZARD, OUT_OF_LIFE, damage=before.life)
         return Outcome(after.position, reward, ending, damage=max(0, before.life - after.life))
 
-    def _learn(self, start: Position, action: int, observed: Outcome, known: list[Outcome | None]) -> None:
+    def _learn(
+        self, start: Position, variants: Variants, observed: Outcome, known: list[Outcome | None]
+    ) -> None:
         place = observed.position[::2]
         was_ambiguous = place in self.inference.ambiguous
-        fitting = self.inference.explain(start, action, observed, known)
+        fitting = self.inference.explain(start, variants, observed, known)
         is_surprise = not was_ambiguous and (
             all(known) or not any(each.agrees_with_beliefs for each in fitting.values())
         )
         self.discoveries += 1
         if observed.ending == GOAL:
-            intended = MOTIONS[self.rules.actions[action].variants[0].motion]
+            intended = MOTIONS[variants[0].motion]
             self._goals.note_reached(self.rules, start, intended, observed.position)
         if is_surprise or not fitting:
-            self._take_the_games_word(start, action, observed)
+            self._take_the_games_word(start, variants, observed)
             return
         if all(self._pays_more_than_told(each.outcome) for each in fitting.values()):
-            self.surprises.add((start, action))
-        facts, explanations = self.inference.conclude(start, action, fitting, known)
+            self.surprises.add((start, variants[0].motion))
+        facts, explanations = self.inference.conclude(start, variants, fitting, known)
         is_settled = was_ambiguous and place not in self.inference.ambiguous
         if is_settled:  # the kinder reading of the column may have been wrong, with all that followed from it
             self.beliefs[place] = SurfaceBelief(place)
@@ -162,35 +180,36 @@ class Memory:
         self._note(facts)
         self._note_tried(start, explanations)
         if is_settled:
-            self.graph = KnownGraph(self.beliefs, self._tried, self.start)
+            self._draw_graph()
         else:
-            first_move = self.graph.numbers[start] * MOVES_A_CELL
-            self.graph.update(
-                {fact.place for fact in facts}, [first_move + each.motion for each in explanations]
-            )
+            probes = [move for each in explanations for move in self.graph.moves_making(start, each.motion)]
+            self.graph.update({fact.place for fact in facts}, probes)
 
     def _pays_more_than_told(self, outcome: Outcome) -> bool:
         """Then the optimistic bounds were not optimistic enough."""
         most = self.rules.goal_reward if outcome.ending else max(self.rules.touch_rewards)
         return outcome.ending != HAZARD and outcome.payoff > most + SAME_REWARD
 
-    def _take_the_games_word(self, start: Position, action: int, observed: Outcome) -> None:
-        if (start, action) not in self.surprises:
-            self.surprises.add((start, action))
+    def _take_the_games_word(self, start: Position, variants: Variants, observed: Outcome) -> None:
+        if (start, variants[0].motion) not in self.surprises:
+            self.surprises.add((start, variants[0].motion))
             return
-        for variant in self.rules.actions[action].variants:
+        for variant in variants:
             self._tried[start, variant.motion] = as_variant(observed, variant)
         self._believe(self.rules._replace(one_surface=False, whole_blocks=False))
 
     def _believe(self, rules: Rules) -> None:
         """Start the beliefs and the graph afresh, from the moves that were tried."""
         self.rules = rules
-        self._optimism: Optimism | None = None
         self.beliefs = Beliefs(rules)
         self.inference = Inference(self.beliefs)
         if rules.whole_blocks:
             self._note([Fact(Kind.LANDING, self.start[::2], self.start[1], Outcome(self.start))])
-        self.graph = KnownGraph(self.beliefs, self._tried, self.start)
+        self._draw_graph()
+
+    def _draw_graph(self) -> None:
+        self.graph = KnownGraph(self.beliefs, self._tried, self.start, self._first_heading)
+        self._optimism = None
 
     def _note_tried(self, start: Position, explanations: list[Explanation]) -> None:
         for motion, outcome, _, _ in explanations:

@@ -31,7 +31,11 @@ class Optimism:
         ends_on_a_goal = not (rules.items_needed or rules.ends_by_clock)
         self._all_goals_found = ends_on_a_goal and goals.count >= rules.goals
         self._best_touch = max(rules.touch_rewards)
-        self.motion_costs = self._motion_costs()
+        self._own_costs = self._motion_costs()  # by the motion as it is chosen
+        self._compass_costs: dict[int, float] = {}  # turning is taken to be free
+        for motions in graph.facing.values():
+            for motion, (made, _) in motions.items():
+                self._compass_costs[made] = min(self._compass_costs.get(made, inf), self._own_costs[motion])
         # Being stopped short by a wall is no gain where another action goes that far for as little.
         self._useful_distances = {
             index: [
@@ -40,7 +44,7 @@ class Optimism:
                 if distance == MOTIONS[index].reach
                 or self._may_gain_by_stopping(index, distance, timing_matters)
             ]
-            for index in self.motion_costs
+            for index in self._compass_costs
         }
         self._costs_after: dict[Move, float] = {}
         self._knows_heights = rules.one_surface and ends_on_a_goal
@@ -48,7 +52,7 @@ class Optimism:
 
     def probe_cost(self, probe: Move) -> float:
         """The least that it can cost to make an untried move and go on to a goal."""
-        return self.motion_costs[probe % MOVES_A_CELL] + self.cost_after(probe)
+        return self._own_costs[probe % MOVES_A_CELL] + self.cost_after(probe)
 
     def cost_after(self, probe: Move) -> float:
         if probe not in self._costs_after:
@@ -56,7 +60,8 @@ class Optimism:
         return self._costs_after[probe]
 
     def _cost_after(self, probe: Move) -> float:
-        cell, index = divmod(probe, MOVES_A_CELL)
+        cell, chosen = divmod(probe, MOVES_A_CELL)
+        index = self._graph.compass_motion(cell, chosen)
         x, y, z = position = self._graph.positions[cell]
         motion, useful = MOTIONS[index], self._useful_distances[index]
         if not self._knows_heights:
@@ -99,20 +104,22 @@ class Optimism:
         motion, rules = MOTIONS[index], self._graph.rules
         if rules.prizes or (rules.has_chance and distance):
             return True
+        if self._graph.headings[0]:  # the other action may need a turn first
+            return bool(distance) or timing_matters
         as_good = (
-            (MOTIONS[other].reach == distance and cost <= self.motion_costs[index])
+            (MOTIONS[other].reach == distance and cost <= self._compass_costs[index])
             and (
                 not distance
                 or (MOTIONS[other].direction == motion.direction and MOTIONS[other].rise >= motion.rise)
             )
-            for other, cost in self.motion_costs.items()
+            for other, cost in self._compass_costs.items()
         )
         return (bool(distance) or timing_matters) and not any(as_good)
 
     def _as_the_crow_flies(self) -> ToGo:
         if not self._all_goals_found:
             return lambda place, y: 0.0
-        costs = self.motion_costs.items()
+        costs = self._compass_costs.items()
         per_column = min(cost / MOTIONS[index].reach for index, cost in costs if MOTIONS[index].reach)
 
         @cache
@@ -124,9 +131,9 @@ class Optimism:
     def _moves_by_distance(self) -> list[list[tuple[float, int]]]:
         """The cheapest cost with and without a rise for going 1, 2 and 3 columns."""
         moves = []
-        for distance in range(1, max(MOTIONS[index].reach for index in self.motion_costs) + 1):
+        for distance in range(1, max(MOTIONS[index].reach for index in self._compass_costs) + 1):
             cheapest = [inf, inf]
-            for index, cost in self.motion_costs.items():
+            for index, cost in self._compass_costs.items():
                 if MOTIONS[index].reach >= distance:
                     rise = MOTIONS[index].rise | self._graph.rules.auto_jump
                     cheapest[rise] = min(cheapest[rise], cost)

@@ -1,8 +1,8 @@
 """The shortest ways from the start, kept up to date while the graph grows.
 
 A way to a known cell is read off the tree, with no search. In a small graph the tree is always exact:
-Dijkstra's algorithm is restarted from the moves that are new. In a large one a short cut could change the ways
-to most cells, so only new cells are attached at once, and SciPy works out the whole tree now and then.
+Dijkstra's algorithm is restarted from the moves that are new. In a large one a short cut could change the
+ways to most cells, so only new cells are attached at once, and SciPy works out the whole tree now and then.
 """
 
 from array import array

@@ -18,7 +18,7 @@ from .memory import Memory
 from .navigation import Trail, dodge, head_for, nearest_first, way_along
 from .path_tree import MOVES_A_CELL, Move, moves_of
 
-_NEARBY_CELLS = 25
+_NEARBY = 25  # positions
 _LONG_WAIT = 100  # steps; with nothing left to do, it ends a run rather than wait longer for the cut-off
 
 
@@ -38,18 +38,20 @@ class Pilot:
         self._random = Random(settings.seed)
         self._phase = Phase.PROBING
         self._watch_until = 0
+        self._nearby_cells = _NEARBY * len(self.graph.facing)
         self._plan: list[Move] = []  # the next move last
         self._probe: Move | None = None  # with which the plan ends
         self._barred: dict[int, int] = {}  # cells that zombies kept it from, with the steps watched by then
 
     def next_move(self, observation: Observation) -> Move:
         if not self._plan_holds(observation):
-            self._replan(self.graph.include(observation.position), observation.step, observation.life)
+            cell = self.graph.include(observation.position, observation.heading)
+            self._replan(cell, observation.step, observation.life)
         return self._plan.pop()
 
     def end_run(self) -> None:
         self._phase, self._plan, self._probe = Phase.PROBING, [], None
-        self.frontier.retry_budget.end_run()
+        self.frontier.retry_budget.end_run(self._memory.is_untried)
 
     def follow(self, way: list[Move], probe: Move | None = None) -> None:
         self._plan, self._probe = way[::-1], probe
@@ -101,7 +103,13 @@ class Pilot:
         return True
 
     def _plan_holds(self, observation: Observation) -> bool:
-        if not self._plan or self.graph.positions[self._plan[-1] // MOVES_A_CELL] != observation.position:
+        if not self._plan:
+            return False
+        cell = self._plan[-1] // MOVES_A_CELL
+        if (
+            self.graph.positions[cell] != observation.position
+            or self.graph.headings[cell] != observation.heading
+        ):
             return False
         probe, patrol_model, step = self._probe, self._memory.patrol_model, observation.step
         if probe is not None and self.graph.outcomes[probe] and not self._memory.is_untried(probe):
@@ -140,7 +148,7 @@ class Pilot:
             return False
         trail: Trail = {}
         best_score, choice = inf, None
-        for cell, steps in islice(nearest_first(graph, origin, trail), _NEARBY_CELLS):
+        for cell, steps in islice(nearest_first(graph, origin, trail), self._nearby_cells):
             fare = frontier.step_price * steps
             if top.score + fare >= best_score or step + steps >= graph.rules.max_steps:
                 break
@@ -156,7 +164,7 @@ class Pilot:
     def _probe_the_nearest(self, origin: int, step: int, life: int) -> bool:
         """A large maze has so many probes to make that their order matters less than the time to choose."""
         trail: Trail = {}
-        for cell, _ in islice(nearest_first(self.graph, origin, trail), _NEARBY_CELLS):
+        for cell, _ in islice(nearest_first(self.graph, origin, trail), self._nearby_cells):
             nearby = self.frontier.best_from(cell)
             if nearby and nearby.danger < SAFE_ENOUGH:
                 return self._go(way_along(trail, cell), step, life, nearby.probe)

@@ -101,7 +101,7 @@ class RouteProof:
             return False
         if (top := frontier.top()) and top.score < SAFE_ENOUGH:
             return False
-        if (now.discoveries - last.discoveries) * REVIEWS < len(graph.positions) - LARGE_GRAPH:
+        if (now.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
             return False
         graph.refresh()
         now = self._exploited = now._replace(cost=graph.cheapest.costs[FINISH])
@@ -121,9 +121,7 @@ class RouteProof:
         if self._idle_audits >= _PATIENCE:
             self.finished = True
             return
-        route = self._plan(
-            hopeful_route_model(memory, WatchedPatrols(memory.patrol_model))
-        )
+        route = self._plan(hopeful_route_model(memory, WatchedPatrols(memory.patrol_model)))
         if self._play_if_better(pilot, route):
             return
         if not route.is_exact and self._play_if_better(pilot, self._known_route(memory.rules.max_steps)):

@@ -5,11 +5,35 @@ and that hazards tend to lie next to one another.
 """
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from ...missions.model.actions import LONGEST_REACH
 from ...missions.world.area import Place
 
 _USUAL_SHARE = 0.15  # of deadly columns, before any has been met
+# Each estimate starts from the wider one, as if that had been seen in this many columns: the usual share for
+# the maze, the maze's for a row and a column, and theirs for a column's four neighbours.
+_MAZE_PRIOR, _LINE_PRIOR, _NEIGHBOUR_PRIOR = 10, 8, 4
+_MOST_DEATHS = 20  # in one line; by then it is certain
+_AFTER_AN_EDGE, _FAR_OUTSIDE = 0.8, 0.5  # a leap may yet find land beyond what looks like the edge
+
+
+_EDGE_BEHIND = 0.5  # the odds that the line next to the start is outside
+_LINES_AHEAD = 2  # safe lines on the other side, beyond which more say nothing new
+
+
+class _Layout(NamedTuple):
+    """What to expect of a maze's edges."""
+
+    usual_width: int  # the odds that the nth line from the start is outside are 1 in n plus this
+    per_line_ahead: float  # what a safe line on the other side adds to _EDGE_BEHIND
+    least_share: float  # of deadly columns in a line inside; it limits what one death says of an edge
+
+
+# A maze that starts in a corner was likely drawn by hand, with long ways and lakes of lava. Once it has
+# opened up on both sides of the start, its edges can be anywhere.
+_FROM_A_CORNER = _Layout(usual_width=3, per_line_ahead=1.0, least_share=0.3)
+_FROM_ANYWHERE = _Layout(usual_width=1, per_line_ahead=0.0, least_share=_USUAL_SHARE)
 
 
 class Risk:
@@ -24,6 +48,7 @@ class Risk:
         self._around: dict[Place, list[int]] = defaultdict(lambda: [0, 0])
         self._outside: dict[tuple[int, int], float] = {}
         self._share = _USUAL_SHARE
+        self.is_start_in_a_corner = True  # of the safe ground that is known
 
     def note(self, place: Place, deadly: bool) -> None:
         if place in self._deadly:
@@ -38,8 +63,10 @@ class Risk:
             for axis in (0, 1):
                 self._safe_low[axis] = min(self._safe_low[axis], place[axis])
                 self._safe_high[axis] = max(self._safe_high[axis], place[axis])
+                if self._safe_low[axis] < self._start[axis] < self._safe_high[axis]:
+                    self.is_start_in_a_corner = False
         if self._is_inside(0, x) and self._is_inside(1, z):
-            self._share += (deadly - self._share) / (len(self._deadly) + 10)
+            self._share += (deadly - self._share) / (len(self._deadly) + _MAZE_PRIOR)
         self._outside.clear()
 
     def __call__(self, place: Place) -> float:
@@ -49,8 +76,8 @@ class Risk:
         share = self._share
         deadly, met = self._around.get(place, (0, 0))
         (column_deadly, column_met), (row_deadly, row_met) = self._lines[0][x], self._lines[1][z]
-        in_line = (column_deadly + row_deadly + 8 * share) / (column_met + row_met + 8)
-        inside = (deadly + 4 * in_line) / (met + 4)
+        in_line = (column_deadly + row_deadly + _LINE_PRIOR * share) / (column_met + row_met + _LINE_PRIOR)
+        inside = (deadly + _NEIGHBOUR_PRIOR * in_line) / (met + _NEIGHBOUR_PRIOR)
         return 1 - (1 - inside) * (1 - self._beyond_edge(0, x)) * (1 - self._beyond_edge(1, z))
 
     def _is_inside(self, axis: int, line: int) -> bool:
@@ -65,9 +92,12 @@ class Risk:
             travelled = abs(line - self._start[axis])
             # A start tends to lie at one side, so the side that has not opened up is the likely edge.
             other_way = abs((self._safe_high if inward > 0 else self._safe_low)[axis] - self._start[axis])
-            odds = 0.5 + min(other_way, 2) if travelled == 1 else 1 / (travelled + 3)
-            odds /= max(self._share, 0.3) ** min(self._lines[axis][line][0], 20)
+            layout = _FROM_A_CORNER if self.is_start_in_a_corner else _FROM_ANYWHERE
+            odds = 1 / (travelled + layout.usual_width)
+            if travelled == 1:
+                odds = _EDGE_BEHIND + layout.per_line_ahead * min(other_way, _LINES_AHEAD)
+            odds /= max(self._share, layout.least_share) ** min(self._lines[axis][line][0], _MOST_DEATHS)
             near = self._is_inside(axis, line + inward * LONGEST_REACH) or travelled <= 2 * LONGEST_REACH
-            after_edge = 0.8 * self._beyond_edge(axis, line + inward) if near else 0.5
+            after_edge = _AFTER_AN_EDGE * self._beyond_edge(axis, line + inward) if near else _FAR_OUTSIDE
             self._outside[axis, line] = max(odds / (1 + odds), after_edge)
         return self._outside[axis, line]

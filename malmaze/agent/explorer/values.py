@@ -12,7 +12,7 @@ import numpy as np
 from ...missions.model.decision_process import Model
 from ...missions.model.patrols import Patrols
 from ...missions.model.routes import FINISH, costs_to_finish
-from ...missions.model.rules import FULL_LIFE, situation_number
+from ...missions.model.rules import FULL_LIFE, HEADINGS, situation_number
 from ...missions.model.states import START, State
 from ...missions.model.step import flatten, for_python, take_step
 from ...missions.model.value_iteration import Policy, backward_steps, motions_made
@@ -85,12 +85,12 @@ def _one_a_state(memory: Memory, unfolded: Unfolded, met: list[Moment]) -> list[
 
 
 def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> list[Moment]:
-    numbers, cells_met = memory.graph.numbers, {state.cell for state, _ in met}
-    return met + [
-        (State(numbers[position], visit.life, visit.collected), visit.step % period)
-        for position, visit in memory.first_visits.items()
-        if position in numbers and numbers[position] not in cells_met
-    ]
+    cells_met, others = {state.cell for state, _ in met}, []
+    for position, visit in memory.first_visits.items():
+        cell = memory.graph.numbers.get((position, visit.heading))
+        if cell is not None and cell not in cells_met:
+            others.append((State(cell, visit.life, visit.collected), visit.step % period))
+    return met + others
 
 
 def _values_by_one_search(memory: Memory, model: Model, cells: list[int]) -> np.ndarray:
@@ -125,7 +125,7 @@ def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarr
     payoffs = np.array(graph.payoffs).reshape(-1, MOVES_A_CELL)
     values[np.isnan(payoffs[np.ix_([state.cell for state, _ in moments], intended)])] = np.nan
     for (state, step), row in zip(moments, values.round(4) + 0.0, strict=True):
-        situation = situation_number(0, state.life, state.collected)
+        situation = situation_number(HEADINGS.index(graph.headings[state.cell]), state.life, state.collected)
         scene = state_number(rules, step % model.patrols.period, situation)
         table.setdefault((graph.positions[state.cell], scene), row.tolist())
     return table

@@ -17,7 +17,7 @@ from .movement import GOAL, Outcome
 from .patrols import Patrols
 from .pickups import ItemGoal
 from .played import play_placement, stand
-from .prize_places import describe_prizes
+from .prize_places import describe_prizes, without_prizes
 from .rules import Rules
 from .surfaces import has_one_surface
 from .terrain import World
@@ -109,6 +109,8 @@ class Maze:
     @cached_property
     def rules(self) -> Rules:
         handlers, outcomes = self.world.handlers, self.transitions.distinct_outcomes
+        if self.prizes:  # they are told apart, so the other rewards are told without them
+            outcomes = [without_prizes(outcome, self.prizes) for outcome in outcomes]
         endings = {rule.trigger for rule in handlers.quits}
         paid_at_end = {each.amount for each in handlers.rewards if each.trigger in endings}
         paid_on_the_way = {each.amount for each in handlers.rewards if each.trigger not in endings}

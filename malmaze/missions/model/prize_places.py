@@ -33,6 +33,12 @@ def describe_prizes(
     return is_by_cell, tuple(spreads)
 
 
+def without_prizes(outcome: Outcome, prizes: Collection[Hashable]) -> Outcome:
+    return outcome._replace(
+        payoff=outcome.payoff - sum(amount for key, amount in outcome.prizes if key in prizes)
+    )
+
+
 def _spread(places: set[tuple[int, int]]) -> float:
     """Only its kind is told: one column, a few side by side, or anywhere."""
     spread = np.ptp(list(places), axis=0).max()
