@@ -40,6 +40,9 @@ SAVED_BLOCKS = 400_000_000
 BLOCK_STATES = 60_000
 RECORD_BYTES = 1_000_000_000
 SWEEP_MAZES = 1_000
+MISSION_CHARACTERS = 10_000_000
+SEARCHED_REGIONS = 16
+SECTION_COLUMNS = 1_500_000
 
 
 def require_within(count: int, limit: int, what: str, hint: str) -> None:
