@@ -29,7 +29,7 @@ def test_each_public_mission_is_solved_or_refused_with_a_line(real_data):
     ("name", "flags"),
     [
         ("175easy", {"actions": "walk,jump,leap2"}),
-        ("mission2a", {"goal": "2,4,11"}),
+        ("mission2a", {"goal": "0,4,11"}),
         ("tree_finder_world1", {"goal": "2010,10"}),
         ("simple_hallways_mission", {"start": "0,0", "goal": "2,2", "rewards": "dirt=-10"}),
     ],
