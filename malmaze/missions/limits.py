@@ -43,6 +43,7 @@ SWEEP_MAZES = 1_000
 MISSION_CHARACTERS = 10_000_000
 SEARCHED_REGIONS = 16
 SECTION_COLUMNS = 1_500_000
+VECTOR_BYTES = 2_000_000_000
 
 
 def require_within(count: int, limit: int, what: str, hint: str) -> None:
