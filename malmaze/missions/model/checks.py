@@ -57,8 +57,10 @@ def _paid_by_clock(maze: Maze) -> list[str]:
 
 
 def _reaches_goal(maze: Maze) -> bool:
-    if maze.item_goal or not maze.goals:
-        return True  # only a search can tell
+    if maze.item_goal and sum(maze.rules.prize_items) >= maze.item_goal.needed:
+        return True
+    if not (maze.goals or maze.item_goal):
+        return True  # it ends by the clock
     return any(outcome.ending == GOAL for outcome in maze.transitions.distinct_outcomes)
 
 
@@ -115,7 +117,7 @@ def _no_way(maze: Maze) -> list[str]:
     if flags := _flags_that_help(maze):
         cause = f"{cause.rpartition('; ')[0]}; there is a way with {flags}"
     if not maze.goals:
-        aim = f"{maze.item_goal.needed} items" if maze.item_goal else "the end of the mission"
+        aim = f"a count of {maze.item_goal.needed} items" if maze.item_goal else "the end of the mission"
         return [located(maze.file, maze.item_goal.line if maze.item_goal else None, f"{aim} {cause}")]
     goal = next(goal for goal in maze.goals if maze.world.places_of(goal))
     (start_x, _, start_z), (x, z) = maze.starts[0], maze.world.places_of(goal)[0]

@@ -264,3 +264,9 @@ def test_entities_are_neither_expanded_nor_fetched(tmp_path):
         with pytest.raises(malmaze.MalmazeError, match=r"DOCTYPE|entit") as refusal:
             parse(f"<!DOCTYPE Mission [{entities}]>{mission().replace('test<', '&e9;<')}".encode())
         assert "hidden" not in str(refusal.value)
+
+
+def test_too_few_items_within_reach_are_named():
+    count = '<AgentQuitFromPossessingItem><Item type="apple" amount="2"/></AgentQuitFromPossessingItem>'
+    with pytest.raises(malmaze.MalmazeError, match="line 9: a count of 2 items is unreachable"):
+        imported('<DrawItem x="4" y="4" z="0" type="apple"/>', count)
