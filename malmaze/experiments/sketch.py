@@ -1,10 +1,13 @@
 """What summaries and pictures need of a maze, as plain data that a folder can keep."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
+from itertools import starmap
+from math import dist
 from typing import Annotated
 
 import msgspec
+import numpy as np
 
 from ..agent.settings import Settings, settings_for
 from ..missions.engine.handlers import EACH_LANDING
@@ -40,6 +43,9 @@ class Sketch(msgspec.Struct, kw_only=True):
     chance_was_changed: bool  # from what the file says
     usual_settings: Settings  # of a tabular learner
     notes: list[str]
+    heading: str | None = None  # at the start, if the actions turn the agent
+    prizes: list[tuple[Position, float]] = []  # where each is had and what it pays, in the rules' order
+    has_map: bool = True  # a world that is only played live has none
 
     def __post_init__(self) -> None:
         if len(self.rows) != self.area.depth or {len(row) for row in self.rows} != {self.area.width}:
@@ -87,12 +93,34 @@ def sketch_of(maze: Maze) -> Sketch:
         chance_was_changed=maze.chance_was_changed,
         usual_settings=settings_for(maze, "q"),
         notes=list(map(printable, maze.notes)),
+        heading=maze.transitions.headings[0] if maze.transitions.headings else None,
+        prizes=_prizes(maze),
     )
 
 
 def printable(text: str) -> str:
     """A file's name can hold bytes that JSON cannot."""
     return text.encode(errors="replace").decode()
+
+
+def _prizes(maze: Maze) -> list[tuple[Position, float]]:
+    """A prize lies in the middle of the cells in which it is paid."""
+    if not maze.prizes:
+        return []
+    table = maze.transitions
+    landings: dict[Hashable, set[Position]] = {key: set() for key in maze.prizes}
+    pays = np.array([*(bool(each.prizes) for each in table.distinct_outcomes), False])
+    outcomes = starmap(table.outcome, np.argwhere(pays[table.outcome_numbers]).tolist())
+    for outcome in (maze.first_touch, *outcomes):
+        for key, _ in outcome.prizes:
+            if key in landings:
+                landings[key].add(outcome.position)
+
+    def middle(cells: set[Position]) -> Position:
+        centre = np.mean(list(cells), axis=0).tolist()
+        return min(sorted(cells), key=partial(dist, centre))
+
+    return [(middle(landings[key]), amount) for key, amount in maze.prizes.items()]
 
 
 def _rewards(maze: Maze) -> list[tuple[str, float]]:
