@@ -7,6 +7,7 @@ from mazes import maze_of, scattered
 from mission_xml import GOAL_AND_LAVA, block, cuboid, imported, mission
 
 import malmaze
+from malmaze.missions import limits
 from malmaze.missions.errors import MalmazeError
 from malmaze.missions.formats.loading import load, parse
 from malmaze.missions.model.changes import Changes
@@ -126,3 +127,44 @@ def test_two_prizes_off_the_way_are_fetched_in_the_best_order():
     drawing = room + block(6, 3, 0, "gold_block") + block(1, 3, 2, "clay") + block(4, 3, 2, "clay")
     training = malmaze.solve(imported(drawing, PRIZES, world=ROCK))
     assert (training.reward, training.proved) == (100 + 2 * 12 - 10, True)
+
+
+ITEMS = """<RewardForCollectingItem><Item type="apple" reward="9"/><Item type="egg" reward="-5"/>
+</RewardForCollectingItem>"""
+
+
+def orchard(ending, apples=((6, 0), (0, 4), (6, 4))):
+    items = [*((place, "apple") for place in apples), ((3, 2), "egg")]
+    drawing = [f'<DrawItem x="{x}" y="4" z="{z}" type="{kind}"/>' for (x, z), kind in items]
+    return imported(cuboid(0, 4, 0, 6, 6, 4, "air") + "".join(drawing), ITEMS + ending, world=ROCK)
+
+
+@pytest.mark.parametrize(
+    ("ending", "reward"),
+    [
+        ('<AgentQuitFromCollectingItem><Item type="apple"/></AgentQuitFromCollectingItem>', 9 - 3),
+        (
+            '<AgentQuitFromPossessingItem><Item type="apple" amount="2"/></AgentQuitFromPossessingItem>',
+            18 - 8,
+        ),
+        ('<AgentQuitFromReachingCommandQuota total="12"/>', 27 - 12),
+    ],
+)
+def test_missions_that_end_by_collecting_or_by_the_clock(ending, reward):
+    training = malmaze.solve(orchard(ending))
+    assert training.proved and training.reward == training.optimum == reward
+
+
+@pytest.mark.parametrize("seed", [4, 9])
+def test_prizes_under_chance_are_found_but_not_vouched_for(seed):
+    maze = quarry(seed, ["clay", "clay", "wool", "wool", "sandstone", "sandstone"], PRIZES, steepness=0)
+    training = malmaze.solve(maze, slip=0.15, seed=seed)
+    assert training.reward == pytest.approx(training.optimum, rel=1e-3) and training.confidence is None
+
+
+def test_beyond_the_limit_of_prizes_it_claims_no_proof():
+    count = limits.EXACT_PRIZES + 2
+    row = cuboid(0, 4, 0, count + 1, 6, 1, "air") + cuboid(1, 3, 1, count, 3, 1, "clay")
+    training = malmaze.solve(imported(row + block(count + 1, 3, 1, "gold_block"), PRIZES, world=ROCK))
+    assert training.reward == 100 + 12 * count - (count + 2) and not training.proved
+    assert "prizes" in " ".join(training.notes)

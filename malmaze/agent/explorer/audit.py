@@ -20,6 +20,7 @@ from .learned_model import Unfolded, cautious_states, hopeful_states, reward_spa
 from .memory import Memory
 from .path_tree import MOVES_A_CELL, Move
 from .pilot import Pilot
+from .prize_hunt import PrizeHunt
 from .values import policy_values
 
 SHORTFALL = 0.001  # the share of the optimum by which a policy that passes can fall short of it
@@ -41,6 +42,7 @@ class PolicyAudit:
     def __init__(self, memory: Memory):
         self._memory = memory
         self._expedition: Expedition | None = None
+        self._hunt: PrizeHunt | None = None
         self._abandoned: set[Move] = set()  # though they could matter
         self._has_abandoned_watch = False
         self._delivered: tuple[Unfolded, Policy] | None = None  # until the next run ends
@@ -50,8 +52,7 @@ class PolicyAudit:
     def confidence(self) -> float | None:
         """How sure it is that its policy is within SHORTFALL of the optimum."""
         memory = self._memory
-        # Under chance it cannot always tell which move paid a prize, so it rules out no better order.
-        if not self._has_passed or memory.inference.doubt >= 1 or memory.surprises or memory.rules.prizes:
+        if not self._has_passed or memory.inference.doubt >= 1 or memory.surprises:
             return None
         return min(_HIGHEST_CONFIDENCE, 1 - memory.inference.doubt)
 
@@ -69,6 +70,8 @@ class PolicyAudit:
         return 0 if state is None else policy.action(state, observation.step)
 
     def act(self, pilot: Pilot, observation: Observation) -> int:
+        if self._hunt and (action := self._hunt.action(observation)) is not None:
+            return action
         if self._expedition:
             if (action := self._expedition.action(observation)) is not None:
                 return action
@@ -88,7 +91,10 @@ class PolicyAudit:
             if self._expedition.is_worth_going_on:
                 return
             self._abandon(self._expedition)
-        self._expedition = None
+        if self._hunt and self._hunt.is_current:
+            self.finished = not self._hunt.is_worth_going_on
+            return
+        self._expedition = self._hunt = None
         pilot.frontier.review()
         if not pilot.set_out():
             self._audit(pilot)
@@ -112,6 +118,11 @@ class PolicyAudit:
             if not (expedition and has_route):
                 break
             self._abandon(expedition)
+        if memory.rules.prizes:
+            # Under chance it cannot always tell which move paid a prize, so it vouches for no order.
+            self._hunt = PrizeHunt(memory, least_gain=SHORTFALL)
+            self.finished = not self._hunt.is_worth_going_on
+            return
         self.finished = True
         self._has_passed = has_route and not must_watch and not any(map(memory.is_untried, self._abandoned))
 

@@ -57,6 +57,8 @@ class Explorer:
         if self._strategy is None:
             self.memory = Memory(self._rules, observation)
             self._strategy = self._start_on_the_graph()
+        if self._strategy.finished:
+            return self._strategy.best_action(observation)
         return self._strategy.act(self._pilot, observation)
 
     def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
@@ -68,7 +70,8 @@ class Explorer:
         if after.ending:
             self._pilot.end_run()
             self._strategy.end_run(after)
-            self._strategy.plan_run(self._pilot)
+            if not self._strategy.finished:
+                self._strategy.plan_run(self._pilot)
 
     def _start_on_the_graph(self) -> RouteProof | PolicyAudit:
         """A graph that is drawn afresh numbers its cells anew, so no plan outlives it."""

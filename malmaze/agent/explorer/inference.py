@@ -17,7 +17,9 @@ from .beliefs import Beliefs
 from .cases import Case
 
 Variants = tuple[Variant, ...]  # of one action, as compass motions
+Result = tuple[Position, float]  # where an action led, and what it paid
 
+_MOST_TRIES = 200  # to tell apart two variants that are about as likely
 DOUBT = 1e-6  # a repeated result is put down to the maze once luck is this unlikely
 OUT_OF_LIFE = "out of life"  # the reason of a death that more life might have survived
 SAME_REWARD = 1e-6
@@ -65,7 +67,7 @@ class Inference:
     def __init__(self, beliefs: Beliefs):
         self._rules, self._beliefs = beliefs.rules, beliefs
         # How often each position and reward has followed a cell and an action, and left both variants open.
-        self._results: dict[tuple[Position, Variants], Counter[tuple[Position, float]]] = defaultdict(Counter)
+        self._results: dict[tuple[Position, Variants], Counter[Result]] = defaultdict(Counter)
         self._has_guessed = False
         self.ambiguous: dict[Place, tuple[Position, int]] = {}  # maybe traps, with a motion that would tell
 
@@ -131,6 +133,10 @@ class Inference:
                 del self.ambiguous[place]
                 return fitting[harsher].facts, []
             return [], []
+        if len(results) > 1 and not rules.one_surface:  # so the two variants end differently
+            likelier = self._is_the_likelier(variants, results, result) and not any(known)
+            by_chance = fitting[max(fitting, key=lambda variant: variant.chance)]
+            return (by_chance.facts, [by_chance]) if likelier else ([], [])
         if rules.one_surface:
             # The modest explanation follows from the other, so only the other has to have come up.
             luck = min(fitting, key=lambda variant: (len(fitting[variant].facts), -variant.chance)).chance
@@ -140,6 +146,16 @@ class Inference:
         if is_past_luck(luck):
             return [fact for each in explanations for fact in each.facts], explanations
         return [fact for fact in explanations[0].facts if fact in explanations[1].facts], []
+
+    def _is_the_likelier(self, variants: Variants, results: Counter[Result], result: Result) -> bool:
+        """Whether a result has outnumbered the others so far that it must be the likelier variant's."""
+        lead = 2 * results[result] - results.total()
+        less, more = sorted(variant.chance for variant in variants)
+        if lead > 0 and (less / more) ** lead < DOUBT:  # Wald's sequential probability ratio test
+            return True
+        is_a_guess = lead > 0 and results.total() > _MOST_TRIES
+        self._has_guessed |= is_a_guess
+        return is_a_guess
 
     def _pays_as_told(self, explanation: Explanation) -> bool:
         outcome = explanation.outcome

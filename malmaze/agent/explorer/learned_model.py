@@ -66,7 +66,14 @@ def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
 
 
 def cautious_states(memory: Memory) -> Unfolded:
-    model = cautious_model(memory, memory.patrol_model.best_guess())
+    return _unfolded(cautious_model(memory, memory.patrol_model.best_guess()))
+
+
+def states_with_hidden_prizes(memory: Memory) -> Unfolded:
+    return _unfolded(_model(memory, memory.patrol_model.best_guess(), memory.prize_model.hoped_for))
+
+
+def _unfolded(model: Model) -> Unfolded:
     states = [State(cell, FULL_LIFE, 0) for cell in range(model.cells)]
     if model.has_history:
         model, states = unfold(model)

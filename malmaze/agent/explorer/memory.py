@@ -135,7 +135,14 @@ class Memory:
         if not is_expected or after.position[::2] in self.inference.ambiguous:
             self._learn(before.position, variants, observed, known)
         if self.rules.prizes and observed.ending != HAZARD:
-            motion = variants[0].motion
+            self._note_prizes(before, variants, observed, after)
+
+    def _note_prizes(
+        self, before: Observation, variants: Variants, observed: Outcome, after: Observation
+    ) -> None:
+        """Variants that cannot be told apart are taken to pay alike."""
+        known = [self._tried.get((before.position, variant.motion)) for variant in variants]
+        for _, motion, _ in self.inference.explain(before.position, variants, observed, known):
             self.prize_model.note(before.position, motion, after.position, before.collected, after.collected)
 
     def _observed(self, before: Observation, reward: float, after: Observation) -> Outcome:
@@ -168,7 +175,7 @@ class Memory:
             intended = MOTIONS[variants[0].motion]
             self._goals.note_reached(self.rules, start, intended, observed.position)
         if is_surprise or not fitting:
-            self._take_the_games_word(start, variants, observed)
+            self._take_the_games_word(start, variants, observed, is_either=len(fitting) > 1)
             return
         if all(self._pays_more_than_told(each.outcome) for each in fitting.values()):
             self.surprises.add((start, variants[0].motion))
@@ -190,12 +197,16 @@ class Memory:
         most = self.rules.goal_reward if outcome.ending else max(self.rules.touch_rewards)
         return outcome.ending != HAZARD and outcome.payoff > most + SAME_REWARD
 
-    def _take_the_games_word(self, start: Position, variants: Variants, observed: Outcome) -> None:
+    def _take_the_games_word(
+        self, start: Position, variants: Variants, observed: Outcome, is_either: bool
+    ) -> None:
         if (start, variants[0].motion) not in self.surprises:
             self.surprises.add((start, variants[0].motion))
             return
         for variant in variants:
             self._tried[start, variant.motion] = as_variant(observed, variant)
+            if is_either:  # it may be that of one variant only, so both are learned anew
+                del self._tried[start, variant.motion]
         self._believe(self.rules._replace(one_surface=False, whole_blocks=False))
 
     def _believe(self, rules: Rules) -> None:
