@@ -10,6 +10,7 @@ import jax
 import jax.numpy as jnp
 
 from malmaze.agent.flat_maze import lay_out
+from malmaze.agent.q_learning import first_values
 
 
 def learner(maze, steps, epsilon=0.01, alpha=0.1):
@@ -41,7 +42,7 @@ def learner(maze, steps, epsilon=0.01, alpha=0.1):
         ), None
 
     def train(bits):
-        q = jnp.tile(jnp.asarray(lay_out(maze).first_values, jnp.float32), (tables.cells, 1))
+        q = jnp.tile(jnp.asarray(first_values(maze.rules), jnp.float32), (tables.cells, 1))
         return jax.lax.scan(step, (q, 0, 0, bits, 0.0), length=steps)[0][-1]
 
     return jax.jit(jax.vmap(train))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
-from .agent.learners import LearnerClass, find_learner
+from .agent.learners import LearnerClass
 from .agent.neighbours import imports_restored
-from .agent.settings import settings_for
-from .experiments.arguments import real_number, whole_number
+from .agent.settings import Value
+from .experiments.arguments import real_number, setting_value, whole_number
 from .experiments.folders import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
+from .experiments.going_on import plan_training
 from .experiments.logs import Log
 from .experiments.results import Training
-from .experiments.resuming import agent_name, checksums_of
 from .experiments.routes import BestRoute, best_route
 from .experiments.saved_training import resume_training, start_training
 from .experiments.sketch import Sketch
@@ -71,6 +71,8 @@ def solve(
     epsilon: float | None = None,
     alpha: float | None = None,
     gamma: float | None = None,
+    settings: Mapping[str, Value] | None = None,
+    start_from: Location | None = None,
     live: str | None = None,
     binding: str | None = None,
     out: Location | bool = False,
@@ -80,13 +82,15 @@ def solve(
     maze = load(level, slip, mistime)
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
     rates = {name: real_number(name, value) for name, value in given.items()}
-    settings = settings_for(
-        maze, agent_name(agent), **_whole_numbers(runs=runs, seed=seed, sight=sight), **rates
+    own = {str(name): setting_value(name, value) for name, value in (settings or {}).items()}
+    chosen = rates | _whole_numbers(runs=runs, seed=seed, sight=sight)
+    manifest, learner_class, earlier = plan_training(
+        maze, agent, own, chosen, None if start_from is None else Path(start_from)
     )
-    learners = checksums_of({settings.agent: agent or settings.agent})
-    manifest = replace(manifest_for(maze), settings=settings, live=live, binding=binding, learners=learners)
-    destination = _destination(out, f"{maze.name}-{settings.agent.rpartition(':')[2]}")
-    return start_training(maze, manifest, find_learner(agent or settings.agent), destination, progress)
+    assert manifest.settings
+    manifest = replace(manifest, live=live, binding=binding)
+    destination = _destination(out, f"{maze.name}-{manifest.settings.agent.rpartition(':')[2]}")
+    return start_training(maze, manifest, learner_class, destination, progress, earlier)
 
 
 @imports_restored()
@@ -97,6 +101,7 @@ def sweep(
     epsilon: Values = None,
     alpha: Values = None,
     gamma: Values = None,
+    settings: Mapping[str, Value | Iterable[Value]] | None = None,
     seeds: int = 100,
     runs: int | None = None,
     seed: int = 0,
@@ -111,7 +116,7 @@ def sweep(
 ) -> Sweep | Sweeps:
     """Train every combination of levels, agents and values, with `seeds` seeds from `seed` on."""
     from .analysis.sweeping import Planned, start_sweep
-    from .experiments.sweeps.entrants import named, usable_checksums
+    from .experiments.sweeps.entrants import named, offers_of, usable_checksums
     from .experiments.sweeps.plan import plan_sweep
     from .experiments.sweeps.running import Machines
 
@@ -130,9 +135,13 @@ def sweep(
         [whole_number("sight", each) for each in _listed(sight)],
         _whole_numbers(runs=runs, seed=seed),
     )
-    planned = []
+    own = {
+        str(name): [setting_value(name, each) for each in _listed(values)]
+        for name, values in (settings or {}).items()
+    }
+    offers, planned = offers_of(agents, own, time_limit), []
     for maze in mazes:
-        plan = plan_sweep(maze, list(agents), rates, sights, whole_number("seeds", seeds), **fixed)
+        plan = plan_sweep(maze, offers, own, rates, sights, whole_number("seeds", seeds), **fixed)
         planned.append(
             Planned(maze, replace(manifest_for(maze), sweep=plan, learners=learners, time_limit=time_limit))
         )

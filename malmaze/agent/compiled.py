@@ -1,6 +1,7 @@
 """Running the compiled loop: over many seeds for a sweep, or over one seed for a long training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from ..missions.model.rules import HEADINGS, situation_number
 from ..missions.model.step import ENDINGS, life_and_prizes
 from .compiled_evaluation import new_workspace
 from .flat_maze import Layout, lay_out
-from .kernel import LANE, Learning, Log, QTables, kernel_for
+from .kernel import LANE, Log, QTables, kernel_for
+from .learners import find_learner
 from .loop import Run
-from .q_learning import QLearner, State, state_number
+from .own_settings import build
+from .q_learning import State, TabularLearner, state_number
 from .settings import Settings
 
 _BATCH_RUNS, _BATCH_MOVES = 10_000, 4_000_000
@@ -21,23 +24,40 @@ _LANES, _LANE_VALUES = 8, 30_000_000
 _CACHED_VALUES = 20_000  # more lanes of larger tables than this crowd one another out of the cache
 
 
-def train_seeds(layout: Layout, settings: Settings, seeds: range) -> Log:
+def train_seeds(maze: Maze, layout: Layout, settings: Settings, seeds: range) -> Log:
     assert settings.runs
-    log = _new_log(len(seeds), settings.runs, moves=0)
-    _run(layout, settings, _new_table(layout, settings, len(seeds)), log, seeds.start, fresh=True)
+    learner, runs = tabular_learner(maze, settings), settings.runs
+    log = _new_log(len(seeds), runs, moves=0)
+    _run(layout, learner, _new_table(layout, learner, runs, len(seeds)), log, seeds.start, fresh=True)
     return log
 
 
-def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator[Run]:
+def grade_along(maze: Maze, settings: Settings, after_runs: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Train one seed. Gives each run's reward, and the greedy policy's after each of these runs, or NaN."""
+    layout, learner = lay_out(maze), tabular_learner(maze, settings)
+    table, logs = _new_table(layout, learner, after_runs[-1], 1), []
+    for done, stop in pairwise([0, *after_runs]):
+        logs.append(_new_log(1, stop - done, moves=0))
+        _run(layout, learner, table, logs[-1], settings.seed, fresh=not done)
+    return np.concatenate([log.rewards[0] for log in logs]), np.array([log.policy_rewards[0] for log in logs])
+
+
+def tabular_learner(maze: Maze, settings: Settings) -> TabularLearner:
+    learner = build(find_learner(settings.agent), maze.rules, settings)
+    assert isinstance(learner, TabularLearner)
+    return learner
+
+
+def play_compiled(maze: Maze, learner: TabularLearner, settings: Settings) -> Iterator[Run]:
     """Play all of a training's runs, and leave the learner with the Q-table that it would have had."""
     assert settings.runs
     layout, positions = lay_out(maze), maze.transitions.positions
-    table, done = _new_table(layout, settings, 1), 0
+    table, done = _new_table(layout, learner, settings.runs, 1), 0
     chosen = "".join(action.letter * layout.maze.variants for action in maze.actions)
     made = "".join(MOTIONS[variant.motion].letter for variant in maze.rules.variants)
     while done < settings.runs:
         log = _new_log(1, min(_BATCH_RUNS, settings.runs - done), _BATCH_MOVES + maze.max_steps)
-        _run(layout, settings, table, log, settings.seed, fresh=not done)
+        _run(layout, learner, table, log, settings.seed, fresh=not done)
         played = int(table.lanes["run"][0])
         done += played
         rewards, endings, steps, starts = (column[0, :played].tolist() for column in log[:4])
@@ -47,9 +67,9 @@ def play_compiled(maze: Maze, learner: QLearner, settings: Settings) -> Iterator
             span = slice(first, first := first + length)
             yield Run(tidy(reward), str(ENDINGS[ending]), positions[start], actions[span], moves[span])
     rows = table.lanes["last_row"][0] + 1
-    values = table.values.reshape(-1, len(maze.actions))[1:rows].tolist()
+    values = table.values.reshape(-1, len(learner.first_row))[1:rows, : len(maze.actions)].tolist()
     for state, row in zip(table.states[1:rows].tolist(), values, strict=True):
-        learner.q_table[_learner_state(maze, layout, state)] = row
+        learner.set_values(_learner_state(maze, layout, state), row)
 
 
 def _learner_state(maze: Maze, layout: Layout, state: int) -> State:
@@ -61,27 +81,37 @@ def _learner_state(maze: Maze, layout: Layout, state: int) -> State:
     return maze.transitions.positions[cell], state_number(maze.rules, scene, situation)
 
 
-def _run(layout: Layout, settings: Settings, table: QTables, log: Log, first_seed: int, fresh: bool) -> None:
-    rates = map(float, (settings.epsilon, settings.alpha, settings.gamma, settings.epsilon_decay))
-    learning = Learning._make((*rates, settings.decay_after))
+def _run(
+    layout: Layout, learner: TabularLearner, table: QTables, log: Log, first_seed: int, fresh: bool
+) -> None:
     maze = layout.maze
     rules = maze.variants, maze.period > 0, maze.has_history
-    train = kernel_for(len(layout.first_values), settings.agent == "sarsa", *rules, len(log.moves) > 0)
-    train(layout, learning, table, log, new_workspace(layout.places, maze.period), first_seed, fresh)
+    train = kernel_for(learner.rule, maze.moves // maze.variants, *rules, len(log.moves) > 0)
+    space = new_workspace(layout.places, maze.period)
+    train(layout, learner.rates, table, log, space, first_seed, fresh)
 
 
-def _new_table(layout: Layout, settings: Settings, seeds: int) -> QTables:
-    assert settings.runs
-    states, actions = layout.places * (int(layout.scenes.max()) + 1), len(layout.first_values)
-    rows = min(states, settings.runs * (layout.maze.max_steps + 1))
-    size = rows * actions + states
+def _new_table(layout: Layout, learner: TabularLearner, runs: int, seeds: int) -> QTables:
+    maze, width = layout.maze, len(learner.first_row)
+    states = layout.places * (int(layout.scenes.max()) + 1)
+    rows = min(states, runs * (maze.max_steps + 1))
+    slots = rows * maze.moves // maze.variants if learner.rule.keeps_list else 0
+    size = rows * width + states
     count = max(1, min(seeds, _LANES if size < _CACHED_VALUES else 3, _LANE_VALUES // size))
     lanes = np.zeros(count, LANE)
     lanes["first_state"] = states * np.arange(count)
     lanes["first_row"] = lanes["last_row"] = rows * np.arange(count)
-    room = np.empty((count * rows + 1) * actions + 8)
+    lanes["first_slot"] = slots * np.arange(count)
+    room = np.empty((count * rows + 1) * width + 8)
     values = room[-room.ctypes.data % 64 // 8 :][: len(room) - 8]  # so that eight values share a cache line
-    return QTables(lanes, np.zeros(count * states, np.int32), np.empty(count * rows + 1, np.int32), values)
+    values[:width] = learner.first_row
+    return QTables(
+        lanes,
+        row_of=np.zeros(count * states, np.uint32),
+        states=np.empty(count * rows + 1, np.int32),
+        values=values,
+        slots=np.empty(count * slots, np.uint32),
+    )
 
 
 def _new_log(seeds: int, runs: int, moves: int) -> Log:

@@ -114,9 +114,9 @@ def _expected_reward(layout: Layout, table: Any, lane: Any, actions: int, space:
 
 @_inlined
 def _best_action(layout: Layout, table: Any, lane: Any, actions: int, place: int, time: int) -> int:
-    """The first of the best, as in `QLearner.best_action`."""
+    """The first of the best, as in `TabularLearner.best_action`."""
     row = table.row_of[lane.first_state + layout.scenes[time] * layout.places + place]
-    _, ties = greedy(table.values, row * actions, actions) if row else greedy(layout.first_values, 0, actions)
+    _, ties = greedy(table.values, row, actions)
     return nth_bit(ties, 0)
 
 

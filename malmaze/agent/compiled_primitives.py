@@ -7,7 +7,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, overload
 
-from .primitives import count_bits, greedy, nth_bit
+from .primitives import count_bits, greedy, highest, nth_bit
 
 _WORD = ir.IntType(64)
 
@@ -55,6 +55,9 @@ def _nth_bit(_: Any, bits: Any, skipped: Any) -> Any:
 _INLINED = {"forceinline": True, "_nrt": False}
 overload(greedy, jit_options=_INLINED, prefer_literal=True)(
     lambda values, first, count: lambda values, first, count: _greedy(values, first, count)
+)
+overload(highest, jit_options=_INLINED, prefer_literal=True)(
+    lambda values, first, count: lambda values, first, count: _greedy(values, first, count)[0]
 )
 overload(count_bits, jit_options=_INLINED)(lambda bits: lambda bits: _count_bits(bits))
 overload(nth_bit, jit_options=_INLINED)(lambda bits, skipped: lambda bits, skipped: _nth_bit(bits, skipped))

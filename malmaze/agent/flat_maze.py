@@ -8,7 +8,10 @@ from ..missions import limits
 from ..missions.model.maze import Maze
 from ..missions.model.step import FlatMaze, count_histories, flatten
 from ..missions.model.true_model import flat_maze, true_model
-from .q_learning import Scenes, first_values
+from .catalogue import BUILT_IN
+from .learners import find_learner
+from .q_learning import Scenes
+from .settings import Settings
 
 
 class Layout(NamedTuple):
@@ -17,7 +20,13 @@ class Layout(NamedTuple):
     maze: FlatMaze
     places: int
     scenes: np.ndarray  # by step, from 0 to the period
-    first_values: np.ndarray  # by action
+
+
+def is_compiled(maze: Maze, settings: Settings) -> bool:
+    """Whether the compiled loop can play this training."""
+    if settings.agent not in BUILT_IN or settings.start_from:
+        return False
+    return hasattr(find_learner(settings.agent), "rule") and can_compile(maze)
 
 
 def can_compile(maze: Maze) -> bool:
@@ -31,9 +40,4 @@ def can_compile(maze: Maze) -> bool:
 def lay_out(maze: Maze) -> Layout:
     tables, scenes = flatten(true_model(maze), len(maze.starts)), Scenes()
     numbers = [scenes.number(step, maze.patrols.at(step)) for step in range(tables.period + 1)]
-    return Layout(
-        tables,
-        tables.cells * count_histories(tables),
-        np.array(numbers, np.uint32),
-        np.array(first_values(maze.rules)),
-    )
+    return Layout(tables, tables.cells * count_histories(tables), np.array(numbers, np.uint32))

@@ -10,15 +10,13 @@ from typing import NamedTuple
 
 from ..missions.errors import MalmazeError
 from ..missions.model.rules import Rules
-from .explorer.explorer import Explorer
+from .catalogue import BUILT_IN
 from .learner_code import Checksums, class_checksums, file_checksums, module_checksums
 from .loop import Learner
 from .neighbours import LOCK, Folder, SourceLoader, open_folder
-from .q_learning import QLearner, SarsaLearner
 from .settings import Settings
 
 LearnerClass = Callable[[Rules, Settings], Learner]
-LEARNERS: dict[str, LearnerClass] = {"explorer": Explorer, "q": QLearner, "sarsa": SarsaLearner}
 
 
 @dataclass
@@ -51,18 +49,21 @@ def find_learner(agent: str | LearnerClass) -> LearnerClass:
     """The class. If it is a user's and given by name, its folder is left open for its later imports."""
     if isinstance(agent, Pinned):
         return _find_own(agent.name, agent.checksums)[0]
-    if isinstance(agent, str) and agent not in LEARNERS:
-        return _find_own(agent)[0]
     if not isinstance(agent, str):
         open_folder(None)
-    return LEARNERS[agent] if isinstance(agent, str) else agent
+        return agent
+    if agent not in BUILT_IN:
+        return _find_own(agent)[0]
+    module, _, name = BUILT_IN[agent].place.partition(":")
+    found: LearnerClass = getattr(importlib.import_module(f".{module}", __package__), name)
+    return found
 
 
 def learner_checksums(agent: str | LearnerClass) -> Checksums:
     """Of the learner as it is now. A built-in one has none."""
     if not isinstance(agent, str):
         return class_checksums(agent)
-    return {} if agent in LEARNERS else _find_own(agent)[1]
+    return {} if agent in BUILT_IN else _find_own(agent)[1]
 
 
 def require_unedited(name: str, then: Checksums, now: Checksums) -> None:
@@ -76,7 +77,7 @@ def require_unedited(name: str, then: Checksums, now: Checksums) -> None:
 def _find_own(agent: str, pinned: Checksums | None = None) -> tuple[LearnerClass, Checksums]:
     module_name, _, class_name = agent.rpartition(":")
     if not module_name:
-        raise MalmazeError(f"unknown agent {agent!r}; use {', '.join(LEARNERS)}, or module:Name for your own")
+        raise MalmazeError(f"unknown agent {agent!r}; use {', '.join(BUILT_IN)}, or module:Name for your own")
     if module_name.endswith(".py"):
         file = Path(module_name).resolve()
         folder, files = file.parent, [file]

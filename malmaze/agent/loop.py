@@ -44,10 +44,11 @@ def has_finished(learner: Learner) -> bool:
     return bool(finished() if callable(finished) else finished)
 
 
-def play_runs(environment: Environment, learner: Learner, rules: Rules) -> Iterator[Run]:
+def play_runs(environment: Environment, learner: Learner, rules: Rules, at_least: int = 0) -> Iterator[Run]:
     """Runs until the learner is finished, if it ever is."""
     letters = [action.letter for action in rules.actions]
-    while not has_finished(learner):
+    while at_least > 0 or not has_finished(learner):
+        at_least -= 1
         before, _ = environment.reset()
         start, total, actions, moves = before.position, 0.0, [], []
         while not before.ending:

@@ -15,6 +15,10 @@ def greedy(values: Sequence[float] | np.ndarray, first: int, count: int) -> tupl
     return best, ties
 
 
+def highest(values: Sequence[float] | np.ndarray, first: int, count: int) -> float:
+    return max(values[first : first + count])
+
+
 def count_bits(bits: int) -> int:
     return bits.bit_count()
 

@@ -1,19 +1,28 @@
-"""Classic tabular learners, one step at a time."""
+"""The tabular learners, one step at a time. They differ only in their rule, which is in update_rules.py."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 
 from ..missions.model.movement import CUT_OFF
-from ..missions.model.rng import LEARNER, next_random, seeded
+from ..missions.model.rng import LEARNER, seeded
 from ..missions.model.rules import Observation, Rules
 from ..missions.world.area import Position
-from .primitives import greedy
-from .settings import Settings
-from .update_rules import choose, next_epsilon, threshold_for, updated
+from . import update_rules
+from .settings import SCHEDULE, Settings
+from .update_rules import TERMINAL, UNDECIDED, Rates, epsilon_greedy, next_epsilon, threshold_for
 
 State = tuple[Position, int]  # the agent's position, and `state_number`
 QTable = dict[State, list[float]]
 Zombies = tuple[Position, ...]
+InitialValue = Annotated[float, Meta(ge=-1e15, le=1e15)] | None  # far from overflowing
 
 
-def first_values(rules: Rules) -> list[float]:
+def first_values(rules: Rules, initial_value: float | None = None) -> list[float]:
+    if initial_value is not None:
+        return [float(initial_value)] * len(rules.actions)
     return [
         0.0 if action.kind in ("walk", "wait", "forward", "back", "turn") else -2.0
         for action in rules.actions
@@ -42,43 +51,94 @@ class Scenes:
         return self.by_step[step]
 
 
-class QLearner:
-    on_policy = False
+class Rule(NamedTuple):
+    """An update rule, and the room that it needs in each state's row."""
 
-    def __init__(self, rules: Rules, settings: Settings):
-        self.q_table: QTable = {}
+    update: Callable[..., None]
+    estimates: int = 1  # columns that start at the initial values
+    notes: int = 0  # columns after those, which start at 0
+    keeps_list: bool = False
+
+
+@dataclass(slots=True)
+class _Table:
+    values: list[float]
+    slots: list[int]
+
+
+@dataclass(slots=True)
+class _Agent:
+    """What a rule may use of the compiled loop's lane."""
+
+    rng: int
+    epsilon: float
+    threshold: int
+    next_action: int = UNDECIDED
+    step: int = 0
+    first_slot: int = 0
+    listed: int = 0
+
+
+class TabularLearner:
+    rule: Rule
+
+    def __init__(self, rules: Rules, settings: Settings, initial_value: InitialValue = None):
         self.scenes = Scenes()
-        self._rules, self._settings = rules, settings
+        self.rates = rates_of(settings)
+        self._rules, self._actions = rules, len(rules.actions)
         self._has_situations = rules.can_hurt or bool(rules.prizes)
-        self._first_values = first_values(rules)
-        self._rng = seeded(settings.seed, LEARNER)
-        self._epsilon = settings.epsilon
+        self.first_row = first_values(rules, initial_value) * self.rule.estimates
+        self.first_row += [0.0] * self._actions * self.rule.notes
+        self._table = _Table(self.first_row.copy(), [])  # that row stands for every state not yet met
+        self._rows: dict[State, int] = {}  # where each begins
+        self._agent = _Agent(
+            seeded(settings.seed, LEARNER), settings.epsilon, threshold_for(settings.epsilon)
+        )
         self._runs_done = 0
-        self._promised: int | None = None
+        self._update = self.rule.update
+        self._latest: Observation | None = None  # an observation comes three times, and is looked up once
+        self._latest_row = 0
+
+    @property
+    def q_table(self) -> QTable:
+        return {state: self._table.values[row : row + self._actions] for state, row in self._rows.items()}
 
     def act(self, observation: Observation) -> int:
-        return self._choose(self._values(observation)) if self._promised is None else self._promised
+        agent = self._agent
+        if agent.next_action != UNDECIDED:
+            return agent.next_action
+        return epsilon_greedy(self._table.values, agent, self._actions, self._row_seen(observation))
 
     def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        values, future, settings = self._values(before), 0.0, self._settings
-        if after.ending in (None, CUT_OFF):
-            following = self._values(after)
-            if self.on_policy:
-                self._promised = self._choose(following)
-                future = following[self._promised]
-            else:
-                future = max(following)
-        values[action] = updated(values[action], reward, future, settings.alpha, settings.gamma)
+        agent, here = self._agent, self._row_seen(before)
+        following = self._row_seen(after) if after.ending in (None, CUT_OFF) else TERMINAL
+        agent.step = before.step
+        self._update(self._table, agent, self.rates, self._actions, here, action, reward, following)
         if after.ending:
-            self._promised = None
+            agent.next_action = UNDECIDED
             self._runs_done += 1
-            self._epsilon = next_epsilon(
-                self._epsilon, self._runs_done, settings.epsilon_decay, settings.decay_after
-            )
+            self._set_epsilon(next_epsilon(agent.epsilon, self._runs_done, self.rates))
 
     def best_action(self, observation: Observation) -> int:
-        values = self.q_table.get(self._state(observation), self._first_values)
+        row = self._rows.get(self._state(observation), 0)
+        values = self._table.values[row : row + self._actions]
         return values.index(max(values))
+
+    def take_over(self, earlier: "TabularLearner") -> None:
+        """Go on from what another of this class has learned. So does epsilon, under the same schedule."""
+        self.scenes, self._table, self._rows = earlier.scenes, earlier._table, earlier._rows
+        self._table.values[: len(self.first_row)] = self.first_row
+        self._agent.listed = earlier._agent.listed
+        if all(getattr(self.rates, name) == getattr(earlier.rates, name) for name in ("epsilon", *SCHEDULE)):
+            self._runs_done = earlier._runs_done
+            self._set_epsilon(earlier._agent.epsilon)
+
+    def set_values(self, state: State, values: list[float]) -> None:
+        row = self._row(state)
+        self._table.values[row : row + len(values)] = values
+
+    def _set_epsilon(self, epsilon: float) -> None:
+        self._agent.epsilon, self._agent.threshold = epsilon, threshold_for(epsilon)
 
     def _state(self, observation: Observation) -> State:
         number = self.scenes.number(observation.step, observation.zombies)
@@ -86,17 +146,71 @@ class QLearner:
             number = state_number(self._rules, number, observation.situation)
         return observation.position, number
 
-    def _values(self, observation: Observation) -> list[float]:
-        state = self._state(observation)
-        if state not in self.q_table:
-            self.q_table[state] = self._first_values.copy()
-        return self.q_table[state]
+    def _row_seen(self, observation: Observation) -> int:
+        if observation is not self._latest:
+            self._latest, self._latest_row = observation, self._row(self._state(observation))
+        return self._latest_row
 
-    def _choose(self, values: list[float]) -> int:
-        self._rng = next_random(self._rng)
-        _, ties = greedy(values, 0, len(values))
-        return choose(ties, len(values), threshold_for(self._epsilon), self._rng)
+    def _row(self, state: State) -> int:
+        row = self._rows.get(state)
+        if row is None:
+            row = self._rows[state] = len(self._table.values)
+            self._table.values += self.first_row
+            if self.rule.keeps_list:
+                self._table.slots += [0] * self._actions
+        return row
 
 
-class SarsaLearner(QLearner):
-    on_policy = True
+def rates_of(settings: Settings) -> Rates:
+    return Rates(
+        float(settings.epsilon),
+        float(settings.alpha),
+        float(settings.gamma),
+        float(settings.epsilon_decay),
+        settings.decay_after,
+        float(settings.min_epsilon),
+    )
+
+
+class QLearner(TabularLearner):
+    rule = Rule(update_rules.q_learning)
+
+
+class SarsaLearner(TabularLearner):
+    rule = Rule(update_rules.sarsa)
+
+
+class ExpectedSarsaLearner(TabularLearner):
+    rule = Rule(update_rules.expected_sarsa)
+
+
+class DoubleQLearner(TabularLearner):
+    rule = Rule(update_rules.double_q, estimates=3)
+
+
+class QLambdaLearner(TabularLearner):
+    rule = Rule(update_rules.q_lambda, notes=1, keeps_list=True)
+
+    def __init__(
+        self,
+        rules: Rules,
+        settings: Settings,
+        initial_value: InitialValue = None,
+        lambda_: Annotated[float, Meta(ge=0, le=1)] = 0.8,
+    ):
+        super().__init__(rules, settings, initial_value)
+        self.rates = self.rates._replace(own=(float(lambda_),))
+
+
+class DynaQLearner(TabularLearner):
+    rule = Rule(update_rules.dyna_q, notes=3, keeps_list=True)
+
+    def __init__(
+        self,
+        rules: Rules,
+        settings: Settings,
+        initial_value: InitialValue = None,
+        planning_steps: Annotated[int, Meta(ge=0, le=10_000)] = 10,
+    ):
+        super().__init__(rules, settings, initial_value)
+        self.rates = self.rates._replace(own=(planning_steps,))

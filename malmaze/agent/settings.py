@@ -1,5 +1,6 @@
 """What a training is asked to do. One record feeds the flags, the API and the saved folder."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 import msgspec
@@ -7,13 +8,16 @@ import msgspec
 from ..missions import limits
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
+from .catalogue import DEFAULT_AGENT, FOR_RANDOM_STARTS, entry_of
 
-TABULAR = ("q", "sarsa")
 FINAL_RUNS = 10  # whose mean is a training's final reward in a sweep
+RATES = ("epsilon", "alpha", "gamma")
+SCHEDULE = ("epsilon_decay", "decay_after", "min_epsilon")
+Value = bool | int | float | str | None  # of a setting
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    agent: str = "explorer"
+    agent: str = DEFAULT_AGENT
     seed: int = 0
     runs: int | None = None  # None: until the learner is finished
     sight: int = 0
@@ -22,12 +26,18 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     gamma: float = 1.0
     epsilon_decay: float = 1.0  # multiplies epsilon after each run from run `decay_after` on
     decay_after: int = 0
+    min_epsilon: float = 0.0  # where the decay stops
+    extra: tuple[tuple[str, Value], ...] = ()  # what --set gave, by name: the schedule, and the learner's own
+    start_from: str | None = None  # the folder of the training that this one goes on from
 
     def __post_init__(self) -> None:
         for name, low, high in (
             ("epsilon", 0, 1),
             ("alpha", 0, 1),
             ("gamma", 0, 1),
+            ("epsilon_decay", 0, 1),
+            ("decay_after", 0, limits.RUNS),
+            ("min_epsilon", 0, 1),
             ("runs", 1, limits.RUNS),
             ("sight", 0, limits.SIGHT),
             ("seed", 0, 2**63 - 1),
@@ -37,25 +47,34 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def has_rates(self) -> bool:
         """Whether epsilon, alpha and gamma mean anything to the learner."""
-        return self.agent != "explorer"
+        return entry_of(self.agent).has_rates
 
 
-def settings_for(maze: Maze, agent: str | None = None, **chosen: float | None) -> Settings:
+def settings_for(
+    maze: Maze, agent: str | None = None, extra: Mapping[str, Value] | None = None, **chosen: float | None
+) -> Settings:
     """Fill in the defaults, for everything that is left out or None."""
-    given = {name: value for name, value in chosen.items() if value is not None}
+    extra = extra or {}
+    schedule = {name: value for name, value in extra.items() if name in SCHEDULE}
+    given = {name: value for name, value in (chosen | schedule).items() if value is not None}
     defaults: dict[str, float] = {}
-    agent = agent or ("q" if maze.random_start else "explorer")
+    agent = agent or default_agent(maze)
     if maze.random_start:
-        if agent == "explorer":
+        if entry_of(agent).needs_fixed_start:
             raise MalmazeError(
-                f"{maze.file}: its start is random, so it has no one route; use --agent q or sarsa"
+                f"{maze.file}: its start is random, so it has no one route; "
+                f"use --agent {' or '.join(FOR_RANDOM_STARTS[:2])}"
             )
-        defaults = {"runs": 10_000, "alpha": 0.01, "gamma": 0.95}
-        if "epsilon" not in given:
-            defaults |= {"epsilon": 1.0, "epsilon_decay": 0.1 ** (1 / 10_000), "decay_after": 5_000}
-    elif agent != "explorer":
+        defaults = {"runs": 10_000, "alpha": 0.01, "gamma": 0.95, "epsilon": 1.0}
+        if "epsilon" not in given and "epsilon_decay" not in given:
+            defaults |= {"epsilon_decay": 0.1 ** (1 / 10_000), "decay_after": 5_000}
+    elif not entry_of(agent).stops_by_itself:
         defaults = {"runs": default_runs(maze)}
-    return Settings(agent=agent, **(defaults | given))  # type: ignore[arg-type]
+    return Settings(agent=agent, extra=tuple(sorted(extra.items())), **(defaults | given))  # type: ignore[arg-type]
+
+
+def default_agent(maze: Maze) -> str:
+    return FOR_RANDOM_STARTS[0] if maze.random_start else DEFAULT_AGENT
 
 
 def default_runs(maze: Maze) -> int:

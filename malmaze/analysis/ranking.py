@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from ..agent.settings import Settings, SweepPlan
+from ..agent.settings import Settings, SweepPlan, Value
 from ..experiments.folders import MANIFEST, Manifest, damaged, read_manifest, read_subject
 from ..experiments.sketch import Sketch, Subject
 from ..experiments.sweeps.parts import Part, read_setting, require_graded_alike
@@ -45,16 +45,19 @@ class Row(msgspec.Struct, kw_only=True):
     sight: int
     failed: int  # seeds. They count among those that never get there and have no route.
     failure: str | None  # the cause for the first of them
+    settings: dict[str, Value]  # what --set gave
 
     def flat(self) -> dict[str, object]:
-        """With two columns for each interval."""
+        """With two columns for each interval, and one for each of the learner's own settings."""
         record = {}
         for name, value in msgspec.structs.asdict(self).items():
             if isinstance(value, tuple):
                 record[name.replace("interval", "low")], record[name.replace("interval", "high")] = value
-            else:
+            elif name != "settings":
                 record[name] = value
-        return record
+        return record | {
+            f"set_{name}" if name in record else name: value for name, value in self.settings.items()
+        }
 
 
 class Band(NamedTuple):
@@ -224,6 +227,7 @@ def _row(manifest: Manifest, index: int, settings: Settings, part: Part) -> Row:
         slip=manifest.slip,
         mistime=manifest.mistime,
         sight=settings.sight,
+        settings=dict(settings.extra),
         failed=len(failed),
         failure=next((f"seed {seed}: {cause}" for seed, cause in part.failures.items()), None),
     )

@@ -8,7 +8,7 @@ from ..agent.settings import FINAL_RUNS
 from .intervals import FEWEST_SEEDS
 from .ranking import Row, Sweep, Sweeps
 from .tables import TABLE, by_learner
-from .wording import RATES, as_note, counted, fact_table, number, reward_text, shell
+from .wording import RATES, as_note, counted, fact_table, number, reward_text, shell, value_text
 
 _UNBOUNDED = ((None, None), (1, None))  # intervals that say nothing: of rewards, and of runs
 
@@ -91,6 +91,10 @@ def sweep_size(sweep: Sweep) -> str:
 def ranking_table(sweep: Sweep, rates: Sequence[str] = RATES) -> list[list[str]]:
     """With its header. Sight and failures have columns only where there is something to tell."""
     header, *rows = table = [_header(sweep, rates), *map(_cells, sweep.results)]
+    for name in reversed(dict.fromkeys(name for each in sweep.plan.settings for name, _ in each.extra)):
+        header.insert(2 + len(rates), name)
+        for cells, row in zip(rows, sweep.results, strict=True):
+            cells.insert(2 + len(rates), value_text(row.settings[name]) if name in row.settings else "-")
     if len({row.sight for row in sweep.results}) > 1:
         header.insert(2, "sight")
         for cells, row in zip(rows, sweep.results, strict=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..experiments.folders import spreadsheet_text, write_whole
 from .ranking import RANKING, Row, Sweep, Sweeps
-from .wording import RATES, chances
+from .wording import RATES, chances, setting_words
 
 TABLE = "table.csv"
 
@@ -29,7 +29,7 @@ def by_learner(sweeps: Sweeps) -> tuple[list[str], dict[str, list[Row]]]:
         settings = [
             f"{name} {value:.10g}" for name in varied if (value := getattr(rows[0], name)) is not None
         ]
-        learners[", ".join([rows[0].agent, *settings])] = list(rows)
+        learners[", ".join([rows[0].agent, *settings, *setting_words(rows[0].settings)])] = list(rows)
     return headings, learners
 
 
@@ -41,7 +41,8 @@ def save_table(folder: Path, sweeps: Sweeps) -> None:
 
 def save_ranking(folder: Path, sweep: Sweep | Sweeps) -> None:
     records = [row.flat() for row in sweep.results]
-    _write(folder / RANKING, [records[0], *(each.values() for each in records)])
+    names = list(dict.fromkeys(name for each in records for name in each))
+    _write(folder / RANKING, [names, *(map(each.get, names) for each in records)])
 
 
 def _write(path: Path, rows: Iterable[Iterable[object]]) -> None:

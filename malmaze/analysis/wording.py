@@ -3,9 +3,11 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Mapping
 from textwrap import fill
 
-from ..experiments.sketch import Sketch
+from ..agent.settings import Value
+from ..experiments.sketch import Sketch, printable
 
 RATES = ("epsilon", "alpha", "gamma")
 SYMBOLS = "εαγ"  # for pictures and pages
@@ -26,6 +28,15 @@ def shell(*words: object) -> str:
 
 def chances(maze: Sketch) -> list[str]:
     return [f"{name} {p:g}" for name, p in (("slip", maze.slip), ("mistime", maze.mistime)) if p]
+
+
+def setting_words(settings: Mapping[str, Value]) -> list[str]:
+    return [f"{name} {value_text(value)}" for name, value in settings.items()]
+
+
+def value_text(value: Value) -> str:
+    """With every digit, so that no two settings look alike."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else printable(str(value))
 
 
 def reward_text(maze: Sketch, reward: float) -> str:

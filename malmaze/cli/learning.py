@@ -1,11 +1,15 @@
 """solve, sweep and resume."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from msgspec.structs import asdict
 
 from .. import api
+from ..agent.catalogue import BUILT_IN
+from ..agent.settings import Value
 from ..experiments.arguments import whole_number
 from ..experiments.results import Training
 from ..missions.errors import MalmazeError
@@ -14,9 +18,10 @@ from . import options as option
 if TYPE_CHECKING:
     from ..analysis.ranking import Sweep, Sweeps
 
-_AGENTS = "explorer, q, sarsa, or module:Name for your own"
+_AGENTS = f"{', '.join(BUILT_IN)}, or module:Name for your own"
+_SET = "A learner's own setting, such as lambda, initial_value or epsilon_decay. May be repeated."
 _EPSILON, _ALPHA, _GAMMA = (
-    "How often q and sarsa act at random (default 0.01)",
+    "How often the tabular learners act at random (default 0.01)",
     "Their learning rate (default 0.1)",
     "Their discount (default 1)",
 )
@@ -33,6 +38,16 @@ def solve(
     epsilon: Annotated[float | None, typer.Option(metavar="X", help=f"{_EPSILON}.")] = None,
     alpha: Annotated[float | None, typer.Option(metavar="X", help=f"{_ALPHA}.")] = None,
     gamma: Annotated[float | None, typer.Option(metavar="X", help=f"{_GAMMA}.")] = None,
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=X", help=_SET)] = None,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="DIR",
+            help="Go on from this saved training, and with its settings.",
+            readable=False,
+        ),
+    ] = None,
     live: option.Live = None,
     binding: option.Binding = None,
     out: option.Out = None,
@@ -52,6 +67,8 @@ def solve(
         epsilon=epsilon,
         alpha=alpha,
         gamma=gamma,
+        settings=_single_settings(settings),
+        start_from=start_from,
         live=live,
         binding=binding,
         out=out or True,
@@ -68,6 +85,7 @@ def sweep(
     epsilon: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_EPSILON}.")] = None,
     alpha: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_ALPHA}.")] = None,
     gamma: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_GAMMA}.")] = None,
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=X,...", help=_SET)] = None,
     seeds: Annotated[int, typer.Option(metavar="N", help="Trainings for each combination.")] = 100,
     runs: option.Runs = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The first seed.")] = 0,
@@ -89,6 +107,7 @@ def sweep(
         epsilon=_numbers("epsilon", epsilon),
         alpha=_numbers("alpha", alpha),
         gamma=_numbers("gamma", gamma),
+        settings=_settings(settings),
         seeds=seeds,
         runs=runs,
         seed=seed,
@@ -138,6 +157,31 @@ def _numbers(name: str, text: str | None) -> list[float] | None:
         raise MalmazeError(
             f"--{name} {text}: give numbers with commas between them, such as 0.01,0.1"
         ) from None
+
+
+def _settings(texts: list[str] | None) -> dict[str, list[Value]]:
+    settings: dict[str, list[Value]] = {}
+    for text in texts or ():
+        name, _, values = text.partition("=")
+        if not name.strip() or not _words(values):
+            raise MalmazeError(f"--set {text}: give a name and its value, such as --set lambda=0.9")
+        settings.setdefault(name.strip().replace("-", "_"), []).extend(map(_value, _words(values)))
+    return settings
+
+
+def _single_settings(texts: list[str] | None) -> dict[str, Value]:
+    settings = _settings(texts)
+    for name, values in settings.items():
+        if len(values) > 1:
+            raise MalmazeError(f"--set {name}: solve takes one value; to compare several, use sweep")
+    return {name: values[0] for name, values in settings.items()}
+
+
+def _value(word: str) -> Value:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(word)
+    return {"true": True, "false": False, "none": None}.get(word.lower(), word)
 
 
 def _print(result: "Training | Sweep | Sweeps", as_json: bool) -> None:

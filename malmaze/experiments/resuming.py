@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from functools import partial
 
+from ..agent.catalogue import BUILT_IN
 from ..agent.learner_code import Checksums
-from ..agent.learners import LEARNERS, LearnerClass, Pinned, learner_checksums, learner_name, require_unedited
+from ..agent.learners import LearnerClass, Pinned, learner_checksums, learner_name, require_unedited
 from ..missions.errors import MalmazeError
 from .folders import Manifest
 
@@ -39,7 +40,7 @@ def require_same_class(name: str, agent: LearnerClass) -> None:
                 f"this training began with agent {name}, not {agent_name(agent)}; give that one"
             )
         return
-    class_name = getattr(LEARNERS.get(name), "__qualname__", name.rpartition(":")[2])
+    class_name = (BUILT_IN[name].place if name in BUILT_IN else name).rpartition(":")[2]
     given = getattr(agent, "__qualname__", class_name)
     if given.rpartition(".")[2] != class_name.rpartition(".")[2]:
         raise MalmazeError(f"this training began with agent {name}, not {given}; give that class")

@@ -1,6 +1,6 @@
 """A training as users ask for it: with progress, a client if it is live, and a folder if it is saved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -23,26 +23,33 @@ from .folders import (
     read_maze,
     save_subject,
 )
+from .going_on import EARLIER, read_stages, save_stages
 from .progress import progress_bar, resumable, wait_reporter
 from .results import Training, conclude, unfinished
 from .resuming import checksums_of, require_same_class, require_same_code
 from .run_files import RESULT, RUNS, STEPS, is_finished, read_history, read_training, run_log, save_result
 from .sketch import Subject
 from .step_log import StepLog
-from .training import GoLive, train
+from .training import GoLive, Stage, train
 
 
 def start_training(
-    maze: Maze, manifest: Manifest, learner_class: LearnerClass, out: Path | str | None, progress: bool
+    maze: Maze,
+    manifest: Manifest,
+    learner_class: LearnerClass,
+    out: Path | str | None,
+    progress: bool,
+    earlier: Sequence[Stage] = (),
 ) -> Training:
     if out is None:
-        return _play(None, maze, manifest, learner_class, None, progress)
+        return _play(None, maze, manifest, learner_class, None, progress, earlier)
     with (
         created(out, manifest, maze) as folder,
         resumable(folder),
-        discarded_unless(lambda: read_history(folder), folder, manifest, RUNS, STEPS),
+        discarded_unless(lambda: read_history(folder), folder, manifest, RUNS, STEPS, EARLIER),
     ):
-        return _play(folder, maze, manifest, learner_class, None, progress)
+        save_stages(folder, earlier)
+        return _play(folder, maze, manifest, learner_class, None, progress, earlier)
 
 
 def resume_training(
@@ -67,7 +74,9 @@ def resume_training(
             require_same_code(manifest, checksums_of({name: agent or name}), {name} if saved.runs else set())
         maze, learner_class = read_maze(folder, manifest), find_learner(agent or name)
         with resumable(folder):
-            return _play(folder, maze, manifest, learner_class, saved, progress)
+            return _play(
+                folder, maze, manifest, learner_class, saved, progress, read_stages(folder, manifest)
+            )
 
 
 def _play(
@@ -77,6 +86,7 @@ def _play(
     learner_class: LearnerClass,
     saved: Training | None,
     progress: bool,
+    earlier: Sequence[Stage],
 ) -> Training:
     settings, history, log = manifest.settings, list[Run](), StepLog()
     subject, solution = Subject(maze.source, maze), solve_exactly(maze)
@@ -88,7 +98,9 @@ def _play(
 
             live = stack.enter_context(connected(manifest.live, manifest.binding))
         advance = stack.enter_context(progress_bar(progress, settings.runs, "runs"))
-        learner, runs = train(maze, settings, learner_class, live, saved.history if saved else (), log)
+        learner, runs = train(
+            maze, settings, learner_class, live, saved.history if saved else (), log, earlier
+        )
         # The folder stays as it is until its runs have all come out the same.
         for run in _replayed(saved, runs, log, manifest.format) if saved else ():
             history.append(run)

@@ -9,6 +9,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from ..agent.catalogue import FOR_RANDOM_STARTS, entry_of
 from ..agent.settings import Settings, settings_for
 from ..missions.engine.handlers import EACH_LANDING
 from ..missions.errors import MalmazeError
@@ -65,7 +66,7 @@ class Sketch(msgspec.Struct, kw_only=True):
         return [lap[step % len(lap)] for lap in self.patrols]
 
     def defaults_for(self, agent: str) -> Settings:
-        usual = Settings() if agent == "explorer" else self.usual_settings
+        usual = Settings() if entry_of(agent).stops_by_itself else self.usual_settings
         return msgspec.structs.replace(usual, agent=agent)
 
 
@@ -91,7 +92,7 @@ def sketch_of(maze: Maze) -> Sketch:
         has_chance=maze.rules.has_chance,
         success=maze.rules.success,
         chance_was_changed=maze.chance_was_changed,
-        usual_settings=settings_for(maze, "q"),
+        usual_settings=settings_for(maze, FOR_RANDOM_STARTS[0]),
         notes=list(map(printable, maze.notes)),
         heading=maze.transitions.headings[0] if maze.transitions.headings else None,
         prizes=_prizes(maze),

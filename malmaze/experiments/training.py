@@ -1,14 +1,17 @@
 """One training: offline or live, from nothing or from saved runs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from inspect import signature
 from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from ..agent.flat_maze import can_compile
+from msgspec.structs import replace
+
+from ..agent.flat_maze import is_compiled
 from ..agent.learners import LearnerClass
 from ..agent.loop import Environment, Learner, Run, has_finished, play_runs
-from ..agent.q_learning import QLearner
-from ..agent.settings import TABULAR, Settings
+from ..agent.own_settings import build
+from ..agent.q_learning import TabularLearner
+from ..agent.settings import Settings
 from ..missions import limits
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
@@ -18,6 +21,13 @@ from .step_log import Effect, StepLog, Watched
 
 GoLive = Callable[[Simulator], Environment]
 _WORTH_COMPILING = 300_000  # steps, for which Python takes as long as numba takes to load
+
+
+class Stage(NamedTuple):
+    """An earlier training that a new one goes on from."""
+
+    settings: Settings
+    runs: list[Run]
 
 
 class _Replay:
@@ -42,32 +52,28 @@ def train(
     live: GoLive | None = None,
     saved: Sequence[Run] = (),
     log: StepLog | None = None,
+    earlier: Sequence[Stage] = (),
 ) -> tuple[Learner, Iterator[Run]]:
     """A learner and all its runs, which it learns from as they are drawn. Saved ones are replayed offline."""
-    try:
-        signature(learner_class).bind(maze.rules, settings)
-    except TypeError:
-        raise MalmazeError(f"agent {settings.agent}: it needs def __init__(self, rules, settings)") from None
-    learner = learner_class(maze.rules, settings)
-    if has_finished(learner):
-        raise MalmazeError(f"agent {settings.agent}: it is finished before its first run; start with False")
+    learner, simulator = _taught(maze, settings, learner_class, earlier)
     steps = (settings.runs or 0) * min(maze.max_steps, len(maze.transitions.positions))
-    if not live and settings.agent in TABULAR and steps > _WORTH_COMPILING and can_compile(maze):
+    if not live and steps > _WORTH_COMPILING and is_compiled(maze, settings):
         from ..agent.compiled import play_compiled
 
-        assert isinstance(learner, QLearner)
+        assert isinstance(learner, TabularLearner)
         runs = play_compiled(maze, learner, settings)
         if log is not None:
             from .compiled_log import CompiledLog
 
             runs = _noted(runs, CompiledLog(maze, log).note_run)
         return learner, runs
-    simulator = Simulator(maze, settings.sight, settings.seed)
+    simulator = simulator or Simulator(maze, settings.sight, settings.seed)
+    at_least = (settings.runs or 1) - len(saved) if earlier and has_finished(learner) else 0
     effects: list[Effect] = []  # of the current run
 
-    def play(environment: Environment, player: Learner) -> Iterator[Run]:
+    def play(environment: Environment, player: Learner, at_least: int = 0) -> Iterator[Run]:
         return play_runs(
-            environment if log is None else Watched(environment, effects.append), player, maze.rules
+            environment if log is None else Watched(environment, effects.append), player, maze.rules, at_least
         )
 
     def note(number: int, run: Run) -> None:
@@ -76,8 +82,44 @@ def train(
             effects.clear()
 
     replayed = islice(play(simulator, _Replay(learner, maze, saved)), len(saved))
-    fresh = play(live(simulator) if live else simulator, learner)
+    fresh = play(live(simulator) if live else simulator, learner, at_least)
     return learner, _noted(islice(chain(replayed, fresh), settings.runs or limits.RUNS), note)
+
+
+def _taught(
+    maze: Maze, settings: Settings, learner_class: LearnerClass, earlier: Sequence[Stage]
+) -> tuple[Learner, Simulator | None]:
+    """A learner that has been through the earlier trainings, and their simulator if its chance goes on."""
+    if not earlier:
+        learner = build(learner_class, maze.rules, settings)
+        if has_finished(learner):
+            raise MalmazeError(
+                f"agent {settings.agent}: it is finished before its first run; start with False"
+            )
+        return learner, None
+    then, runs = earlier[-1]
+    learner, simulator = _taught(maze, then, learner_class, earlier[:-1])
+    can_take_over = hasattr(learner, "take_over")
+    is_same_way = then == replace(settings, runs=then.runs, seed=then.seed, start_from=then.start_from)
+    if not (is_same_way or can_take_over):
+        raise MalmazeError(
+            f"agent {settings.agent} can go on only with the settings of {settings.start_from}, since it "
+            "has no take_over method; leave the others out"
+        )
+    simulator = simulator or Simulator(maze, then.sight, then.seed)
+    for number, (saved, run) in enumerate(
+        zip(runs, play_runs(simulator, _Replay(learner, maze, runs), maze.rules), strict=False), 1
+    ):
+        if run != saved:
+            raise MalmazeError(
+                f"run {number} of {settings.start_from} does not come out as it was saved; train it again"
+            )
+    is_same_chance = (then.seed, then.sight) == (settings.seed, settings.sight)
+    if can_take_over and not (is_same_way and is_same_chance):
+        heir: Any = build(learner_class, maze.rules, settings)
+        heir.take_over(learner)
+        learner = heir
+    return learner, simulator if is_same_chance else None
 
 
 def _noted(runs: Iterator[Run], note: Callable[[int, Run], None]) -> Iterator[Run]:

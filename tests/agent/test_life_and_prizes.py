@@ -12,7 +12,7 @@ import malmaze.envs
 from malmaze.agent.compiled import play_compiled, train_seeds
 from malmaze.agent.evaluation import evaluate, exact_route
 from malmaze.agent.flat_maze import can_compile, lay_out
-from malmaze.agent.learners import LEARNERS
+from malmaze.agent.learners import find_learner
 from malmaze.agent.loop import play_runs
 from malmaze.agent.settings import Settings
 from malmaze.missions.model import exact_solver
@@ -109,7 +109,7 @@ def test_a_learner_passes_a_cell_twice_for_a_prize(agent):
 @pytest.mark.parametrize("make", [cliffs, lambda: room(["$.-$", ".~-.", "$..G"])], ids=["life", "prizes"])
 def test_the_compiled_loop_plays_and_grades_alike(agent, make):
     maze, settings = with_slip(make()), Settings(agent=agent, runs=300, epsilon=0.2, seed=4)
-    stepwise, compiled = (LEARNERS[agent](maze.rules, settings) for _ in range(2))
+    stepwise, compiled = (find_learner(agent)(maze.rules, settings) for _ in range(2))
     runs = play_runs(Simulator(maze, seed=4), stepwise, maze.rules)
     assert can_compile(maze)
     assert list(play_compiled(maze, compiled, settings)) == [next(runs) for _ in range(300)]
@@ -140,7 +140,7 @@ def test_cells_that_differ_only_in_heading_are_different_states():
     table = maze.transitions
     table.positions, table.headings = [table.positions[0]] * 2, ["north", "east"]
     settings = Settings(agent="q", runs=50)
-    stepwise, compiled = (LEARNERS["q"](maze.rules, settings) for _ in range(2))
+    stepwise, compiled = (find_learner("q")(maze.rules, settings) for _ in range(2))
     runs = play_runs(Simulator(maze), stepwise, maze.rules)
     assert list(play_compiled(maze, compiled, settings)) == [next(runs) for _ in range(50)]
     assert compiled.q_table == stepwise.q_table and len(stepwise.q_table) == 2
@@ -160,7 +160,7 @@ def test_with_only_prizes_and_a_clock_the_aim_is_to_last_with_the_most(slip):
     assert len(route.actions) == 4
     assert route.reward == solve_exactly(maze).optimum == pytest.approx(50 - 4 * (1 + 9 * slip))
     settings = Settings(agent="q", runs=2000, epsilon=0.3, gamma=0.9)
-    learner = LEARNERS["q"](maze.rules, settings)
+    learner = find_learner("q")(maze.rules, settings)
     assert "cut-off" in {run.ending for run in play_compiled(maze, learner, settings)}
     graded = train_seeds(lay_out(maze), settings, range(1)).policy_rewards[0]
     assert graded == pytest.approx(evaluate(maze, learner.best_action, 0).reward) and graded > 0

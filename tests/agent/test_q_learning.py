@@ -8,16 +8,12 @@ from mazes import EVERY_ACTION, scattered
 
 import malmaze
 from malmaze.agent.compiled import play_compiled
-from malmaze.agent.learners import LEARNERS
+from malmaze.agent.learners import find_learner
 from malmaze.agent.primitives import greedy
 from malmaze.agent.q_learning import QLearner
 from malmaze.agent.settings import Settings
-from malmaze.agent.update_rules import choose, threshold_for, updated
+from malmaze.agent.update_rules import choose, threshold_for
 from malmaze.missions.model.rng import LEARNER, next_random, seeded
-
-
-def test_an_update_worked_by_hand():
-    assert updated(value=2, reward=-1, future=10, alpha=0.1, gamma=0.5) == pytest.approx(2.2)
 
 
 def test_ties_and_exploration_share_the_draws_evenly():
@@ -80,7 +76,7 @@ def test_the_compiled_loop_plays_the_same_runs_and_learns_the_same_table(seed, a
     )
     stepwise = malmaze.solve(maze, agent, runs=60, seed=seed, epsilon=0.1, gamma=0.9)
     settings = Settings(agent=agent, runs=60, seed=seed, epsilon=0.1, gamma=0.9)
-    learner = LEARNERS[agent](maze.rules, settings)
+    learner = find_learner(agent)(maze.rules, settings)
     assert list(play_compiled(maze, learner, settings)) == stepwise.history
     assert learner.q_table == stepwise.q_table
 

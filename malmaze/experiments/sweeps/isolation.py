@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...agent.learners import find_learner
+from ...agent.own_settings import Offer, offer_of
 from ...missions.errors import MalmazeError
 from ...missions.model.maze import Maze
 from .failures import where
@@ -71,6 +72,28 @@ def isolated(jobs: int) -> Iterator[tuple[Workers, Isolation]]:
             yield workers, isolation
         finally:
             isolation.close()  # first, or the threads would wait for a learner that loops
+
+
+def offers_apart(names: list[str], time_limit: float | None) -> dict[str, Offer]:
+    """Of learners whose files may do anything. One that cannot be imported will fail its own rows."""
+    offers, process = {}, new_processes(1)
+    try:
+        for name in names:
+            try:
+                offers[name] = process.submit(_offer, name).result(
+                    time_limit and time_limit + _IMPORT_SECONDS
+                )
+            except (Exception, SystemExit):
+                offers[name] = Offer({}, has_rates=True)
+                process.shutdown(kill_workers=True)
+                process = new_processes(1)
+    finally:
+        process.shutdown(kill_workers=True)
+    return offers
+
+
+def _offer(name: str) -> Offer:
+    return offer_of(name, find_learner(name))
 
 
 def _train_watched(job: Job, last_words: Path) -> Part:

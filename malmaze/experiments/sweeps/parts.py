@@ -129,7 +129,7 @@ def train_compiled(job: Job, maze: Maze | None = None) -> Part:
     from ...agent.compiled import train_seeds
 
     maze = maze or maze_of(job)
-    log = train_seeds(layout_of(maze), job.settings, job.seeds)
+    log = train_seeds(maze, layout_of(maze), job.settings, job.seeds)
     rewards = log.policy_rewards.round(decimal_places(maze)) + 0.0
     worth = [None if isnan(each) else each for each in rewards.tolist()]
     wins, steps = log.endings == ENDINGS.index(maze.rules.success), int(log.steps.sum(dtype=np.int64))

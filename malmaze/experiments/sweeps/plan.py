@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import ceil, prod
+from typing import TypeVar
 
 import numpy as np
 
-from ...agent.flat_maze import can_compile
-from ...agent.settings import TABULAR, Settings, SweepPlan, default_runs, settings_for
+from ...agent.flat_maze import is_compiled
+from ...agent.own_settings import Offer, require_known
+from ...agent.settings import Settings, SweepPlan, Value, default_runs
 from ...missions import limits
 from ...missions.errors import MalmazeError
 from ...missions.model.exact_solver import solve_exactly
@@ -15,29 +17,31 @@ from ...missions.model.maze import Maze
 
 _CURVE_SEEDS, _CURVE_RUNS = 1_000, 1_000
 _RUNS_A_PART, _STEPPED_RUNS_A_PART = 300_000, 2_000  # about a second's work
-
-
-def is_compiled(maze: Maze, settings: Settings) -> bool:
-    return settings.agent in TABULAR and can_compile(maze)
+T = TypeVar("T")
 
 
 def plan_sweep(
     maze: Maze,
-    agents: Sequence[str],
+    offers: Mapping[str, Offer],
+    given: Mapping[str, Sequence[Value]],
     rates: Mapping[str, Sequence[float | None]],
     sights: Sequence[int],
     seeds: int,
     **fixed: int | None,
 ) -> SweepPlan:
     limits.require_between("seeds", seeds, 1, limits.SEEDS)
-    combinations = len(agents) * len(sights) * prod(map(len, rates.values()))
-    limits.require_within(combinations, limits.SETTINGS, "settings", "list fewer values")
-    settings: dict[Settings, None] = {}
-    for agent, sight, values in product(agents, sights, product(*rates.values())):
-        each = settings_for(maze, agent, sight=sight, **dict(zip(rates, values, strict=True)), **fixed)
-        settings[each if each.has_rates else settings_for(maze, agent, sight=sight, **fixed)] = None
-    if not settings:
+    if not all([offers, sights, *rates.values(), *given.values()]):
         raise MalmazeError("a list of agents or values is empty; give at least one of each")
+    require_known(given, offers)
+    settings: dict[Settings, None] = {}
+    for agent, offer in offers.items():
+        # A learner gets rows only for the settings that it has.
+        its_rates = rates if offer.has_rates else {}
+        its_own = {name: values for name, values in given.items() if offer.has(name)}
+        count = len(sights) * prod(map(len, (*its_rates.values(), *its_own.values())))
+        limits.require_within(len(settings) + count, limits.SETTINGS, "settings", "list fewer values")
+        for sight, chosen, own in product(sights, _combinations(its_rates), _combinations(its_own)):
+            settings[offer.settings(maze, agent, own, sight=sight, **chosen, **fixed)] = None
     longest = max(each.runs or default_runs(maze) for each in settings)
     plan = SweepPlan(
         settings=list(settings),
@@ -55,6 +59,10 @@ def plan_sweep(
         sum(ceil(seeds / size) for size in plan.part_sizes), limits.SWEEP_PARTS, "parts", hint
     )
     return plan
+
+
+def _combinations(lists: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
+    return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
 
 
 def _part_size(maze: Maze, settings: Settings, seeds: int) -> int:

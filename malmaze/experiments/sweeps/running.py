@@ -10,7 +10,9 @@ from queue import SimpleQueue
 
 import msgspec
 
-from ...agent.learners import LEARNERS, LearnerClass
+from ...agent.catalogue import BUILT_IN
+from ...agent.flat_maze import is_compiled
+from ...agent.learners import LearnerClass
 from ...agent.settings import SweepPlan
 from ...missions import limits
 from ...missions.errors import MalmazeError
@@ -19,7 +21,6 @@ from ..folders import Manifest, explaining, write_whole
 from ..progress import progress_bar
 from .isolation import isolated
 from .parts import PARTS, Job, Part, PartId, is_ungraded, part_ids, set_aside, train_compiled, train_stepwise
-from .plan import is_compiled
 from .workers import Workers, all_cores, cluster, processes, threads
 
 Work = Callable[[Job, Maze | None], Part]
@@ -83,7 +84,7 @@ def complete_sweep(
         settings = plan.settings[which.setting]
         if is_compiled(maze, settings):
             return "compiled"
-        return "stepwise" if settings.agent in LEARNERS and not manifest.time_limit else "isolated"
+        return "stepwise" if settings.agent in BUILT_IN and not manifest.time_limit else "isolated"
 
     total = len(plan.settings) * plan.seeds
     done = total - sum(len(each.offsets) for each in missing)
