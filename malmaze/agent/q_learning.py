@@ -103,6 +103,10 @@ class TabularLearner:
     def q_table(self) -> QTable:
         return {state: self._table.values[row : row + self._actions] for state, row in self._rows.items()}
 
+    @property
+    def epsilon(self) -> float:
+        return self._agent.epsilon
+
     def act(self, observation: Observation) -> int:
         agent = self._agent
         if agent.next_action != UNDECIDED:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..agent.settings import Settings
+from ..agent.catalogue import entry_of
+from ..agent.settings import Settings, Value
 from ..experiments.folders import level_copy_name
 from ..experiments.sketch import Subject
 from ..missions.formats.loading import TEXT
@@ -27,9 +28,26 @@ def command_for(
         values = list(dict.fromkeys(getattr(each, name) for each in relevant))
         # Naming epsilon turns off the gridworld's schedule, even with its starting value.
         is_named = name == "epsilon" and maze.random_start and first.epsilon_decay == 1
-        is_named |= name == "runs" and any(each.agent == "explorer" and each.runs for each in settings)
+        is_named |= name == "runs" and any(
+            entry_of(each.agent).stops_by_itself and each.runs for each in settings
+        )
+        # With --from, a rate that is left out would be the saved training's.
+        is_named |= bool(
+            first.start_from
+            and first.has_rates
+            and name in RATES
+            and not (name == "epsilon" and maze.random_start)
+        )
+        if any(name in dict(each.extra) for each in settings) and name in RATES:
+            continue
         if is_named or values != [getattr(usual, name)]:
             words += [f"--{name}", ",".join(map(str, values))]
+    given: dict[str, dict[Value, None]] = {}
+    for name, value in (pair for each in settings for pair in each.extra):
+        given.setdefault(name, {})[value] = None
+    for name, listed in given.items():
+        words += ["--set", f"{name}={','.join(map(str, listed))}"]
+    words += ["--from", first.start_from] if first.start_from else []
     words += ["--seeds", seeds] if seeds else []
     words += ["--time-limit", time_limit] if time_limit else []
     words += ["--slip", maze.slip, "--mistime", maze.mistime] if maze.chance_was_changed else []

@@ -14,7 +14,7 @@ from ..agent.own_settings import offer_of, require_known
 from ..agent.settings import RATES, Settings, Value, default_agent, settings_for
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
-from .folders import Manifest, damaged, manifest_for, read_json, read_manifest, write_json
+from .folders import Manifest, damaged, manifest_for, read_json, read_manifest, read_maze, write_json
 from .resuming import Agent, agent_name, checksums_of, require_same_class, require_same_code
 from .run_files import read_history
 from .sketch import printable
@@ -22,7 +22,6 @@ from .training import Stage
 
 EARLIER = "earlier.json"
 Chosen = Mapping[str, float | None]
-_OF_THE_MAZE = ("level_checksum", "slip", "mistime")
 
 
 def plan_training(
@@ -62,7 +61,7 @@ def _stages_to_go_on_from(folder: Path, new: Manifest, agent: Agent | None) -> l
     saved = read_manifest(folder)
     if not isinstance(saved, Manifest) or not saved.settings:
         raise MalmazeError(f"{folder} holds no single training; give --from a folder that solve has made")
-    if any(getattr(saved, field) != getattr(new, field) for field in _OF_THE_MAZE):
+    if replace(manifest_for(read_maze(folder, saved)), name=new.name, level=new.level) != new:
         raise MalmazeError(
             f"{folder} was trained on another maze: {saved.level} as it was then, with slip "
             f"{saved.slip:g} and mistime {saved.mistime:g}; give the same level and changes"
