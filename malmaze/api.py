@@ -24,10 +24,13 @@ from .experiments.sketch import Sketch
 from .missions import limits
 from .missions.errors import MalmazeError
 from .missions.formats import generator, loading
+from .missions.formats.changes import ChangeKeywords, changes_from
 from .missions.formats.loading import Level
 from .missions.model.maze import Maze
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from .analysis.ranking import Sweep, Sweeps
     from .analysis.sources import Source
 
@@ -37,13 +40,21 @@ Agent: TypeAlias = str | LearnerClass
 _LONGEST_TIME_LIMIT = 1_000_000  # seconds that a timer holds on every system
 
 
-def load(level: Level, slip: float | None = None, mistime: float | None = None) -> Maze:
-    """Read a built-in level, a level file or a Malmo mission file, and make sure that it can be solved."""
+def load(
+    level: Level, slip: float | None = None, mistime: float | None = None, **changes: Unpack[ChangeKeywords]
+) -> Maze:
+    """Read a built-in level, a level file, a mission or a saved world, and make sure that it can be solved.
+
+    Here and wherever a level is taken, `actions`, `costs`, `rewards`, `start`, `goal`, `area` and `world`
+    change it, like the flags of those names.
+    """
     if isinstance(level, Sketch):
         raise MalmazeError(
             f"{level.file}: this release no longer reads that saved level as it was trained on"
         )
-    return loading.load(level, real_number("slip", slip), real_number("mistime", mistime))
+    return loading.load(
+        level, real_number("slip", slip), real_number("mistime", mistime), changes_from(**changes)
+    )
 
 
 def generate(size: int, level: int = 3, seed: int = 0) -> str:
@@ -53,9 +64,11 @@ def generate(size: int, level: int = 3, seed: int = 0) -> str:
     )
 
 
-def route(level: Level, slip: float | None = None, mistime: float | None = None) -> BestRoute:
+def route(
+    level: Level, slip: float | None = None, mistime: float | None = None, **changes: Unpack[ChangeKeywords]
+) -> BestRoute:
     """The exact best route, with no learning."""
-    return best_route(load(level, slip, mistime))
+    return best_route(load(level, slip, mistime, **changes))
 
 
 @imports_restored()
@@ -77,9 +90,10 @@ def solve(
     binding: str | None = None,
     out: Location | bool = False,
     progress: bool = False,
+    **changes: Unpack[ChangeKeywords],
 ) -> Training:
     """Learn a level. It is saved in the folder `out`, or in a new one under runs/ if `out` is True."""
-    maze = load(level, slip, mistime)
+    maze = load(level, slip, mistime, **changes)
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
     rates = {name: real_number(name, value) for name, value in given.items()}
     own = {str(name): setting_value(name, value) for name, value in (settings or {}).items()}
@@ -113,6 +127,7 @@ def sweep(
     scheduler: str | None = None,
     out: Location | bool = False,
     progress: bool = False,
+    **changes: Unpack[ChangeKeywords],
 ) -> Sweep | Sweeps:
     """Train every combination of levels, agents and values, with `seeds` seeds from `seed` on."""
     from .analysis.sweeping import Planned, start_sweep
@@ -127,7 +142,7 @@ def sweep(
             f"the time limit is {time_limit:g}; give seconds above 0 and below {_LONGEST_TIME_LIMIT:,}"
         )
     machines.require_able(time_limit)
-    mazes = _mazes(_listed(level), _real_numbers("slip", slip), _real_numbers("mistime", mistime))
+    mazes = _mazes(_listed(level), _real_numbers("slip", slip), _real_numbers("mistime", mistime), changes)
     learners = usable_checksums(agents := named(_listed(agent)))
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
     rates = {name: _real_numbers(name, values) for name, values in given.items()}
@@ -208,11 +223,13 @@ def describe(subject: Maze | BestRoute | Source | Sweeps) -> str:
     return sweep_text(subject) if isinstance(subject, Sweep) else sweeps_text(subject)
 
 
-def export(level: Level, slip: float | None = None, mistime: float | None = None) -> str:
+def export(
+    level: Level, slip: float | None = None, mistime: float | None = None, **changes: Unpack[ChangeKeywords]
+) -> str:
     """A level as Malmo mission XML."""
     from .missions.formats.malmo.exporter import mission_xml
 
-    return mission_xml(load(level, slip, mistime)).decode()
+    return mission_xml(load(level, slip, mistime, **changes)).decode()
 
 
 def plot(
@@ -235,12 +252,14 @@ def report(
     return save_report(open_sources(sources, column and str(column)), None if out is None else Path(out))
 
 
-def _mazes(levels: list[Level], slips: list[float | None], mistimes: list[float | None]) -> list[Maze]:
+def _mazes(
+    levels: list[Level], slips: list[float | None], mistimes: list[float | None], changes: ChangeKeywords
+) -> list[Maze]:
     count = len(levels) * len(slips) * len(mistimes)
     limits.require_within(count, limits.SWEEP_MAZES, "mazes", "list fewer levels or chances")
     if not count:
         raise MalmazeError("a list of levels or chances is empty; give at least one of each")
-    return [load(*each) for each in dict.fromkeys(product(levels, slips, mistimes))]
+    return [load(*each, **changes) for each in dict.fromkeys(product(levels, slips, mistimes))]
 
 
 def _destination(out: Location | bool, stem: str) -> Path | str | None:

@@ -13,6 +13,7 @@ from ..agent.settings import Value
 from ..experiments.arguments import whole_number
 from ..experiments.results import Training
 from ..missions.errors import MalmazeError
+from ..missions.formats.changes import ChangeKeywords
 from . import options as option
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ def solve(
     binding: option.Binding = None,
     out: option.Out = None,
     as_json: option.Json = False,
+    *,
+    changes: ChangeKeywords,
 ) -> None:
     """Learn a maze, print the best route and save a run folder."""
     if binding and not live:
@@ -73,13 +76,15 @@ def solve(
         binding=binding,
         out=out or True,
         progress=option.is_watched(),
+        **changes,
     )
     _print(training, as_json)
 
 
 def sweep(
     levels: Annotated[
-        list[str], typer.Argument(metavar="LEVEL...", help="Built-in levels, level files or mission files.")
+        list[str],
+        typer.Argument(metavar="LEVEL...", help="Built-in levels, level files, missions or saved worlds."),
     ],
     agent: Annotated[str, typer.Option(metavar="A,...", help=f"Any of {_AGENTS}.")] = "q",
     epsilon: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_EPSILON}.")] = None,
@@ -99,6 +104,8 @@ def sweep(
     scheduler: option.Scheduler = None,
     out: option.Out = None,
     as_json: option.Json = False,
+    *,
+    changes: ChangeKeywords,
 ) -> None:
     """Train every combination of levels, learners and settings over many seeds, and rank them."""
     result = api.sweep(
@@ -119,6 +126,7 @@ def sweep(
         scheduler=scheduler,
         out=out or True,
         progress=option.is_watched(),
+        **changes,
     )
     _print(result, as_json)
     if all(row.mean_reward is None for row in result.results):

@@ -8,6 +8,7 @@ from typing import Any
 import typer
 
 from ..missions.errors import MalmazeError
+from .changes import with_change_flags
 from .learning import resume, solve, sweep
 from .mazes import export, generate, route, show
 from .minecraft import check_live, serve, watch
@@ -54,7 +55,7 @@ for _command in (
     check_live,
     watch,
 ):
-    app.command(short_help=_command.__doc__)(_explained(_command))
+    app.command(short_help=_command.__doc__)(_explained(with_change_flags(_command)))
 # What follows the script's name is the script's own, even if it looks like an option of ours.
 app.command("run", short_help=run_script.__doc__, context_settings={"allow_interspersed_args": False})(
     _explained(run_script)

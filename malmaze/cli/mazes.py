@@ -9,6 +9,7 @@ from .. import api
 from ..analysis.summaries import maze_text
 from ..missions import limits
 from ..missions.errors import MalmazeError
+from ..missions.formats.changes import ChangeKeywords, changes_from
 from ..missions.formats.loading import read
 from ..missions.model.checks import find_problems
 from ..missions.model.exact_solver import solve_exactly
@@ -21,9 +22,11 @@ def route(
     slip: option.Slip = None,
     mistime: option.Mistime = None,
     as_json: option.Json = False,
+    *,
+    changes: ChangeKeywords,
 ) -> None:
     """Print the exact best route, with no learning."""
-    found = api.route(level, slip, mistime)
+    found = api.route(level, slip, mistime, **changes)
     if as_json:
         option.print_json({name: value for name, value in asdict(found).items() if name != "subject"})
     else:
@@ -35,9 +38,11 @@ def show(
     slip: option.Slip = None,
     mistime: option.Mistime = None,
     as_json: option.Json = False,
+    *,
+    changes: ChangeKeywords,
 ) -> None:
     """Print a maze, its rules and its optimum without learning, or say what is wrong with it."""
-    maze = read(level, slip, mistime)
+    maze = read(level, slip, mistime, changes_from(**changes))
     problems = find_problems(maze)
     if not as_json:
         print(maze_text(maze, is_sound=not problems))
@@ -64,9 +69,11 @@ def show(
         raise MalmazeError("\n".join(problems))
 
 
-def export(level: option.Level, slip: option.Slip = None, mistime: option.Mistime = None) -> None:
+def export(
+    level: option.Level, slip: option.Slip = None, mistime: option.Mistime = None, *, changes: ChangeKeywords
+) -> None:
     """Print a maze as Malmo mission XML."""
-    print(api.export(level, slip, mistime), end="")
+    print(api.export(level, slip, mistime, **changes), end="")
 
 
 def generate(

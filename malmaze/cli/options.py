@@ -15,7 +15,8 @@ MISTIME = "The chance that a leap falls one column short."
 Level = Annotated[
     str,
     typer.Argument(
-        metavar="LEVEL", help="level1 to level5, gridworld, a level file or a Malmo mission file."
+        metavar="LEVEL",
+        help="level1 to level5, gridworld, a level file, a Malmo mission, a saved world or a schematic.",
     ),
 ]
 Folder = Annotated[

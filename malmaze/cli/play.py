@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import typer
 
+from .. import api
 from ..analysis.wording import number
-from ..missions.formats.loading import load
+from ..missions.formats.changes import ChangeKeywords
 from ..missions.model.actions import MOTIONS
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
@@ -50,10 +51,15 @@ _WINDOW = (19, 10)  # columns and rows on each side of the player
 
 
 def play(
-    level: option.Level, slip: option.Slip = None, mistime: option.Mistime = None, seed: option.Seed = 0
+    level: option.Level,
+    slip: option.Slip = None,
+    mistime: option.Mistime = None,
+    seed: option.Seed = 0,
+    *,
+    changes: ChangeKeywords,
 ) -> None:
     """Try a maze yourself, by keyboard."""
-    maze = load(level, slip, mistime)
+    maze = api.load(level, slip, mistime, **changes)
     simulator, view, optimum = Simulator(maze, seed=seed), top_view(maze), solve_exactly(maze).optimum
     keys_help = "; ".join(
         [*dict.fromkeys(_HELP[action.kind] for action in maze.actions), "r: restart", "q: quit"]

@@ -15,14 +15,17 @@ import msgspec
 
 from ..agent.settings import Settings, SweepPlan
 from ..missions.errors import MalmazeError, located
-from ..missions.formats.loading import is_mission, load, parse, read
+from ..missions.formats.loading import is_mission, load
+from ..missions.formats.recipes import Recipe, recipe_of
+from ..missions.model.changes import Changes
 from ..missions.model.maze import Maze
 from . import format_1
 from .sketch import Sketch, Subject, printable
 
 FORMAT = 2
 MANIFEST, SKETCH, _LOCK = "malmaze.json", "maze.json", ".lock"
-_LEVEL_COPIES, _DRAFT = ("level.toml", "level.xml"), ".part"
+SECTION = "level.blocks"  # of a saved world, which is the level itself or lies under a mission
+_LEVEL_COPIES, _DRAFT = ("level.toml", "level.xml", SECTION), ".part"
 T = TypeVar("T")
 
 
@@ -61,6 +64,8 @@ class Manifest(_Versioned, kw_only=True, omit_defaults=True):
     level_checksum: int
     slip: float
     mistime: float
+    changes: Changes | None = None
+    section_checksum: int | None = None
     settings: Settings | None = None
     sweep: SweepPlan | None = None
     time_limit: float | None = None  # seconds for each training of a sweep
@@ -72,6 +77,7 @@ class Manifest(_Versioned, kw_only=True, omit_defaults=True):
 
 
 def manifest_for(maze: Maze) -> Manifest:
+    section = recipe_of(maze).section
     return Manifest(
         FORMAT,
         name=printable(maze.name),
@@ -80,10 +86,14 @@ def manifest_for(maze: Maze) -> Manifest:
         level_checksum=_checksum(maze.source),
         slip=maze.slip,
         mistime=maze.mistime,
+        changes=None if maze.changes == Changes() else maze.changes,
+        section_checksum=None if section is None else crc32(section),
     )
 
 
 def level_copy_name(source: bytes, file: str) -> str:
+    if not source:
+        return SECTION
     return "level.xml" if is_mission(source, file) else "level.toml"
 
 
@@ -158,7 +168,9 @@ def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
                 (folder / f"{name}{_DRAFT}").unlink(missing_ok=True)
             # The manifest comes first and goes last, so that a kill leaves no level without one.
             write_json(folder / MANIFEST, manifest)
-            if not manifest.level_was_there:
+            if section := recipe_of(maze).section:
+                write_whole(folder / SECTION, section)
+            if maze.source and not manifest.level_was_there:
                 write_whole(folder / manifest.level_copy, maze.source)
         yield folder
 
@@ -168,10 +180,19 @@ def _whole_files(folder: Path) -> set[str]:
     return {entry.name for entry in folder.iterdir()} - {_LOCK, *drafts}
 
 
+def _was_stopped_early(folder: Path) -> bool:
+    """Before its level was saved. A mission's section is written first, and is no use without it."""
+    names = _whole_files(folder)
+    if names == {MANIFEST, SECTION}:
+        with suppress(MalmazeError):
+            return read_json(folder / MANIFEST, Manifest).level_copy != SECTION
+    return names == {MANIFEST}
+
+
 def _is_unused(folder: Path, manifest: Manifest, maze: Maze) -> bool:
     """Whether it holds no more than a kill can leave while a folder is being set up."""
     names = _whole_files(folder)
-    if names == {MANIFEST}:
+    if _was_stopped_early(folder):
         with suppress(MalmazeError):
             return bool(read_manifest(folder))
     if names == {manifest.level_copy}:
@@ -192,7 +213,7 @@ def discarded_unless(
     except Exception:
         if not has_work():
             level = [] if manifest.level_was_there else [manifest.level_copy]
-            for name in (*others, SKETCH, *level, MANIFEST):
+            for name in (*others, SKETCH, *level, SECTION, MANIFEST):
                 (folder / name).unlink(missing_ok=True)
         raise
 
@@ -312,9 +333,9 @@ def read_manifest(folder: Path) -> Manifest | ScriptManifest | SweepsManifest:
 
 def read_maze(folder: Path, manifest: Manifest) -> Maze:
     """The checked maze, for training on."""
-    source = _read_level(folder, manifest)
+    recipe = _read_level(folder, manifest)
     try:
-        return load(_parse_level(source, folder, manifest))
+        return load(_parse_level(recipe, manifest))
     except MalmazeError as error:
         raise corrected_since(folder, str(error).splitlines()[0]) from None
 
@@ -328,13 +349,15 @@ def corrected_since(folder: Path, cause: str) -> Damaged:
 
 def read_subject(folder: Path, manifest: Manifest) -> Subject:
     """The maze for looking at. In today's format its level is not parsed until someone asks for it."""
-    source = _read_level(folder, manifest)
-    parse_level = partial(_parse_level, source, folder, manifest)
+    recipe = _read_level(folder, manifest)
+    source, parse_level = recipe.source, partial(_parse_level, recipe, manifest)
     if manifest.format == 1:
         return Subject(
             source,
             format_1.read_level(
-                source, manifest.level_copy, partial(_parse_level, folder=folder, manifest=manifest)
+                source,
+                manifest.level_copy,
+                lambda mended: _parse_level(recipe._replace(source=mended), manifest),
             ),
         )
     if not (folder / SKETCH).exists():  # stopped while it was being set up
@@ -348,18 +371,22 @@ def save_subject(folder: Path, manifest: Manifest, subject: Subject) -> None:
     write_json(folder / MANIFEST, msgspec.structs.replace(manifest, format=FORMAT))
 
 
-def _read_level(folder: Path, manifest: Manifest) -> bytes:
-    if _whole_files(folder) == {MANIFEST}:
+def _read_level(folder: Path, manifest: Manifest) -> Recipe:
+    if _was_stopped_early(folder):
         raise MalmazeError(
             f"{folder} was stopped before it began; give the command again, with --out {folder}"
         )
+    copy = folder / manifest.level_copy
     with explaining(folder):
-        source = (folder / manifest.level_copy).read_bytes()
+        source = b"" if copy.name == SECTION else copy.read_bytes()
+        section = None if manifest.section_checksum is None else (folder / SECTION).read_bytes()
     if _checksum(source) != manifest.level_checksum:
-        raise damaged(folder / manifest.level_copy, "it is not the level that was trained on")
-    return source
+        raise damaged(copy, "it is not the level that was trained on")
+    if section is not None and crc32(section) != manifest.section_checksum:
+        raise damaged(folder / SECTION, "it is not the section that was trained on")
+    changes = msgspec.json.encode(manifest.changes or Changes())
+    return Recipe(source, str(copy), manifest.slip, manifest.mistime, changes, section)
 
 
-def _parse_level(source: bytes, folder: Path, manifest: Manifest) -> Maze:
-    maze = read(parse(source, str(folder / manifest.level_copy)), manifest.slip, manifest.mistime)
-    return replace(maze, name=manifest.name, file=manifest.level)
+def _parse_level(recipe: Recipe, manifest: Manifest) -> Maze:
+    return replace(recipe.maze(), name=manifest.name, file=manifest.level)

@@ -13,6 +13,7 @@ from ..agent.catalogue import FOR_RANDOM_STARTS, entry_of
 from ..agent.settings import Settings, settings_for
 from ..missions.engine.handlers import EACH_LANDING
 from ..missions.errors import MalmazeError
+from ..missions.model.changes import Changes
 from ..missions.model.maze import Maze
 from ..missions.model.top_view import TopView, top_view
 from ..missions.world.area import Area, Place, Position
@@ -47,6 +48,7 @@ class Sketch(msgspec.Struct, kw_only=True):
     heading: str | None = None  # at the start, if the actions turn the agent
     prizes: list[tuple[Position, float]] = []  # where each is had and what it pays, in the rules' order
     has_map: bool = True  # a world that is only played live has none
+    changes: Changes = Changes()
 
     def __post_init__(self) -> None:
         if len(self.rows) != self.area.depth or {len(row) for row in self.rows} != {self.area.width}:
@@ -96,6 +98,7 @@ def sketch_of(maze: Maze) -> Sketch:
         notes=list(map(printable, maze.notes)),
         heading=maze.transitions.headings[0] if maze.transitions.headings else None,
         prizes=_prizes(maze),
+        changes=maze.changes,
     )
 
 

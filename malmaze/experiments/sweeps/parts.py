@@ -16,7 +16,7 @@ from ...agent.learners import LearnerClass, Pinned, find_learner, require_unedit
 from ...agent.loop import has_finished
 from ...agent.neighbours import LOCK
 from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
-from ...missions.formats.loading import parse, read
+from ...missions.formats.recipes import Recipe
 from ...missions.model.maze import Maze
 from ...missions.model.step import ENDINGS
 from ..folders import Damaged, explaining, read_json
@@ -54,7 +54,7 @@ class PartId(NamedTuple):
 class Job(NamedTuple):
     """All that a worker on another machine needs."""
 
-    level: tuple[bytes, str, float, float]  # source, file, slip, mistime
+    level: Recipe
     settings: Settings
     learner: str | LearnerClass
     seeds: range
@@ -112,12 +112,12 @@ def _read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
 
 
 def maze_of(job: Job) -> Maze:
-    return _maze(*job.level)
+    return _maze(job.level)
 
 
 @lru_cache(maxsize=1)
-def _maze(source: bytes, file: str, slip: float, mistime: float) -> Maze:
-    return read(parse(source, file), slip, mistime)
+def _maze(recipe: Recipe) -> Maze:
+    return recipe.maze()
 
 
 @lru_cache(maxsize=1)

@@ -16,6 +16,7 @@ from ...agent.learners import LearnerClass
 from ...agent.settings import SweepPlan
 from ...missions import limits
 from ...missions.errors import MalmazeError
+from ...missions.formats.recipes import recipe_of
 from ...missions.model.maze import Maze
 from ..folders import Manifest, explaining, write_whole
 from ..progress import progress_bar
@@ -70,7 +71,7 @@ def complete_sweep(
     def job(which: PartId) -> Job:
         settings, (first, stop) = plan.settings[which.setting], (which.offsets.start, which.offsets.stop)
         return Job(
-            level=(maze.source, maze.file, maze.slip, maze.mistime),
+            level=recipe_of(maze),
             settings=settings,
             learner=learners.get(settings.agent, settings.agent),
             seeds=range(settings.seed + first, settings.seed + stop),

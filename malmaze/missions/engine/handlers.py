@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from ..world.area import Position
-from ..world.blocks import BLOCK_TYPES, Block
+from ..world.blocks import Block
 from .items import Stack
 
 DIED = "MALMO_AGENT_DIED"
@@ -23,9 +23,8 @@ class BlockMatch(NamedTuple):
 
     def covers(self, block: Block, lenient: bool = False) -> bool:
         """Malmo's quit handler is lenient: it ignores a colour or variant that the block cannot have."""
-        family = BLOCK_TYPES[block.name].matched_as
         wishes = ((self.colours, block.actual_colour), (self.variants, block.actual_variant))
-        return any(BLOCK_TYPES[name].matched_as == family for name in self.names) and all(
+        return any(block.answers_to(name) for name in self.names) and all(
             not wanted or actual in wanted or (lenient and actual is None) for wanted, actual in wishes
         )
 

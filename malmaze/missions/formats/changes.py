@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from math import floor
+from typing import TypedDict
 
 import msgspec
 
@@ -21,6 +22,7 @@ from ..model.played import resting_height
 from ..model.terrain import World
 from ..world.area import Area
 from ..world.blocks import BLOCK_TYPES
+from ..world.newer_blocks import newer_names
 from .changed_handlers import goal_at, with_block_reward, with_death_reward, with_goal, with_goal_reward
 
 Amounts = Mapping[str, float] | Iterable[str] | str
@@ -28,6 +30,18 @@ Numbers = Iterable[int] | str
 _WORLD_EDGE = 30_000_000
 _MARGIN = 3  # columns of ground around a start or goal that lies beyond what a mission draws
 _NAMED_REWARDS = ("goal", "trap", "zombie", "death")
+
+
+class ChangeKeywords(TypedDict, total=False):
+    """What `changes_from` takes, for those who pass it on."""
+
+    actions: Iterable[str] | str | None
+    costs: Amounts | None
+    rewards: Amounts | None
+    start: Numbers | None
+    goal: Numbers | None
+    area: Numbers | None
+    world: str | os.PathLike[str] | None
 
 
 def changes_from(
@@ -111,6 +125,25 @@ def _numbers(what: str, given: Numbers, *forms: str) -> tuple[int, ...]:
     return numbers
 
 
+def named_goal(name: str) -> BlockMatch:
+    """The name may be that of a newer block, or of a mod's."""
+    if name not in BLOCK_TYPES and ":" not in name:
+        _known("block", name, [*BLOCK_TYPES, *newer_names()])
+    return BlockMatch((name,))
+
+
+def flags_of(changes: Changes) -> list[str]:
+    """The words that make these changes on the command line."""
+    words = []
+    for name, value in msgspec.structs.asdict(changes).items():
+        if isinstance(value, dict):
+            for key, amount in value.items():
+                words += [f"--{name.removesuffix('s')}", f"{key}={amount:.10g}"]
+        elif value:
+            words += [f"--{name}", value if isinstance(value, str) else ",".join(map(str, value))]
+    return words
+
+
 def apply_changes(maze: Maze, changes: Changes) -> Maze:
     if changes == UNCHANGED:
         return maze
@@ -124,7 +157,7 @@ def _changed(maze: Maze, changes: Changes) -> Maze:
     world, arena = maze.world, _arena(maze, changes)
     handlers = world.handlers
     if isinstance(changes.goal, str):
-        handlers = with_goal(world, BlockMatch((_known("block", changes.goal, BLOCK_TYPES),)))
+        handlers = with_goal(world, named_goal(changes.goal))
     elif changes.goal:
         handlers = with_goal(world, goal_at(_point(world, "goal", changes.goal)))
     for name, amount in changes.rewards.items():
@@ -138,7 +171,7 @@ def _changed(maze: Maze, changes: Changes) -> Maze:
     maze = replace(
         maze,
         world=world,
-        changes=_merged(maze.changes, changes),
+        changes=merged(maze.changes, changes),
         action_names=action_names(changes.actions) if changes.actions else maze.action_names,
         costs={**maze.costs, **changes.costs},
         zombie_reward=changes.rewards.get("zombie", maze.zombie_reward),
@@ -172,7 +205,7 @@ def _changed(maze: Maze, changes: Changes) -> Maze:
     )
 
 
-def _merged(old: Changes, new: Changes) -> Changes:
+def merged(old: Changes, new: Changes) -> Changes:
     given = {name: value for name, value in msgspec.structs.asdict(new).items() if value}
     amounts = {"costs": old.costs | new.costs, "rewards": old.rewards | new.rewards}
     return msgspec.structs.replace(old, **given | amounts)

@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from .. import limits
@@ -15,9 +16,16 @@ from ..model.changes import UNCHANGED, Changes
 from ..model.checks import find_problems
 from ..model.maze import Maze
 from ..model.tiles import GOAL_TILE, START, TILES
-from .changes import apply_changes
+from .changes import apply_changes, merged
 from .level_file import read_level
 
+if TYPE_CHECKING:
+    from .worlds.opening import SavedWorld
+
+_WORLD_SUFFIXES = (
+    *(".zip", ".dat", ".mca", ".nbt", ".schematic", ".schem", ".litematic", ".blocks"),
+    *(".mcworld", ".mcstructure", ".mctemplate"),  # Bedrock's, which get a message of their own
+)
 BUILT_INS = {path.stem: path for path in sorted(Path(__file__).with_name("levels").glob("*.toml"))}
 Level = str | PathLike[str] | Maze
 TEXT = "<level text>"  # stands for the file of a level that was given as text
@@ -38,9 +46,13 @@ def read(
 ) -> Maze:
     """Like `load`, without the checks."""
     if isinstance(level, Maze):
-        maze = apply_changes(level, changes)
+        maze = _changed(level, changes)
     elif isinstance(level, str) and _is_text(level):
         maze = _parse_text(level, changes)
+    elif _is_world(level):
+        from .worlds.opening import open_world
+
+        maze = parse(b"", os.fspath(level), changes, open_world(Path(level)))
     else:
         maze = parse(*_open(level), changes)
     slip, mistime = maze.slip if slip is None else slip, maze.mistime if mistime is None else mistime
@@ -58,12 +70,48 @@ def is_mission(source: bytes, file: str) -> bool:
     return file.lower().endswith(".xml") or source.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
 
 
-def parse(source: bytes, file: str = "maze", changes: Changes = UNCHANGED) -> Maze:
-    if is_mission(source, file):
-        from .malmo.importer import import_mission
+def parse(
+    source: bytes, file: str = "maze", changes: Changes = UNCHANGED, saved: "SavedWorld | None" = None
+) -> Maze:
+    """`saved` is the world of a mission or, with no source, the level itself."""
 
-        return apply_changes(import_mission(source, file, changes), changes)
-    return apply_changes(read_level(source, file), changes)
+    def build(changes: Changes, saved: "SavedWorld | None") -> Maze:
+        if saved and not source:
+            from .world_level import read_world
+
+            return read_world(saved, file, changes)
+        if is_mission(source, file):
+            from .malmo.importer import import_mission
+
+            return apply_changes(import_mission(source, file, changes, saved), changes)
+        return apply_changes(read_level(source, file), changes)
+
+    maze = build(changes, saved)
+    if maze.world.section:
+        from .worlds.settling import settled
+
+        return settled(maze, build)
+    if changes.world:
+        return maze.with_notes([f"{file} asks for no saved world, so --world is not used."])
+    return maze
+
+
+def _changed(maze: Maze, changes: Changes) -> Maze:
+    """In a saved world, changes may call for another section."""
+    section = maze.world.section
+    if section is None or changes == UNCHANGED:
+        return apply_changes(maze, changes)
+    from .worlds.opening import world_of
+
+    saved = None if changes.world and maze.source else world_of(section)
+    fresh = parse(maze.source, maze.file, merged(maze.changes, changes), saved)
+    return replace(read(fresh, maze.slip, maze.mistime), name=maze.name)
+
+
+def _is_world(level: str | PathLike[str]) -> bool:
+    if level in BUILT_INS:
+        return False
+    return os.path.isdir(level) or Path(level).suffix.lower() in _WORLD_SUFFIXES
 
 
 def _is_text(level: str) -> bool:

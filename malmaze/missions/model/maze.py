@@ -1,14 +1,17 @@
 """A maze, whichever kind of file it came from."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import index
 from typing import Any
 from zlib import crc32
 
 from ..engine.handlers import DIED, EACH_LANDING, Quit
 from ..engine.player import Point
 from ..world.area import Area, Place, Position
+from ..world.voxels import Voxels
 from .actions import Action, build_actions, has_heading, possible_motions
 from .changes import Changes
 from .display import as_html
@@ -57,6 +60,22 @@ class Maze:
 
     def __repr__(self) -> str:
         return f"<Maze {self.name}>"
+
+    def with_notes(self, notes: Iterable[str]) -> "Maze":
+        """Unlike `replace`, it keeps the transition table, which is slow to work out."""
+        noted = copy(self)
+        object.__setattr__(noted, "notes", (*self.notes, *notes))
+        return noted
+
+    def block(self, x: int, y: int, z: int) -> str:
+        """The name of a block as its file spells it, without "minecraft:"."""
+        return self.true_voxels[index(x), index(y), index(z)].name
+
+    @cached_property
+    def true_voxels(self) -> Voxels:
+        """The world's blocks, with no marker on the bed of deep water."""
+        section = self.world.section
+        return self.world.scenery._replace(ground=section.saved).voxels() if section else self.world.voxels
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

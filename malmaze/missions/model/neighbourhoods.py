@@ -19,11 +19,11 @@ from ..engine.handlers import DIED
 from ..engine.liquids import current
 from ..world.area import Area, Place, Position
 from ..world.blocks import Block
-from ..world.voxels import Numbers
+from ..world.voxels import Numbers, by_block, where
 from .actions import DIRECTIONS, MOTIONS, Motion
 from .movement import SAFE_DROP, Outcome, resolve
 from .played import play_motion, resting_height
-from .terrain import World, by_block, where
+from .terrain import World
 from .touches import shifted
 
 STAY = 0  # the number of the outcome that does nothing

@@ -6,8 +6,11 @@ from typing import NamedTuple
 from ..engine.handlers import DIED
 from ..engine.player import Point
 from ..world.area import Position
+from ..world.voxels import where
 from .played import STUCK, play_placement, plays_as_on_top, resting_height
-from .terrain import World, where
+from .terrain import World
+
+_LEAVES = ("leaves", "leaves2")
 
 
 class Start(NamedTuple):
@@ -41,11 +44,16 @@ def place_agent(world: World, point: Point) -> Start:
 
 
 def surface_height(world: World, x: int, z: int) -> float | None:
-    """The highest y at which a body can rest in this column."""
+    """The highest y at which a body can rest in this column; but under a tree, that of the ground."""
     voxels = world.voxels
     supports = where(voxels.column(x, z), lambda block: bool(block.boxes or block.joins))
+    treetop = None
     for index in supports.nonzero()[0][::-1].tolist():
-        for y in (voxels.heights[index] + 1, voxels.heights[index]):
-            if (height := resting_height(voxels, (x, y, z))) is not None:
-                return height
-    return None
+        y = voxels.heights[index]
+        height = resting_height(voxels, (x, y + 1, z))
+        height = resting_height(voxels, (x, y, z)) if height is None else height
+        if any(voxels[x, level, z].kind in _LEAVES for level in (y, y - (voxels[x, y, z].shape != "cube"))):
+            treetop = height if treetop is None else treetop  # of the leaves, or of the snow on them
+        elif height is not None or treetop is not None:
+            return treetop if height is None else height
+    return treetop

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..world.area import Area
+from ..world.voxels import where
 from .actions import MOTIONS
-from .terrain import PATCH, World, where
+from .terrain import PATCH, World
 from .transitions import Transitions
 
 

@@ -1,9 +1,9 @@
 """The blocks of a maze, with the handlers that make something of them. Its arena's edge is a wall."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from math import ceil, floor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from ..engine.player import CREATIVE, MORTAL_MODES
 from ..world.area import Area, Place, Position
 from ..world.blocks import AIR, BARRIER, BLOCKS, Block
 from ..world.scenery import Scenery, ring
-from ..world.voxels import SIDE, Numbers, Voxels
+from ..world.section import Section
+from ..world.voxels import SIDE, Numbers, Voxels, where
 from .actions import LONGEST_REACH
 from .column import Column, Stack
 from .tiles import LevelMap
@@ -46,6 +47,15 @@ class World(dict[Place, Column]):
         self._chunks: dict[Place, _Chunk] = {}
         self._stacks: dict[bytes, Stack] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the columns, since newer blocks have other numbers in another process."""
+        return World, (self.scenery, self.handlers, self.mode, self.level_map)
+
+    @property
+    def section(self) -> Section | None:
+        """The part of a saved world that the rest is drawn on."""
+        return self.scenery.ground if isinstance(self.scenery.ground, Section) else None
+
     @cached_property
     def voxels(self) -> Voxels:
         voxels = self.scenery.voxels()
@@ -73,9 +83,8 @@ class World(dict[Place, Column]):
     def palette(self) -> list[Block]:
         """Every block that is drawn, though it may be drawn over."""
         tiles = self.level_map.blocks if self.level_map else ()
-        return list(
-            dict.fromkeys([AIR, *self.scenery.layers, *(box.block for box in self.scenery.boxes), *tiles])
-        )
+        ground = self.section.palette if self.section else self.scenery.layers
+        return list(dict.fromkeys([AIR, *ground, *(box.block for box in self.scenery.boxes), *tiles]))
 
     @cached_property
     def markers(self) -> dict[Place, tuple[Reward | Quit, ...]]:
@@ -113,6 +122,8 @@ class World(dict[Place, Column]):
             parts.append((scenery.arena, 0, scenery.height))
         if self.level_map and any(block in blocks for block in self.level_map.blocks):
             parts.append((self.level_map.area, *self.level_map.heights))
+        for first, last in self.section.boxes_holding(blocks) if self.section else ():
+            parts.append((Area(*first[::2], *last[::2]), first[1], last[1]))
         spans: dict[Place, tuple[int, int]] = {}
         for area, y1, y2 in parts:
             x1, z1, x2, z2 = area.clipped(scenery.arena)
@@ -180,19 +191,6 @@ class World(dict[Place, Column]):
 
     def _kills(self, block: Block) -> bool:
         return self.can_hurt and block.liquid == "lava"
-
-
-def by_block(numbers: Numbers, fact: Callable[[Block], int], dtype: type) -> np.ndarray:
-    """A fact about each block of an array, asked once for each block state."""
-    counts = np.bincount(numbers.ravel())
-    present = np.flatnonzero(counts)
-    facts: np.ndarray = np.zeros(len(counts), dtype)
-    facts[present] = [fact(BLOCKS[number]) for number in present.tolist()]
-    return facts.take(numbers)
-
-
-def where(numbers: Numbers, test: Callable[[Block], bool]) -> np.ndarray:
-    return by_block(numbers, test, bool)
 
 
 def _reached_by(marker: Marker, arena: Area) -> list[Place]:

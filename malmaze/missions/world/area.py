@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 Position = tuple[int, int, int]  # x, y, z of a block, or of the agent's feet
 Place = tuple[int, int]  # x, z of a column
+SIDE = 16  # of a chunk, and of each section in it
 
 
 class Area(NamedTuple):
@@ -15,6 +16,10 @@ class Area(NamedTuple):
     z1: int
     x2: int
     z2: int
+
+    def __str__(self) -> str:
+        """As --area takes it."""
+        return ",".join(map(str, self))
 
     @property
     def width(self) -> int:
@@ -47,6 +52,13 @@ class Area(NamedTuple):
 
     def places(self) -> Iterator[Place]:
         return product(range(self.x1, self.x2 + 1), range(self.z1, self.z2 + 1))
+
+    def chunks(self) -> Iterator[Place]:
+        return Area(*(edge // SIDE for edge in self)).places()
+
+    @staticmethod
+    def of_chunk(x: int, z: int) -> "Area":
+        return Area(x * SIDE, z * SIDE, (x + 1) * SIDE - 1, (z + 1) * SIDE - 1)
 
     @staticmethod
     def around(places: Sequence[Place]) -> "Area":

@@ -97,6 +97,13 @@ class Block:
     def matched_as(self) -> str:
         return BLOCK_TYPES[self.kind].matched_as
 
+    def answers_to(self, name: str) -> bool:
+        """Whether a handler that names a block means this one. `wool` means `red_wool` too."""
+        if name == self.name:
+            return True
+        # A newer cube with nothing special about it is played as stone, but is none.
+        return name in BLOCK_TYPES and name != "stone" and BLOCK_TYPES[name].matched_as == self.matched_as
+
     @cached_property
     def shape(self) -> str:
         """cube, open (nothing to meet), fluid (water, lava and fire), or partial: it needs the physics."""

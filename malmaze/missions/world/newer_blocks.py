@@ -51,6 +51,18 @@ def newer_block(name: str, properties: Mapping[str, str]) -> Block:
         return _STATES[key]
 
 
+def names_like(name: str) -> list[str]:
+    """The newer blocks that behave as this one of 1.11."""
+    family = BLOCK_TYPES[name].matched_as if name in BLOCK_TYPES else name
+    return [
+        newer for newer, (like, _) in _rows("newer_blocks.tsv").items() if like.partition(":")[0] == family
+    ]
+
+
+def newer_names() -> list[str]:
+    return [*_rows("newer_blocks.tsv"), *ADDED_IN_1_12.values()]
+
+
 def _make(number: int, name: str, properties: dict[str, str]) -> NewerBlock:
     block = object.__new__(NewerBlock)
     block.properties, block.joins = properties, None

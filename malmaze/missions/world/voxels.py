@@ -5,7 +5,7 @@ saved world that is read on demand. Sections are copied on write: one that is sh
 copy, or its like in a large cuboid) is marked read-only, and whoever changes it takes a copy first.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from typing import Any, Protocol
@@ -13,13 +13,13 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from .area import SIDE as SIDE
 from .area import Position
 from .blocks import AIR, BLOCKS, FIRST_NEWER_NUMBER, Block
 from .joins import joined_shape
 from .shapes import Bounds, Shape, hull
 
 Numbers = NDArray[np.uint16]  # of blocks, indexed [x, y, z]
-SIDE = 16
 WORLD_HEIGHT = 256
 _FEW_SECTIONS = 8  # a box within so many is drawn in place, since more is likely to be drawn there
 
@@ -32,6 +32,19 @@ def shared(section: Numbers) -> Numbers:
 @cache
 def section_of(block: Block) -> Numbers:
     return shared(np.full((SIDE, SIDE, SIDE), block.number, np.uint16))
+
+
+def by_block(numbers: Numbers, fact: Callable[[Block], int], dtype: type) -> np.ndarray:
+    """A fact about each block of an array, asked once for each block state."""
+    counts = np.bincount(numbers.ravel())
+    present = np.flatnonzero(counts)
+    facts: np.ndarray = np.zeros(len(counts), dtype)
+    facts[present] = [fact(BLOCKS[number]) for number in present.tolist()]
+    return facts.take(numbers)
+
+
+def where(numbers: Numbers, test: Callable[[Block], bool]) -> np.ndarray:
+    return by_block(numbers, test, bool)
 
 
 class Background(Protocol):

@@ -17,7 +17,9 @@ from malmaze.missions.errors import MalmazeError
 from malmaze.missions.formats.worlds.lookup import find_world
 from malmaze.missions.formats.worlds.opening import open_world
 from malmaze.missions.formats.worlds.sections import section_bytes
+from malmaze.missions.world.area import Area
 from malmaze.missions.world.blocks import AIR, BARRIER, Block
+from malmaze.missions.world.section import Section
 
 SIZE = (7, 5, 9)
 # So many states that an index takes 9 bits, spans longs, and needs two bytes as a varint.
@@ -185,7 +187,7 @@ def test_any_damage_gives_blocks_or_a_message(tmp_path, world, seed):
         nbt_bytes(each) for each in (chunk(FEW, 1631), chunk(FEW, 3955), chunk({(0, 0, 0): (1, 0)}, 922))
     ]
     level = nbt_bytes({"Data": {"WorldGenSettings": FLAT, "SpawnX": 1, "SpawnY": 2, "SpawnZ": 3}})
-    section = gzip.decompress(section_bytes(open_world(world).voxels, (0, 0, 0), size))
+    section = gzip.decompress(section_bytes(Section(open_world(world).ground, Area(1, 1, 2, 2), None, False)))
     (world / "level.dat").unlink()
     (tmp_path / "flat").mkdir()
     opened = 0
@@ -205,13 +207,13 @@ def test_any_damage_gives_blocks_or_a_message(tmp_path, world, seed):
 
 def test_a_section_outlives_its_world_and_its_process(world, tmp_path):
     voxels = open_world(world).voxels
-    voxels[2, -3, 1] = Block("grass")
     file = tmp_path / "section.blocks"
-    file.write_bytes(section_bytes(voxels, (-2, -5, 0), (4, 3, 3)))
+    file.write_bytes(section_bytes(Section(voxels.background, Area(-1, 1, 3, 2), (1, 2, 3), False)))
     shutil.rmtree(world)
+    assert open_world(file).spawn == (1, 2, 3) and open_world(file).bounds == (-1, 1, 3, 2)
     saved = open_world(file).voxels
     assert (saved.array((-2, -5, 0), (4, 3, 3)) == voxels.array((-2, -5, 0), (4, 3, 3))).all()
-    saved[9, 9, 9] = saved[1, 1, 2]
+    saved[9, 9, 9], saved[2, -3, 1] = saved[1, 1, 2], Block("grass")
     script = (
         "import pickle, sys; v = pickle.load(sys.stdin.buffer); print(v[9, 9, 9], v[1, 1, 2], v[2, -3, 1])"
     )

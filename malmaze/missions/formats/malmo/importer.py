@@ -3,6 +3,7 @@
 import re
 from math import floor
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from ... import limits
 from ...engine.block_updates import restless_when_drawn
@@ -28,17 +29,27 @@ from .markup import Node, parse_xml
 from .mission import read_mission
 from .refusals import require_modelled
 
+if TYPE_CHECKING:
+    from ..worlds.opening import SavedWorld
+
 _CONTINUOUS = "ContinuousMovementCommands"
 
 
-def import_mission(source: bytes, file: str, changes: Changes = UNCHANGED) -> Maze:
-    """Of the changes, only the world is made here."""
+def import_mission(
+    source: bytes, file: str, changes: Changes = UNCHANGED, saved: "SavedWorld | None" = None
+) -> Maze:
+    """Of the changes, only the world is made here. `saved` is that world, if it is open already."""
     root = parse_xml(source, file)
     for settings in list(root.children("ModSettings")):  # the game's speed, which scripts often fill in
         root.element.remove(settings.element)
-    mission = read_mission(root, world=Path(changes.world) if changes.world else None)
+    mission = read_mission(root, world=saved or (Path(changes.world) if changes.world else None))
     check_reward_sizes(root)
-    mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
+    if mission.scenery.ground:
+        from ..worlds.choosing import mission_scenery
+
+        mission = mission._replace(scenery=mission_scenery(mission, changes))
+    else:
+        mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
     require_modelled(mission)
     toml = _own_description(root)
     options = toml.decode(MissionOptions)

@@ -2,7 +2,7 @@
 
 from math import floor
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.commands.dispatch import HANDLERS
 from ...engine.handlers import Handlers, Marker, Quit
@@ -22,6 +22,9 @@ from .observation_handlers import read_cameras, read_point, read_senses
 from .spelling import check_spelling, schema
 from .things import read_containers, read_entities, read_inventory, read_signs
 
+if TYPE_CHECKING:
+    from ..worlds.opening import SavedWorld
+
 MARGIN = 3  # columns of flat world around what is drawn
 _MODES = (SURVIVAL, CREATIVE, ADVENTURE, SPECTATOR)
 _NATURAL = ("DefaultWorldGenerator", "BiomeGenerator")
@@ -39,7 +42,7 @@ class _Ground(NamedTuple):
     spawn: Position
 
 
-def read_mission(root: Node, seed: int | None = None, world: Path | None = None) -> Mission:
+def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld | None" = None) -> Mission:
     """`seed` decides a maze whose own is random, and `world` stands in for a saved or natural world."""
     if root.tag != "Mission":
         raise root.mistake(f"this is no Malmo mission: it starts with <{root.tag[:40]}>, not <Mission>")
@@ -116,7 +119,7 @@ def _only_agent(root: Node) -> Node:
     return root.needs("AgentSection")
 
 
-def _read_ground(generator: Node, world: Path | None, notes: list[str]) -> _Ground:
+def _read_ground(generator: Node, world: "Path | SavedWorld | None", notes: list[str]) -> _Ground:
     if generator.tag == "FlatWorldGenerator":
         text, layers = read_layers(generator, notes)
         return _Ground(text, layers, None, (0, len(layers), 0))
@@ -124,6 +127,8 @@ def _read_ground(generator: Node, world: Path | None, notes: list[str]) -> _Grou
         raise generator.mistake(
             f"{generator.tag}: natural terrain is not simulated; give a saved one with --world, or use --live"
         )
+    if isinstance(world, tuple):
+        return _Ground("", (), world.ground, world.spawn or (0, 0, 0))
     from ..worlds.lookup import find_world
     from ..worlds.opening import open_world
 

@@ -14,9 +14,6 @@ def require_modelled(mission: Mission) -> None:
         return MalmazeError(located(mission.file, line, message))
 
     handlers, lines = mission.handlers, mission.lines
-    if mission.scenery.ground:
-        cause = "a saved world is not simulated; draw the maze in a FlatWorldGenerator"
-        raise refusal(lines.get("FileWorldGenerator"), f"FileWorldGenerator: {cause}")
     try:
         columns = mission.scenery.arena.width * mission.scenery.arena.depth
         hint = "keep the start, the markers and the drawing closer together"

@@ -11,7 +11,7 @@ import numpy as np
 
 from ... import limits
 from ...errors import MalmazeError
-from ...world.area import Position
+from ...world.area import Area, Place, Position
 from ...world.blocks import AIR, Block
 from ...world.voxels import SIDE, WORLD_HEIGHT, Numbers, section_of, shared
 from .nbt import Tag, value_of
@@ -32,17 +32,21 @@ from .palettes import (
 class Building:
     """A box of blocks with air around it, as the background of Voxels."""
 
-    def __init__(self, palette: list[Block], indices: Numbers, low: Position = (0, 0, 0)) -> None:
+    def __init__(
+        self, palette: list[Block], indices: Numbers, low: Position = (0, 0, 0), area: Area | None = None
+    ) -> None:
+        """`area` is the part that an agent may use, if that is not all."""
         if indices.max() >= len(palette):
             raise ValueError("a block is not in the palette")
         self._palette, self._indices, self._numbers = palette, indices, numbers_of(palette)
         self._sections: dict[Position, Numbers] = {}
         width, height, depth = indices.shape
         self.low, self.high = low, (low[0] + width - 1, low[1] + height - 1, low[2] + depth - 1)
+        self.area = area or Area(*self.low[::2], *self.high[::2])
         self.heights = range(min(low[1], 0), max(low[1] + height, WORLD_HEIGHT))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Building, (self._palette, self._indices, self.low)
+        return Building, (self._palette, self._indices, self.low, self.area)
 
     def section(self, key: Position) -> Numbers:
         if key not in self._sections:
@@ -54,6 +58,13 @@ class Building:
             section[_slices((max(-at, 0) for at in starts), part.shape)] = self._numbers[part]
             self._sections[key] = shared(section)
         return self._sections[key]
+
+    def chunks(self, near: Place | None = None) -> list[Place]:
+        return list(self.area.chunks())
+
+    def sections_naming(self, names: Iterable[str], x: int, z: int) -> dict[int, Numbers]:
+        """All of a chunk's sections, by height."""
+        return {y: self.section((x, y, z)) for y in range(self.low[1] // SIDE, self.high[1] // SIDE + 1)}
 
 
 def _slices(corner: Iterable[int], size: Iterable[int]) -> tuple[slice, ...]:

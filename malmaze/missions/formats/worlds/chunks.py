@@ -1,7 +1,7 @@
 """One chunk of a region file, in any layout since Minecraft 1.8."""
 
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def sectors_in(region: bytes) -> list[int]:
     return [place >> 8 for place in struct.unpack_from(f">{REGION_SIDE**2}I", region)]
 
 
-def parse_chunk(region: bytes, sector: int, own_file: Callable[[], bytes]) -> nbt.Tag:
+def chunk_data(region: bytes, sector: int, own_file: Callable[[], bytes]) -> bytes:
     length, compression = struct.unpack_from(">IB", region, sector * SECTOR)
     start = sector * SECTOR + 5
     packed = region[start : start + length - 1]
@@ -43,7 +43,12 @@ def parse_chunk(region: bytes, sector: int, own_file: Callable[[], bytes]) -> nb
         raise MalmazeError(
             f"a chunk is damaged or has a mod's compression ({compression}); save it with plain Minecraft"
         )
-    return nbt.parse(_UNPACKERS[compression](packed))
+    return _UNPACKERS[compression](packed)
+
+
+def may_hold(data: bytes, names: Iterable[str]) -> bool:
+    """Told without parsing: a chunk spells out the names of its blocks, unless it has numeric ids."""
+    return b"Blocks" in data or any(name.encode() in data for name in names)
 
 
 def sections_in(chunk: nbt.Tag, mod_names: Mapping[int, str]) -> dict[int, Numbers] | None:

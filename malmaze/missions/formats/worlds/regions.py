@@ -2,9 +2,10 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from math import dist
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,12 @@ from ...world.area import Place, Position
 from ...world.blocks import AIR, BARRIER
 from ...world.voxels import SIDE, FlatLayers, Numbers, section_of
 from . import nbt
-from .chunks import REGION_SIDE, parse_chunk, sections_in, sectors_in
+from .chunks import REGION_SIDE, chunk_data, may_hold, sections_in, sectors_in
 from .level_data import LevelData, heights_of, read_level_data
 
 Entry = Path | zipfile.Path
 _REGION_NAME = re.compile(r"r\.(-?\d{1,7})\.(-?\d{1,7})\.mca")
 _OVERWORLD = ("dimensions/minecraft/overworld/region", "region", "")  # from 26.1, before it, and bare
-_REGIONS_HELD = 8
 BEDROCK = (
     "this is from Minecraft's Bedrock edition, and only Java worlds are read; convert it, as with Chunker"
 )
@@ -36,13 +36,15 @@ def read_entry(entry: Entry) -> bytes:
 class Regions:
     """Chunks that were never generated are walls, or with `extend_flat` the layers of a flat world."""
 
+    area = None  # a world has no edge
+
     def __init__(self, path: Path, extend_flat: bool) -> None:
         self._arguments = path.absolute(), extend_flat
         with nbt.reading(path):
             self._folder, level_file = _locate(path.absolute())
             names = ((_REGION_NAME.fullmatch(each.name), each) for each in _entries(self._folder))
             self._files = {(int(name[1]), int(name[2])): each for name, each in names if name}
-        self._region = lru_cache(_REGIONS_HELD)(self._read_region)
+        self._region = lru_cache(limits.SEARCHED_REGIONS)(self._read_region)
         self._chunks: dict[Place, dict[int, Numbers] | None] = {}
         self.level = self._read_level(level_file)
         self.heights = self.level.heights
@@ -65,9 +67,17 @@ class Regions:
             return self._flat.section(key) if self._flat else section_of(BARRIER)
         return sections[y] if y in sections else section_of(AIR)
 
-    def chunks(self) -> list[Place]:
-        """All that are saved, with terrain or not. A chunk begins at 16 times its place."""
-        return [chunk for region in sorted(self._files) for chunk in self._region(region)[1]]
+    def chunks(self, near: Place | None = None) -> list[Place]:
+        """Those that are saved, with terrain or not; all, or those in the regions nearest to a column."""
+        regions = sorted(self._files)
+        if near:
+            middle = [edge / (REGION_SIDE * SIDE) - 0.5 for edge in near]
+            regions = sorted(regions, key=lambda region: dist(region, middle))[: limits.SEARCHED_REGIONS]
+        return [chunk for region in regions for chunk in self._region(region)[1]]
+
+    def sections_naming(self, names: Iterable[str], x: int, z: int) -> dict[int, Numbers]:
+        """A chunk's sections by height, or none if it plainly lacks these blocks. They are not kept."""
+        return self._read_sections(x, z, names) or {}
 
     def _read_region(self, region: Place) -> tuple[bytes, dict[Place, int]]:
         data = read_entry(self._files[region])
@@ -76,18 +86,20 @@ class Regions:
         x, z = region[0] * REGION_SIDE, region[1] * REGION_SIDE
         return data, {(x + n % REGION_SIDE, z + n // REGION_SIDE): at for n, at in enumerate(sectors) if at}
 
-    def _read_sections(self, x: int, z: int) -> dict[int, Numbers] | None:
+    def _read_sections(self, x: int, z: int, names: Iterable[str] = ()) -> dict[int, Numbers] | None:
         region = (x // REGION_SIDE, z // REGION_SIDE)
         if region not in self._files or (x, z) not in self._region(region)[1]:
             return None
-        with self._opened_chunk(region, x, z) as chunk:
-            return sections_in(chunk, self.level.mod_names)
+        with self._opened_chunk(region, x, z) as data:
+            if names and not may_hold(data, names):
+                return None
+            return sections_in(nbt.parse(data), self.level.mod_names)
 
     @contextmanager
-    def _opened_chunk(self, region: Place, x: int, z: int) -> Iterator[nbt.Tag]:
+    def _opened_chunk(self, region: Place, x: int, z: int) -> Iterator[bytes]:
         data, sectors = self._region(region)
         with nbt.reading(self._files[region], f"the chunk at x = {x * SIDE}, z = {z * SIDE}"):
-            yield parse_chunk(data, sectors[x, z], lambda: read_entry(self._folder / f"c.{x}.{z}.mcc"))
+            yield chunk_data(data, sectors[x, z], lambda: read_entry(self._folder / f"c.{x}.{z}.mcc"))
 
     def _read_level(self, file: Entry | None) -> LevelData:
         if file is not None:
@@ -98,8 +110,8 @@ class Regions:
         for region in sorted(self._files):
             with suppress(MalmazeError):
                 for x, z in self._region(region)[1]:
-                    with suppress(MalmazeError), self._opened_chunk(region, x, z) as chunk:
-                        return LevelData(heights_of(chunk), None, None, {})
+                    with suppress(MalmazeError), self._opened_chunk(region, x, z) as data:
+                        return LevelData(heights_of(nbt.parse(data)), None, None, {})
         return LevelData(heights_of({}), None, None, {})
 
 

@@ -1,0 +1,68 @@
+"""The last steps in making a maze of a saved world: a wider section if it needs one, and the notes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from ...model.actions import DIRECTIONS
+from ...model.changes import Changes
+from ...model.maze import Maze
+from ...model.movement import GOAL
+from ...world.blocks import BLOCKS
+from ...world.section import Section
+from ...world.voxels import where
+from .choosing import widened
+from .opening import SavedWorld, world_of
+
+_MOST_NAMED = 5
+
+
+def settled(maze: Maze, build: Callable[[Changes, SavedWorld], Maze]) -> Maze:
+    section, changes = maze.world.section, maze.changes
+    assert section
+    if maze.problems:
+        return maze
+    notes = []
+    if changes.area is None:
+        if widened(section) != section.area and _may_need_room(maze):
+            wider = build(msgspec.structs.replace(changes, area=widened(section)), world_of(section))
+            maze = replace(wider, changes=changes)
+        notes.append(
+            f"the agent keeps to --area {maze.world.scenery.arena}, a margin around the start and the goal."
+        )
+    if names := _modded_blocks_met(maze, maze.world.section or section):
+        listed = ", ".join(names[:_MOST_NAMED]) + (" and others" if names[_MOST_NAMED:] else "")
+        notes.append(f"the agent can meet blocks of unknown shape, which are taken as whole cubes: {listed}.")
+    return maze.with_notes(notes)
+
+
+def _may_need_room(maze: Maze) -> bool:
+    """Whether the agent can get to the section's edge, but to no goal."""
+    table, area = maze.transitions, maze.world.scenery.arena
+    if not maze.world.goal_places or any(outcome.ending == GOAL for outcome in table.distinct_outcomes):
+        return False
+    places = table.cells[:, ::2]
+    return bool((places == area[:2]).any() or (places == area[2:]).any())
+
+
+def _modded_blocks_met(maze: Maze, section: Section) -> list[str]:
+    """Those that the agent can stand on, or bump into."""
+    unknown = {block for block in section.palette if not block.is_known}
+    first_cells: dict[str, list[int]] = {}
+    for low, high in section.boxes_holding(unknown):
+        cells = maze.transitions.cells
+        cells = cells[((cells >= np.array(low) - 2) & (cells <= np.array(high) + 1)).all(axis=1)]
+        around = [
+            (0, -1, 0),
+            (0, 2, 0),
+            *((dx, dy, dz) for dx, dz in DIRECTIONS.values() for dy in (0, 1, 2)),
+        ]
+        met = (cells[:, None] + around).reshape(-1, 3)
+        met = met[((met >= low) & (met <= high)).all(axis=1)]
+        if len(met):
+            numbers = maze.world.voxels.array(low, high)[tuple((met - low).T)]
+            for index in np.flatnonzero(where(numbers, unknown.__contains__)).tolist():
+                first_cells.setdefault(BLOCKS[numbers.item(index)].name, met[index].tolist())
+    return [f"{name} at {cell}" for name, cell in sorted(first_cells.items())]
