@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from lxml import etree
 
+from ... import limits
 from ...engine.handlers import (
     COLLECTING,
     EACH_LANDING,
@@ -17,7 +18,7 @@ from ...engine.handlers import (
     BlockMatch,
     Marker,
 )
-from ...errors import MalmazeError
+from ...errors import MalmazeError, located
 from ...model.actions import CLOCKWISE, LONGEST_REACH
 from ...model.commands import ACTION_MS, MOVEMENT, RELATIVE_COMMANDS, VERBS, costs_from, verb_of
 from ...model.maze import Maze
@@ -27,9 +28,12 @@ from ...world.blocks import AIR, BARRIER
 from ...world.scenery import WORLD_HEIGHT, Box, ring
 from ..level_options import MissionOptions, Zombie
 from .markup import NAMESPACE
+from .rebuilding import EMPTY_WORLD, drawn_handlers, lift_of, section_boxes
 
 AGENT_NAME, ENTITIES, QUIT_REASON = "malmaze", "entities", "malmaze quit"
 _NOON, _MIDNIGHT = 6000, 18000  # zombies burn by day
+_SHORTEST_SHAPE = len('        <DrawBlock x="0" y="0" z="0" type="ice"/>')
+_ENVELOPE = 2_000  # characters that a host puts around a mission, at most
 Element = etree._Element
 
 
@@ -50,13 +54,16 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
     _add(conditions, "Weather", "clear")
     _add(conditions, "AllowSpawning", "false")
     world = _add(server, "ServerHandlers")
+    generator = EMPTY_WORLD if maze.world.section else maze.world.scenery.generator
     _add(
         world,
         "FlatWorldGenerator",
-        generatorString=";".join([*maze.world.scenery.generator.split(";")[:3], ""]),
+        generatorString=";".join([*generator.split(";")[:3], ""]),
     )
     drawing = _add(world, "DrawingDecorator")
-    for (x1, z1, x2, z2), y1, y2, block, _ in _boxes(maze):
+    boxes = section_boxes(maze) if maze.world.section else _boxes(maze)
+    for count, ((x1, z1, x2, z2), y1, y2, block, _) in enumerate(boxes):
+        _require_short(maze, count * _SHORTEST_SHAPE, "characters or more")
         look = {"type": block.name, "colour": block.colour, "variant": block.variant, "face": block.face}
         if (x1, y1, z1) == (x2, y2, z2):
             _add(drawing, "DrawBlock", x=x1, y=y1, z=z1, **look)
@@ -99,7 +106,26 @@ def mission_xml(maze: Maze, live: bool = False) -> bytes:
             total=maze.max_steps,
             description=maze.cut_off_reason or None,
         )
-    return etree.tostring(root, pretty_print=True)  # ASCII, so it survives any console and shell
+    if lift := lift_of(maze):
+        _lift(root, lift)
+    xml = etree.tostring(root, pretty_print=True)  # ASCII, so it survives any console and shell
+    _require_short(maze, len(xml) + _ENVELOPE, "characters")
+    return xml
+
+
+def _require_short(maze: Maze, length: int, unit: str) -> None:
+    """Malmo's client drops a longer message."""
+    if length > limits.MISSION_CHARACTERS:
+        cause = f"its mission has {length:,} {unit}, and Malmo takes {limits.MISSION_CHARACTERS:,}"
+        raise MalmazeError(located(maze.file, None, f"{cause}; give a smaller --area"))
+
+
+def _lift(root: Element, lift: int) -> None:
+    root.insert(0, etree.Comment(f" Every y is that of the saved world {lift:+}, to fit between 0 and 255. "))
+    for element in root.iter(etree.Element):
+        for name in ("y", "y1", "y2"):
+            if height := element.get(name):
+                element.set(name, _spell(float(height) + lift))
 
 
 def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: str | float | None) -> Element:
@@ -172,7 +198,7 @@ def _add_observations_and_commands(handlers: Element, maze: Maze, live: bool) ->
 
 
 def _add_rewards_and_quits(handlers: Element, maze: Maze) -> None:
-    rules = maze.world.handlers
+    rules = drawn_handlers(maze)
 
     def entry(tag: str, child: str, **attributes: str | float | None) -> None:
         found = handlers.find(f"{{{NAMESPACE}}}{tag}")
