@@ -5,11 +5,10 @@ that is of use, and then finishes the run.
 """
 
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from random import Random
 
-from ...missions.model.movement import HAZARD
 from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, Observation
 from ..settings import Settings
@@ -130,9 +129,10 @@ class Pilot:
             if self._probe_on(cell, step, life) or self._head_for_goal(cell, step, life):
                 return
             self._phase = Phase.STRANDED
-            steps_left = self.graph.rules.max_steps - step
-            if steps_left > _LONG_WAIT and (self._head_for_hazard(cell) or self._stay(cell, steps_left)):
-                return
+        steps_left = self.graph.rules.max_steps - step
+        is_stuck = self._phase is Phase.STRANDED and steps_left > _LONG_WAIT
+        if is_stuck and (self._head_for_an_end(cell) or self._stay(cell, steps_left)):
+            return
         self.follow([self._idle_move(cell, step)])
 
     def _probe_on(self, origin: int, step: int, life: int) -> bool:
@@ -177,13 +177,19 @@ class Pilot:
         way = head_for(self.graph, cell, last // MOVES_A_CELL)
         return way is not None and self._go([*way, last], step, life)
 
-    def _head_for_hazard(self, origin: int) -> bool:
-        trail: Trail = {}
-        for cell, _ in nearest_first(self.graph, origin, trail):
-            for move in moves_of(cell):
-                if (outcome := self.graph.outcomes[move]) and outcome.ending == HAZARD:
-                    self.follow([*way_along(trail, cell), move])
-                    return True
+    def _head_for_an_end(self, origin: int) -> bool:
+        """Make the nearest move that ends the run, or may help to: one that hurts, or has not been tried."""
+        graph, trail = self.graph, Trail()
+        for cell, _ in nearest_first(graph, origin, trail):
+            known = (
+                move
+                for move in moves_of(cell)
+                if (each := graph.outcomes[move]) and (each.ending or each.damage)
+            )
+            untried = (cell * MOVES_A_CELL + motion for motion in graph.open[cell])
+            if (move := next(chain(known, untried), None)) is not None:
+                self.follow([*way_along(trail, cell), move])
+                return True
         return False
 
     def _stay(self, cell: int, steps: int) -> bool:
