@@ -81,6 +81,8 @@ def _with_inherited(
     maze: Maze, then: Settings, given: Mapping[str, Value], chosen: Chosen
 ) -> tuple[Mapping[str, Value], Chosen]:
     """Whatever is left out stays as it was, but for the seed and the number of runs."""
+    if not then.has_rates:
+        chosen = {**chosen, **dict.fromkeys(RATES)}
     unnamed = settings_for(maze, then.agent, dict(then.extra))
     inherited: dict[str, float | None] = {"sight": chosen["sight"] or then.sight}
     given = {name: value for name, value in then.extra if chosen.get(name) is None} | dict(given)
