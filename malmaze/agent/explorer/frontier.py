@@ -4,6 +4,7 @@ A probe's score is its chance of ending the run, plus a little for being unpromi
 of a run and the lowest goes first. Once a goal is known, a probe that can lead to no better route is dropped.
 """
 
+from array import array
 from heapq import heapify, heappop, heappush, heapreplace
 from math import inf
 from random import Random
@@ -51,7 +52,7 @@ class Frontier:
         self.detour_cost = worth(rules, wanted_prizes(rules))
         self._optimism: Optimism | None = None
         self._best_hope = 0.0
-        self._tie_breakers: list[float] = []
+        self._tie_breakers = array("d")  # by cell, then direction
         self._heap: list[Candidate] = []  # each cell's best probe, when it was last looked at
         self._listed = 0  # cells
         self._farthest = 1
@@ -167,4 +168,4 @@ class Frontier:
     def _measure_new_cells(self) -> None:
         for cell in range(len(self._tie_breakers) // len(DIRECTIONS), len(self._graph.positions)):
             self._farthest = max(self._farthest, self._distance_from_start(cell))
-            self._tie_breakers += [_TIE_BREAK * self._random.random() for _ in DIRECTIONS]
+            self._tie_breakers.extend(_TIE_BREAK * self._random.random() for _ in DIRECTIONS)
