@@ -18,7 +18,7 @@ from ..engine.quits import REACHING, TOUCHING
 from ..model.pickups import Pickup
 from ..model.terrain import World
 from ..model.tiles import GOAL_TILE, TILES, TRAP
-from ..world.blocks import Block
+from ..world.blocks import BLOCK_TYPES, Block
 
 _GOAL_TOLERANCE = 0.5  # Malmo's default, which reaches no other column
 
@@ -105,5 +105,8 @@ def _without_blocks(reward: Reward, match: BlockMatch | Marker) -> Reward | None
         return None
     if isinstance(reward.trigger, Marker):
         return reward
-    names = tuple(name for name in reward.trigger.names if not BlockMatch(match.names).covers(Block(name)))
+    others = (name for name in reward.trigger.names if name not in match.names)
+    names = tuple(
+        name for name in others if not (name in BLOCK_TYPES and BlockMatch(match.names).covers(Block(name)))
+    )
     return reward._replace(trigger=reward.trigger._replace(names=names)) if names else None

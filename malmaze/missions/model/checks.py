@@ -1,13 +1,15 @@
 """Reasons why a maze that could be read cannot be solved."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from ..engine.handlers import DIED, Marker
 from ..engine.player import CREATIVE
 from ..errors import located
-from .actions import MOTIONS, action_names, facing
+from ..world.section import Section
+from .actions import MOTION_BY_NAME, MOTIONS, action_names, facing
 from .exact_solver import best_route, has_route
 from .maze import Maze
 from .movement import GOAL
@@ -90,14 +92,35 @@ def _what_kills(maze: Maze) -> str | None:
 
 def _flags_that_help(maze: Maze) -> str | None:
     """The fewest further actions with which there is a route."""
-    names, kinds = maze.action_names, dict.fromkeys(action.kind for action in maze.actions)
-    for more in _MORE_ACTIONS:
-        wider = action_names([*kinds, *more])
-        if wider != names:
-            names, trial = wider, replace(maze, action_names=wider, slip=0.0, mistime=0.0)
-            if _reaches_goal(trial) and has_route(trial):
-                return "--actions " + ",".join(dict.fromkeys(action.kind for action in trial.actions))
-    return None
+
+    @cache
+    def helps(names: tuple[str, ...]) -> bool:
+        trial = replace(maze, action_names=names, slip=0.0, mistime=0.0)
+        return names != maze.action_names and _reaches_goal(trial) and has_route(trial)
+
+    kinds = [action.kind for action in maze.actions]
+    choices = [action_names([*kinds, *more]) for more in _MORE_ACTIONS]
+    if not helps(choices[-1]):  # then fewer do not either, and each try takes as long as loading
+        return None
+    wanted = (MOTIONS[MOTION_BY_NAME[name]].kind for name in next(filter(helps, choices)))
+    return "--actions " + ",".join(dict.fromkeys(wanted))
+
+
+def _flag_to_wade(maze: Maze) -> str | None:
+    """Whether there is a route along the bed of a saved world's deep water."""
+    world, section = maze.world, maze.world.section
+    if not (section and section.bed):
+        return None
+    unmarked = Section(section.saved, section.area, section.spawn, marks_beds=False)
+    trial = replace(maze, world=World(world.scenery._replace(ground=unmarked), world.handlers, world.mode))
+    return "--reward water=0" if _reaches_goal(trial) and has_route(trial) else None
+
+
+def _nearest_cell(maze: Maze) -> str:
+    """To the first goal's column, as --goal takes it."""
+    cells = maze.transitions.cells
+    gaps = abs(cells[:, ::2] - min(maze.world.goal_places)).sum(axis=1)
+    return ",".join(map(str, cells[gaps.argmin()].tolist()))
 
 
 def _no_way(maze: Maze) -> list[str]:
@@ -114,7 +137,10 @@ def _no_way(maze: Maze) -> list[str]:
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
         hint = "allow more steps" + (", or change the patrols" if zombies else "")
         cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {hint}"
-    if flags := _flags_that_help(maze):
+    if maze.world.section and maze.goals and (killer or not _reaches_goal(maze)):
+        hint = f"the agent does not dig, swim or open doors, and gets no nearer than {_nearest_cell(maze)}"
+        cause = f"{cause.rpartition('; ')[0]}; {hint}"
+    if flags := _flags_that_help(maze) or _flag_to_wade(maze):
         cause = f"{cause.rpartition('; ')[0]}; there is a way with {flags}"
     if not maze.goals:
         aim = f"a count of {maze.item_goal.needed} items" if maze.item_goal else "the end of the mission"
