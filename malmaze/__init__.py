@@ -6,12 +6,26 @@ from typing import TYPE_CHECKING
 from .missions.errors import MalmazeError
 
 if TYPE_CHECKING:
-    from .api import describe, export, generate, load, plot, read_folder, report, resume, route, solve, sweep
+    from .api import (
+        describe,
+        export,
+        figures,
+        generate,
+        load,
+        plot,
+        read_folder,
+        report,
+        resume,
+        route,
+        solve,
+        sweep,
+    )
 
 __all__ = [
     "MalmazeError",
     "describe",
     "export",
+    "figures",
     "generate",
     "load",
     "plot",

@@ -26,9 +26,11 @@ from .missions.errors import MalmazeError
 from .missions.formats import generator, loading
 from .missions.formats.changes import ChangeKeywords, changes_from
 from .missions.formats.loading import Level
+from .missions.model.display import display_with
 from .missions.model.maze import Maze
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from typing_extensions import Unpack
 
     from .analysis.ranking import Sweep, Sweeps
@@ -233,13 +235,25 @@ def export(
 
 
 def plot(
-    *sources: Location | Source | Sweeps, out: Location | None = None, column: str | None = None
+    *sources: Location | Source | Sweeps,
+    out: Location | None = None,
+    column: str | None = None,
+    format: str = "png",
 ) -> list[Path]:
     """Write pictures of trainings, sweeps, their folders or other programs' logs, and return their paths."""
     from .analysis.gallery import save_pictures
     from .analysis.sources import open_sources
 
-    return save_pictures(open_sources(sources, column and str(column)), None if out is None else Path(out))
+    opened = open_sources(sources, column and str(column))
+    return save_pictures(opened, None if out is None else Path(out), format)
+
+
+def figures(*sources: Location | Source | Sweeps, column: str | None = None) -> dict[str, Figure]:
+    """The matplotlib figures that `plot` would write, by name."""
+    from .analysis.gallery import figures_of
+    from .analysis.sources import open_sources
+
+    return figures_of(open_sources(sources, column and str(column)))
 
 
 def report(
@@ -250,6 +264,15 @@ def report(
     from .analysis.sources import open_sources
 
     return save_report(open_sources(sources, column and str(column)), None if out is None else Path(out))
+
+
+def _html(subject: Maze | BestRoute | Training | Sweep | Sweeps) -> str:
+    from .analysis.notebook import html_of
+
+    return html_of(subject)
+
+
+display_with(_html)
 
 
 def _mazes(

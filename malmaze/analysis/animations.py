@@ -1,132 +1,136 @@
 """Animated GIFs: the learned route, and the map being discovered."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from math import ceil
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..experiments.results import Training
-from ..missions.model.actions import MOTION_BY_LETTER, MOTIONS
-from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, TopView, place_of, rgb
-from ..missions.world.area import Position
+from ..experiments.discovery import situation_parts
+from ..missions.model.actions import DIRECTIONS, MOTION_BY_LETTER, MOTIONS, facing
+from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, place_of, rgb
+from .board import Board
+from .exhibit import Exhibit, TrainingExhibit
+from .replays import Moment, Replay, lines_of, replay_of_run
+from .strokes import STYLES
 from .wording import number
 
-_FOG, _TRAIL = "#343a40", "#2563eb"
-_CAPTION_PIXELS, _MOST_FRAMES = 28, 120
+_FOG = "#343a40"
+_PIXELS, _CAPTION_PIXELS, _NARROWEST = 600, 28, 360
+_MOST_FRAMES = 120
 # Every palette begins with these, which is also how an animation is known as malmaze's.
-INKS = [(255, 255, 255), *map(rgb, (AGENT_COLOUR, ZOMBIE_COLOUR, _FOG, _TRAIL))]
+INKS = [(255, 255, 255), *map(rgb, (AGENT_COLOUR, ZOMBIE_COLOUR, _FOG, STYLES["jump"]))]
 
 
 class _Film:
-    def __init__(self, view: TopView):
-        self.area = view.area
-        self.scale = int(np.clip(600 // view.area.longer_side, 1, 48))
-        pixels = view.pixels(self.scale)
-        # One palette for all frames spares quantising each.
-        codes, indices = np.unique(pixels.astype(np.int32) @ (1 << 16, 1 << 8, 1), return_inverse=True)
-        self._palette = b"".join([*map(bytes, INKS), *(code.to_bytes(3, "big") for code in codes.tolist())])
-        self.ground = (indices.reshape(pixels.shape[:2]) + len(INKS)).astype(np.uint8)
+    """One palette for all frames spares quantising each."""
+
+    def __init__(self, board: Board, is_detailed: bool):
+        self.board, self.scale, self._is_detailed = board, min(board.scale_for(_PIXELS), 48), is_detailed
+        inks = list(dict.fromkeys([*INKS, *map(rgb, STYLES.values())]))
+        ground = board.picture(self.scale).quantize(256 - len(inks))
+        self._palette = b"".join(map(bytes, inks)) + bytes(ground.getpalette() or ())
+        self._ground = np.asarray(ground) + np.uint8(len(inks))
         self._font = ImageFont.load_default(15)
 
-    def fogged(self, known: np.ndarray) -> np.ndarray:
-        return np.where(
-            known.repeat(self.scale, 0).repeat(self.scale, 1),
-            self.ground,
-            np.uint8(INKS.index(rgb(_FOG))),
-        )
-
-    def frame(
-        self, ground: np.ndarray, path: Sequence[Position], zombies: Sequence[Position], caption: str
-    ) -> Image.Image:
-        height, width = ground.shape
-        image = Image.new("P", (max(width, 320), height + _CAPTION_PIXELS))
-        image.paste(Image.fromarray(ground), (0, 0))
+    def ground(self, is_known: np.ndarray | None = None) -> Image.Image:
+        indices = self._ground
+        if is_known is not None:
+            is_clear = is_known.repeat(self.scale, 0).repeat(self.scale, 1)
+            indices = np.where(is_clear, indices, np.uint8(INKS.index(rgb(_FOG))))
+        image = Image.new("P", (max(indices.shape[1], _NARROWEST), len(indices) + _CAPTION_PIXELS))
+        image.paste(Image.fromarray(indices), (0, 0))
         image.putpalette(self._palette)
-        draw, radius = ImageDraw.Draw(image), max(3.0, 0.33 * self.scale)
-        points = [self._centre(position) for position in path]
-        draw.line(points, rgb(_TRAIL), max(2, self.scale // 8))
-        for x, y in map(self._centre, zombies):
-            draw.rectangle((x - radius, y - radius, x + radius, y + radius), rgb(ZOMBIE_COLOUR))
-        x, y = points[-1]
-        draw.ellipse((x - radius, y - radius, x + radius, y + radius), rgb(AGENT_COLOUR), (255, 255, 255))
-        draw.rectangle((0, height, image.width, image.height), (255, 255, 255))
-        draw.text((6, height + 5), caption, rgb(AGENT_COLOUR), self._font)
         return image
 
-    def _centre(self, position: Position) -> tuple[float, float]:
-        return (position[0] - self.area.x1 + 0.5) * self.scale, (
-            position[2] - self.area.z1 + 0.5
-        ) * self.scale
+    def add_trail(self, image: Image.Image, replay: Replay) -> None:
+        draw = ImageDraw.Draw(image)
+        for style, lines in lines_of(replay, self._is_detailed).items():
+            for line in lines:
+                points = [self.board.centre(point, self.scale) for point in line]
+                draw.line(points, rgb(STYLES[style]), max(2, self.scale // 12))
+
+    def frame(self, trail: Image.Image, now: Moment, step: int, caption: str) -> Image.Image:
+        image, radius = trail.copy(), max(3.0, 0.3 * self.scale)
+        draw = ImageDraw.Draw(image)
+        for zombie in self.board.sketch.zombies_at(step):
+            x, y = self.board.centre(place_of(zombie), self.scale)
+            draw.rectangle((x - radius, y - radius, x + radius, y + radius), rgb(ZOMBIE_COLOUR))
+        x, y = self.board.centre(place_of(now.position), self.scale)
+        draw.ellipse((x - radius, y - radius, x + radius, y + radius), rgb(AGENT_COLOUR), INKS[0])
+        if now.heading:
+            dx, dz = DIRECTIONS[now.heading]
+            draw.line((x, y, x + dx * radius, y + dz * radius), INKS[0], max(1, self.scale // 12))
+        top = image.height - _CAPTION_PIXELS
+        draw.rectangle((0, top, image.width, image.height), INKS[0])
+        draw.text((6, top + 5), caption, rgb(AGENT_COLOUR), self._font)
+        return image
 
 
-def route_gif(training: Training, view: TopView) -> bytes:
-    film, path = _Film(view), training.path
-    captions = ["start", *training.actions]
-    return _gif(
-        [
-            film.frame(
-                film.ground,
-                path[: step + 1],
-                training.sketch.zombies_at(step),
-                f"Step {step}: {captions[step]}",
-            )
-            for step in [0, *_some(len(training.actions), 3 * _MOST_FRAMES)]
-        ]
-    )
+def route_gif(exhibit: Exhibit) -> bytes:
+    film, route = _Film(exhibit.board, exhibit.is_detailed), exhibit.route
+    trail, frames, drawn = film.ground(), [], 0
+    for step in [0, *_some(len(route) - 1, 3 * _MOST_FRAMES)]:
+        film.add_trail(trail, route[drawn : step + 1])
+        now, drawn = route[step], step
+        caption = f"Step {step:,}: {now.action or 'start'}"
+        if prizes := len(exhibit.sketch.prizes):
+            caption += f", {now.collected.bit_count()} of {prizes} prizes"
+        frames.append(film.frame(trail, now, step, caption))
+    return _gif(frames)
 
 
-def discovery_gif(training: Training, view: TopView) -> bytes:
+def discovery_gif(exhibit: TrainingExhibit) -> bytes:
     """A column comes out of the fog once the agent has landed on it, run into it or seen it."""
-    return _gif(list(_discovery_frames(training, _Film(view))))
+    return _gif(_discovery_frames(exhibit))
 
 
-def _discovery_frames(training: Training, film: _Film) -> Iterator[Image.Image]:
-    area, sight = film.area, training.settings.sight
-    known, tried = np.zeros((area.depth, area.width), bool), set[tuple[Position, str, Position]]()
-    shown = set(_some(training.runs, _MOST_FRAMES))
+def _discovery_frames(exhibit: TrainingExhibit) -> Iterator[Image.Image]:
+    training, news = exhibit.training, deque(exhibit.news)
+    board = exhibit.board.showing({place_of(each.effect.state.position) for each in news})
+    film, area, sight = _Film(board, exhibit.is_detailed), board.area, training.settings.sight
+    is_known = np.zeros((area.depth, area.width), bool)
     # A few runs are shown step by step, and many one a frame.
-    stride = (
-        ceil(training.steps / _MOST_FRAMES) if training.runs < _MOST_FRAMES / 3 else training.sketch.max_steps
-    )
+    is_short = training.runs < _MOST_FRAMES / 3
+    stride = ceil(training.steps / _MOST_FRAMES) if is_short else training.sketch.max_steps
 
     def reveal(x: int, z: int, reach: int) -> None:
         x, z = x - area.x1, z - area.z1
-        known[max(z - reach, 0) : max(z + reach + 1, 0), max(x - reach, 0) : max(x + reach + 1, 0)] = True
+        is_known[max(z - reach, 0) : max(z + reach + 1, 0), max(x - reach, 0) : max(x + reach + 1, 0)] = True
 
-    reveal(*place_of(training.history[0].start), sight)
-    for count, run in enumerate(training.history, 1):
-        path = training.path_of(count)
-        for first in range(0, len(run.moves), stride):
-            last = min(first + stride, len(run.moves))
-            news = (
-                set(zip(path[first:last], run.moves[first:last], path[first + 1 : last + 1], strict=True))
-                - tried
-            )
-            tried |= news
-            for start, letter, end in news:
-                motion = MOTIONS[MOTION_BY_LETTER[letter]]
-                reveal(*place_of(end), sight)
-                if abs(end[0] - start[0]) + abs(end[2] - start[2]) < motion.reach:
-                    reveal(end[0] + motion.dx, end[2] + motion.dz, 0)
-            if count in shown:
-                outcome = f": {run.ending}, reward {number(run.reward)}" * (last == len(run.moves))
-                zombies = training.sketch.zombies_at(last)
-                yield film.frame(film.fogged(known), path[: last + 1], zombies, f"Run {count:,}{outcome}")
+    def reveal_up_to(run: int, step: int) -> None:
+        while news and news[0][:2] <= (run, step):
+            _, _, cause, (end, _) = news.popleft()
+            heading = situation_parts(cause.state.situation)[0] or board.sketch.heading
+            motion = MOTIONS[facing(MOTION_BY_LETTER[cause.move], heading)[0]]
+            reveal(cause.state.x, cause.state.z, sight)
+            reveal(end.x, end.z, sight)
+            if abs(end.x - cause.state.x) + abs(end.z - cause.state.z) < motion.reach:
+                reveal(end.x + motion.dx, end.z + motion.dz, 0)
+
+    for count in _some(training.runs, _MOST_FRAMES):
+        run, replay = training.history[count - 1], replay_of_run(training, count)
+        for step in [*range(stride, len(run.moves), stride), len(run.moves)]:
+            reveal_up_to(count, step)
+            film.add_trail(trail := film.ground(is_known), replay[: step + 1])
+            outcome = f": {run.ending}, reward {number(run.reward)}" if step == len(run.moves) else ""
+            yield film.frame(trail, replay[step], step, f"Run {count:,}{outcome}")
 
 
 def _some(count: int, most: int) -> list[int]:
     return sorted(set(np.linspace(1, count, min(count, most)).round().astype(int).tolist()))
 
 
-def _gif(frames: list[Image.Image]) -> bytes:
-    durations = [int(np.clip(12_000 / len(frames), 60, 400))] * (len(frames) - 1) + [2_000]
-    frames[0].save(
+def _gif(images: Iterable[Image.Image]) -> bytes:
+    first, *rest = frames = list(images)
+    durations = [int(np.clip(12_000 / len(frames), 60, 400))] * len(rest) + [2_000]
+    first.save(
         stream := BytesIO(),
         "GIF",
         save_all=True,
-        append_images=frames[1:],
+        append_images=rest,
         duration=durations,
         loop=0,
         optimize=False,

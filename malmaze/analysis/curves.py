@@ -1,39 +1,35 @@
-"""Reward curves: of one training, and of several sources together."""
+"""The curves of several sources together."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle, product
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import StrMethodFormatter
 from msgspec.structs import replace
 
-from ..agent.settings import Settings
 from ..experiments.folders import Manifest, read_manifest
 from ..experiments.logs import Log
 from ..experiments.results import Training
-from ..experiments.sketch import Sketch
+from ..experiments.sketch import Subject
 from ..missions.errors import MalmazeError
-from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
-from .figures import SERIES, new_figure, short
-from .ranking import Band, Sweep
+from .exhibit import TrainingExhibit
+from .figures import SERIES, by_run, draw_optimum, new_figure, short
+from .labels import learner_label, level_label, told_apart
+from .progress import draw_worth
+from .ranking import Band, Row, Sweep
 from .sources import Source
-from .wording import RATES, SYMBOLS, chances, counted, number
+from .wording import counted, number
 
-ENDINGS = {
-    GOAL: ("reached a goal", "#2b8a3e", "o"),
-    HAZARD: ("died", "#d9480f", "X"),
-    ZOMBIE: ("caught", "#9c36b5", "s"),
-    CUT_OFF: ("cut off", "#868e96", "^"),
-}
-_SYMBOLS = dict(zip(RATES, SYMBOLS, strict=True))
-_SWEEP_CURVES, _MANY_RUNS, _MOST_POINTS = 5, 400, 20_000
+_SWEEP_CURVES, _MOST_POINTS, _LONG_AXIS = 5, 20_000, 1_000
+_DASHES = ("-", ":", "-.")
+T = TypeVar("T")
 
 
 class Curve(NamedTuple):
@@ -41,91 +37,98 @@ class Curve(NamedTuple):
     seeds_text: str
     band: Band
     seeds: int
-    last_run: int  # after which it is flat
+    last_run: int
+    is_drawn_on: bool  # past the run at which a seed stopped by itself
 
     @property
     def label(self) -> str:
         return f" {self.name} ({self.seeds_text})"  # a legend leaves out labels that begin with an underscore
 
 
-def reward_figure(training: Training) -> Figure:
-    figure = new_figure(8, 4.4)
-    axes, rewards = figure.add_subplot(), np.array(training.rewards)
-    runs, endings = np.arange(1, len(rewards) + 1), np.array([run.ending for run in training.history])
-    # A few runs that wait out their time would flatten all others, so they are drawn on the floor.
-    usual = np.quantile(rewards, 0.02, method="lower")
-    floor = usual - max(rewards.max() - usual, 1) / 2
-    has_outliers, rewards = rewards.min() < floor, np.maximum(rewards, floor)
-    is_long, stride = len(rewards) > _MANY_RUNS, 1 + len(rewards) // _MOST_POINTS
-    if not is_long:
-        axes.plot(runs, rewards, color="#adb5bd", linewidth=0.9)
-    for ending, (label, colour, marker) in ENDINGS.items():
-        if (chosen := np.flatnonzero(endings[::stride] == ending) * stride).size:
-            size, alpha = (6, 0.4) if len(chosen) > _MANY_RUNS else (18 if len(rewards) > 40 else 45, 1)
-            axes.scatter(
-                runs[chosen],
-                rewards[chosen],
-                size,
-                colour,
-                marker=marker,
-                label=label,
-                lw=0,
-                alpha=alpha,
-                zorder=3,
-            )
-    if is_long:
-        window, sums = len(rewards) // 50, np.cumsum(np.append(0, training.rewards))
-        means = (sums[window:] - sums[:-window]) / window
-        axes.plot(
-            runs[window - 1 :: stride],
-            means[::stride],
-            color="#111827",
-            label=f"mean of {window:,} runs",
-            zorder=4,
-        )
-    _finish(
-        axes,
-        f"{short(training.level)}: {short(training.agent)}, seed {training.seed}",
-        training.optimum,
-        f"optimum ({number(training.optimum or 0)})",
-    )
-    if has_outliers:
-        axes.set_ylim(bottom=floor - 0.02 * (rewards.max() - floor))
-        axes.set_xlabel(f"Run (rewards below {floor:,.0f} are drawn at that level)")
-    figure.legend(loc="outside lower center", ncols=6)
-    return figure
-
-
 def comparison_figure(sources: Sequence[Source]) -> Figure:
     """A panel for each level, with one colour for each learner throughout. Logs are drawn in every panel."""
     logs = [each for each in sources if isinstance(each, Log) and each.rewards]
-    by_level: dict[tuple[str, bytes], list[Training | Sweep]] = defaultdict(list)
-    for source in sources:
-        if not isinstance(source, Log):
-            by_level[_level_label(source.sketch), source.subject.source].append(source)
-    panels = [(name, group, _curves(group)) for (name, _), group in by_level.items()]
+    by_level = _by_level([each for each in sources if not isinstance(each, Log)], lambda each: each.subject)
+    panels = [(name, group, _curves(group)) for name, group in by_level]
     panels = panels or [("Logged rewards", [], [])]
     labels = [each.label for _, _, curves in panels for each in curves] + [
         f" {short(log.name)}" for log in logs
     ]
-    styles = dict(zip(dict.fromkeys(labels), cycle(product(("-", ":", "-."), SERIES))))
-    columns, rows = min(len(panels), 2), ceil(len(panels) / 2)
-    figure = new_figure(8 if columns == 1 else 11, 0.8 + 3.6 * rows + 0.1 * len(styles))
-    handles: dict[str, Artist] = {}
-    for index, (name, group, curves) in enumerate(panels, 1):
-        axes = figure.add_subplot(rows, columns, index)
+    styles = dict(zip(dict.fromkeys(labels), cycle(product(_DASHES, SERIES))))
+    figure, all_axes = _panels(len(panels), len(styles))
+    for axes, (name, group, curves) in zip(all_axes, panels, strict=True):
         _draw_panel(axes, curves, logs, styles)
-        optimum = None if not group else group[0].optimum
-        _finish(axes, name, optimum, f"optimum ({number(optimum or 0)})" if len(panels) == 1 else "optimum")
-        if axes.get_xlim()[1] > 1_000:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        handles |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
-    if any(each.seeds > 1 for _, _, curves in panels for each in curves):
-        lone = " and 95%" * all(len(curves) == 1 for _, _, curves in panels)
-        figure.suptitle(f"Medians over seeds, with bands for the central 50%{lone}")
-    figure.legend(handles.values(), handles, loc="outside lower center", ncols=2 * columns)
+        _finish(axes, name, "Cumulative reward of the run", group[0].optimum if group else None, len(panels))
+    _add_legend(figure)
+    if remarks := _remarks(sources, [curves for _, _, curves in panels]):
+        figure.suptitle("\n".join(remarks), size=10)
     return figure
+
+
+def worth_comparison_figure(exhibits: Sequence[TrainingExhibit]) -> Figure:
+    """What each training had learned after each run. The seeds of one learner share a colour."""
+    panels = _by_level(exhibits, lambda each: each.subject)
+    figure, all_axes = _panels(len(panels), 0)
+    styles, unused = dict[str, tuple[str, str]](), cycle(product(_DASHES, SERIES))
+    for axes, (name, group) in zip(all_axes, panels, strict=True):
+        for each in group:
+            label = f" {learner_label(each.sketch, each.training.settings)}: {each.worth.label}"
+            dashes, colour = styles[label] = styles.get(label) or next(unused)
+            draw_worth(axes, each.worth, colour, label, dashes)
+            axes.plot(each.worth.runs[-1], each.worth.values[-1], "o", color=colour, markersize=5)
+        axes.set_xlim(1, 1.02 * max(2, *(each.training.runs for each in group)))
+        _finish(axes, name, "Reward without exploration", group[0].training.optimum, len(panels))
+    _add_legend(figure)
+    figure.suptitle("What had been learned, from the first route to the last run", size=10)
+    return figure
+
+
+def _by_level(items: Sequence[T], subject_of: Callable[[T], Subject]) -> list[tuple[str, list[T]]]:
+    groups: dict[tuple[str, bytes], list[T]] = defaultdict(list)
+    for item in items:
+        subject = subject_of(item)
+        groups[level_label(subject.sketch), subject.source].append(item)
+    return list(zip(told_apart([name for name, _ in groups]), groups.values(), strict=True))
+
+
+def _panels(count: int, labels: int) -> tuple[Figure, list[Axes]]:
+    columns, rows = min(count, 2), ceil(count / 2)
+    figure = new_figure(8 if columns == 1 else 11, 1 + 3.6 * rows + 0.1 * labels)
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def _finish(axes: Axes, title: str, measure: str, optimum: float | None, panels: int) -> None:
+    draw_optimum(axes, optimum, f"optimum ({number(optimum or 0)})" if panels == 1 else "optimum")
+    by_run(axes, title, measure)
+    if axes.get_xlim()[1] > _LONG_AXIS:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+
+
+def _add_legend(figure: Figure) -> None:
+    handles: dict[str, Artist] = {}
+    for axes in figure.axes:
+        handles |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=2 * min(len(figure.axes), 2))
+
+
+def _remarks(sources: Sequence[Source], panels: list[list[Curve]]) -> list[str]:
+    """What the curves leave out, and what in them was never played."""
+    curves, remarks = [curve for panel in panels for curve in panel], []
+    for sweep in sources:
+        if isinstance(sweep, Sweep) and len(shown := _shown_rows(sweep)) < len(sweep.results):
+            is_top = shown[-1].rank == len(shown)
+            which = f"the best {len(shown)}" if is_top else f"{len(shown)}"
+            remarks.append(
+                f"Only {which} of {len(sweep.results):,} settings are shown"
+                + ("" if is_top else ": the best, with each learner's best among them")
+            )
+    if any(each.seeds > 1 for each in curves):
+        lone = " and 95%" if all(len(panel) == 1 for panel in panels) else ""
+        remarks.append(f"Medians over seeds, with bands for the central 50%{lone}")
+    if any(each.is_drawn_on for each in curves):
+        remarks.append("A learner that has stopped is drawn on at what its route is worth; | is its last run")
+    return list(dict.fromkeys(remarks))
 
 
 def _draw_panel(axes: Axes, curves: list[Curve], logs: list[Log], styles: dict[str, tuple[str, str]]) -> None:
@@ -133,6 +136,9 @@ def _draw_panel(axes: Axes, curves: list[Curve], logs: list[Log], styles: dict[s
         label, band = curve.label, curve.band
         dashes, colour = styles[label]
         axes.plot(band.runs, band.median, dashes, color=colour, linewidth=1.2, label=label)
+        if curve.is_drawn_on:
+            last = np.interp(curve.last_run, band.runs, band.median)
+            axes.scatter(curve.last_run, last, 200, colour, marker="|", linewidths=2, clip_on=False, zorder=4)
         if curve.seeds > 1:
             axes.fill_between(band.runs, band.lower, band.upper, color=colour, alpha=0.18, linewidth=0)
             if len(curves) == 1:
@@ -144,31 +150,30 @@ def _draw_panel(axes: Axes, curves: list[Curve], logs: list[Log], styles: dict[s
     axes.set_xlim(1, max([2, *(each.last_run for each in curves), *(len(each.rewards) for each in logs)]))
 
 
-def _finish(axes: Axes, title: str, optimum: float | None, label: str) -> None:
-    if optimum is not None:
-        axes.axhline(optimum, color="#111827", linestyle="--", linewidth=1, label=label)
-    axes.set(title=title, xlabel="Run", ylabel="Cumulative reward of the run")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    axes.grid(axis="y", alpha=0.25)
-
-
 def _curves(sources: Sequence[Training | Sweep]) -> list[Curve]:
     trainings = [each for each in sources if isinstance(each, Training)]
     longest = max((each.runs for each in trainings), default=0)
     curves = [curve for each in sources if isinstance(each, Sweep) for curve in _sweep_curves(each)]
     curves += [_group_curve(group, longest) for group in _seed_groups(trainings)]
-    return _told_apart(curves)
+    names = told_apart([each.name for each in curves], [counted(each.last_run, "run") for each in curves])
+    return [curve._replace(name=name) for curve, name in zip(curves, names, strict=True)]
 
 
-def _sweep_curves(sweep: Sweep) -> Iterator[Curve]:
+def _shown_rows(sweep: Sweep) -> list[Row]:
     best_of_agents = list({row.agent: row for row in reversed(sweep.results)}.values())
     others = [row for row in sweep.results if row not in best_of_agents]
     shown = [*best_of_agents, *others][: max(_SWEEP_CURVES, len(best_of_agents))]
-    for row in sorted(shown, key=lambda row: row.rank):
-        seeds, name = sweep.plan.curve_seeds, _learner_label(sweep.sketch, sweep.plan.settings[row.setting])
+    return sorted(shown, key=lambda row: row.rank)
+
+
+def _sweep_curves(sweep: Sweep) -> Iterator[Curve]:
+    for row in _shown_rows(sweep):
+        seeds, name = sweep.plan.curve_seeds, learner_label(sweep.sketch, sweep.plan.settings[row.setting])
         if band := sweep.bands[row.setting]:
             seeds = min(seeds, sweep.plan.seeds - row.failed)
-            yield Curve(name, counted(seeds, "seed"), band, seeds, row.most_runs)
+            has_stopped = row.most_runs != sweep.plan.settings[row.setting].runs
+            is_drawn_on = has_stopped and (seeds > 1 or row.most_runs < band.runs[-1])
+            yield Curve(name, counted(seeds, "seed"), band, seeds, row.most_runs, is_drawn_on)
 
 
 def _seed_groups(trainings: Sequence[Training]) -> list[list[Training]]:
@@ -209,36 +214,7 @@ def _group_curve(group: list[Training], longest: int) -> Curve:
     ]
     runs = np.arange(1, min(map(len, padded)) + 1)[:: 1 + max(map(len, padded)) // _MOST_POINTS]
     band = Band.of(runs, [np.array(rewards)[runs - 1] for rewards in padded])
-    name = _learner_label(first.sketch, first.settings) + (", live" if _origin(first)[0] else "")
+    name = learner_label(first.sketch, first.settings) + (", live" if _origin(first)[0] else "")
     seeds = counted(len(group), "training") if len(group) > 1 else f"seed {first.seed}"
-    return Curve(name, seeds, band, len(group), max(each.runs for each in group))
-
-
-def _told_apart(curves: list[Curve]) -> list[Curve]:
-    """Curves of one name get their lengths added if those differ, and numbers if that is not enough."""
-    lengths: dict[str, set[int]] = defaultdict(set)
-    for curve in curves:
-        lengths[curve.name].add(curve.last_run)
-    named, times = [], Counter[str]()
-    for curve in curves:
-        name = curve.name
-        if len(lengths[name]) > 1:
-            name += f", {counted(curve.last_run, 'run')}"
-        times[name] += 1
-        named.append(curve._replace(name=f"{name} #{times[name]}" if times[name] > 1 else name))
-    return named
-
-
-def _learner_label(maze: Sketch, settings: Settings) -> str:
-    usual, words = maze.defaults_for(settings.agent), [short(settings.agent)]
-    if settings.has_rates and any(getattr(settings, rate) != getattr(usual, rate) for rate in RATES):
-        words += [f"{_SYMBOLS[rate]} {getattr(settings, rate):g}" for rate in RATES]
-    if settings.epsilon_decay != usual.epsilon_decay:
-        words.append("constant ε")
-    if settings.sight:
-        words.append(f"sight {settings.sight}")
-    return ", ".join(words)
-
-
-def _level_label(maze: Sketch) -> str:
-    return ", ".join([short(maze.name), *chances(maze)])
+    lengths = [each.runs for each in group]
+    return Curve(name, seeds, band, len(group), max(lengths), is_drawn_on=min(lengths) < runs[-1])

@@ -1,15 +1,31 @@
-"""The look that all figures share."""
+"""The look that all figures share, and the files that they are saved as."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 SERIES = ("#2563eb", "#d9480f", "#2b8a3e", "#9c36b5", "#0c8599", "#a8780a", "#c2255c", "#495057")
+INK = "#111827"
 DPI = 130
 SOFTWARE = "malmaze"  # marks a picture as one that may be replaced
+# Without a date, the same figure gives the same file.
+FORMATS: dict[str, dict[str, str | None]] = {
+    "png": {"Software": SOFTWARE},
+    "svg": {"Creator": SOFTWARE, "Date": None},
+    "pdf": {"Creator": SOFTWARE, "CreationDate": None},
+}
+
+
+class NotebookFigure(Figure):
+    """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        return encoded(self)
 
 
 @contextmanager
@@ -21,20 +37,35 @@ def house_style() -> Iterator[None]:
         "axes.titlesize": 11,
         "legend.frameon": False,
         "legend.fontsize": 9,
+        "svg.hashsalt": SOFTWARE,
+        "svg.fonttype": "none",  # text that can be edited
+        "pdf.fonttype": 42,  # TrueType, which publishers ask for
     }
     with matplotlib.rc_context(settings):  # type: ignore[arg-type]
         yield
 
 
 def new_figure(width: float, height: float) -> Figure:
-    return Figure(figsize=(width, height), dpi=DPI, layout="constrained")
+    return NotebookFigure(figsize=(width, height), dpi=DPI, layout="constrained")
 
 
-def png(figure: Figure) -> bytes:
-    figure.savefig(
-        stream := BytesIO(), format="png", metadata={"Software": SOFTWARE}, pil_kwargs={"compress_level": 3}
-    )
+def encoded(figure: Figure, format: str = "png") -> bytes:
+    options = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {}
+    figure.savefig(stream := BytesIO(), format=format, metadata=FORMATS[format], **options)  # type: ignore[arg-type]
     return stream.getvalue()
+
+
+def by_run(axes: Axes, title: str, measure: str) -> None:
+    """Finish axes that have the runs along them."""
+    axes.set(title=title, xlabel="Run", ylabel=measure)
+    axes.xaxis.set_major_locator(MaxNLocator(nbins=8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.grid(axis="y", alpha=0.25)
+
+
+def draw_optimum(axes: Axes, optimum: float | None, label: str) -> None:
+    if optimum is not None:
+        axes.axhline(optimum, color=INK, linestyle="--", linewidth=1, label=label)
 
 
 def short(name: str) -> str:

@@ -14,6 +14,7 @@ from ..experiments.sketch import Sketch, Subject
 from ..experiments.sweeps.parts import Part, read_setting, require_graded_alike
 from ..experiments.sweeps.running import missing_parts
 from ..missions.errors import MalmazeError
+from ..missions.model.display import as_html
 from ..missions.model.maze import Maze
 from .intervals import FEWEST_SEEDS, median_interval, share_interval
 
@@ -118,6 +119,8 @@ class Sweep:
         """Under chance or without an optimum, one run says little."""
         return self.sketch.has_chance or self.plan.optimum is None
 
+    _repr_html_ = as_html
+
     def __repr__(self) -> str:
         return f"<Sweep of {len(self.results)} settings and {self.plan.seeds} seeds on {self.subject.name}>"
 
@@ -140,6 +143,8 @@ class Sweeps:
 
     def to_pandas(self) -> Any:
         return _data_frame(self.results)
+
+    _repr_html_ = as_html
 
     def __repr__(self) -> str:
         return f"<Sweep of {len(self.sweeps[0].results)} settings on {len(self.sweeps)} mazes>"

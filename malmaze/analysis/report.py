@@ -1,96 +1,142 @@
 """One HTML page that needs nothing else."""
 
-from base64 import b64encode
 from collections.abc import Sequence
-from io import BytesIO
-from math import ceil
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from PIL import Image
+from matplotlib.colors import to_hex
 
 from ..experiments.logs import Log
 from ..experiments.results import Training
-from ..missions.model.top_view import ZOMBIE_COLOUR
+from .board import Board
+from .exhibit import Exhibit, TrainingExhibit
 from .figures import house_style
-from .gallery import destination, overview, sweep_pictures, training_pictures
+from .gallery import destination, exhibits_of, overview, sweep_pictures, training_pictures
+from .labels import learner_label, level_label, told_apart
+from .page_data import Recording, q_values
+from .pages import embedded, rendered
 from .ranking import Sweep, Sweeps
-from .reproduction import command_for
+from .reproduction import command_for, unsaved_level
 from .saving import save_all, signed
 from .sources import Source, one_by_one
 from .summaries import maze_facts, training_facts
 from .sweep_summary import failure_lines, ranking_key, ranking_table, sweep_size
-from .wording import SYMBOLS, number
+from .value_maps import PALETTE, norm_of, state_values, value_pixels
+from .views import FRAME_SIZE, first_person_frames
+from .wording import RATES, SYMBOLS, counted, number
 
-_MOST_RUNS, _MOST_STEPS = 5_000, 1_000_000  # on one slider
+_BOARD_PIXELS = 1000
 
 
 def save_report(given: Sequence[Source | Sweeps], out: Path | None) -> Path:
     """`out` is the page's name if it ends in .html, and otherwise a folder for report.html."""
     sources = one_by_one(given)
-    templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
-    templates.filters["embedded"] = lambda content: "data:image/png;base64," + b64encode(content).decode()
+    exhibits, results = exhibits_of(sources), [each for each in sources if not isinstance(each, Log)]
+    names = dict.fromkeys(each.name if isinstance(each, Log) else each.sketch.name for each in sources)
+    trainings = iter(exhibits)
     with house_style():
-        curves = list(overview(sources))
-        sections = [_section(each) for each in sources if not isinstance(each, Log)]
-    title = ", ".join(
-        dict.fromkeys(each.name if isinstance(each, Log) else each.sketch.name for each in sources)
-    )
-    page = templates.get_template("report.html").render(title=title, curves=curves, sections=sections)
+        # A section is made when the template comes to it, so that only its own figures are in memory.
+        sections = (
+            _sweep_section(each) if isinstance(each, Sweep) else _training_section(next(trainings))
+            for each in results
+        )
+        page = rendered(
+            "report.html",
+            title=", ".join(names),
+            headings=_headings(results),
+            summary=list(map(_summary_row, results)),
+            curves=overview(sources, exhibits),
+            sections=sections,
+        )
     is_page = out is not None and out.suffix.lower() in (".html", ".htm")
-    path = destination(given, out.parent if out and is_page else out, "report") / (
-        out.name if out and is_page else "report.html"
-    )
+    folder = destination(given, out.parent if out and is_page else out, "report")
+    path = folder / (out.name if out and is_page else "report.html")
     save_all({path: signed(page.encode(errors="replace"))})
     return path
 
 
-def _section(source: Training | Sweep) -> dict[str, Any]:
-    maze, view = source.sketch, source.sketch.view
-    Image.fromarray(view.pixels(max(1, 600 // view.area.longer_side))).save(ground := BytesIO(), "PNG")
-    section: dict[str, Any] = {
-        "ground": ground.getvalue(),
-        "area": view.area,
-        "legend": {meaning: view.colours[tile] for tile, meaning in view.meanings.items()}
-        | ({"zombie": ZOMBIE_COLOUR} if maze.patrols and isinstance(source, Training) else {}),
-        "ranking": None,
-        "runs": None,
+def _headings(results: Sequence[Training | Sweep]) -> list[str]:
+    """Where one training of a learner needs its rates named, all of them have."""
+    settings = [each.settings for each in results if isinstance(each, Training)]
+    rates = {(each.agent, *(getattr(each, rate) for rate in RATES)) for each in settings}
+    agents = [agent for agent, *_ in rates]
+    names, sizes = [], []
+    for each in results:
+        if isinstance(each, Sweep):
+            names.append(f"Sweep on {level_label(each.sketch)}")
+            sizes.append(f"{counted(len(each.results), 'setting')}, {counted(each.plan.seeds, 'seed')}")
+        else:
+            learner = learner_label(each.sketch, each.settings, with_rates=agents.count(each.agent) > 1)
+            names.append(f"{learner} on {level_label(each.sketch)}, seed {each.seed}")
+            sizes.append(counted(each.runs, "run"))
+    return told_apart(names, sizes, [each.folder.absolute().name if each.folder else "" for each in results])
+
+
+def _summary_row(result: Training | Sweep) -> list[str]:
+    """The final reward, the optimum, the runs to it and the runs in all. For a sweep, of its best setting."""
+    if isinstance(result, Sweep):
+        best = result.results[0]
+        reward, needed, runs = best.final_reward, best.runs_to_optimum, best.most_runs
+    else:
+        reward, needed, runs = result.reward, result.first_optimal_run, result.runs
+    has_optimum = result.optimum is not None
+    no_reward = "-" if result.sketch.random_start else "none"
+    return [
+        no_reward if reward is None else number(reward),
+        "-" if result.optimum is None else number(result.optimum),
+        "-" if not has_optimum or result.sketch.has_chance else "never" if needed is None else number(needed),
+        f"{runs:,}",
+    ]
+
+
+def _training_section(exhibit: TrainingExhibit) -> dict[str, Any]:
+    training, recording = exhibit.training, Recording(exhibit)
+    runs = recording.data()
+    return {
+        "facts": training_facts(training) | maze_facts(exhibit.sketch),
+        "notes": training.notes,
+        "command": command_for(training.subject, [training.settings], training.folder),
+        "level": unsaved_level(training.subject, training.folder),
+        "map": _map(exhibit.board.showing(recording.places)),
+        "runs": runs,
+        "frames": {step: embedded(jpeg, "image/jpeg") for step, jpeg in first_person_frames(exhibit).items()},
+        "frame_size": FRAME_SIZE,
+        "lookup": _lookup(exhibit) if training.q_table else None,
+        # The player shows the route, and the look-up shows the values.
+        "pictures": [each for each in training_pictures(exhibit) if each.name not in ("route", "values")],
     }
-    if isinstance(source, Training):
-        return section | {
-            "heading": f"{source.agent} on {maze.name}, seed {source.seed}",
-            "facts": training_facts(source) | maze_facts(maze),
-            "notes": source.notes,
-            "command": command_for(source.subject, [source.settings], source.folder),
-            "runs": _runs(source),
-            "pictures": list(training_pictures(source, view)),
-        }
-    return section | {
-        "heading": f"Sweep on {maze.name}",
-        "facts": {"Size": sweep_size(source)} | maze_facts(maze),
-        "notes": [*failure_lines(source.results), *maze.notes],
+
+
+def _sweep_section(sweep: Sweep) -> dict[str, Any]:
+    return {
+        "facts": {"Size": sweep_size(sweep)} | maze_facts(sweep.sketch),
+        "notes": [*failure_lines(sweep.results), *sweep.sketch.notes],
         "command": command_for(
-            source.subject, source.plan.settings, source.folder, source.plan.seeds, source.time_limit
+            sweep.subject, sweep.plan.settings, sweep.folder, sweep.plan.seeds, sweep.time_limit
         ),
-        "ranking": ranking_table(source, SYMBOLS),
-        "key": ranking_key(source),
-        "pictures": list(sweep_pictures(source)),
+        "level": unsaved_level(sweep.subject, sweep.folder),
+        "map": _map(Exhibit(sweep.subject).board),
+        "ranking": ranking_table(sweep, SYMBOLS),
+        "key": ranking_key(sweep),
+        "pictures": sweep_pictures(sweep),
     }
 
 
-def _runs(training: Training) -> dict[str, Any]:
-    stride = ceil(max(training.runs / _MOST_RUNS, training.steps / _MOST_STEPS))
-    best = 1 + max(
-        range(training.runs),
-        key=lambda n: (training.history[n].ending == training.sketch.success, training.rewards[n]),
-    )
-    numbers = sorted({*range(1, training.runs, stride), training.runs, best})
-    shown = []
-    for count in numbers:
-        run = training.history[count - 1]
-        path = training.path_of(count)
-        points = " ".join(f"{x},{z}" for x, _, z in path)
-        zombies = [[x, z] for x, _, z in training.sketch.zombies_at(len(run.moves))[:50]]
-        shown.append([count, number(run.reward), run.ending, len(run.moves), points, zombies])
-    return {"total": training.runs, "shown": shown, "best": 1 + numbers.index(best)}
+def _map(board: Board) -> dict[str, Any]:
+    return {
+        "area": board.area,
+        "legend": board.legend,
+        "picture": board.picture(board.scale_for(_BOARD_PIXELS)),
+    }
+
+
+def _lookup(exhibit: TrainingExhibit) -> dict[str, Any]:
+    board, values = exhibit.board, state_values(exhibit)
+    scale, norm = board.scale_for(_BOARD_PIXELS), norm_of(list(values.values()))
+    return {
+        "map": {"area": board.area, "picture": board.picture(scale, value_pixels(board, values, scale))},
+        "range": [number(norm.vmin or 0), number(norm.vmax or 0)],
+        "colours": ", ".join(to_hex(PALETTE(share / 4)) for share in range(5)),
+        "first": next(iter(exhibit.training.q_table))[0],
+        "data": q_values(exhibit),
+    }

@@ -7,7 +7,7 @@ from ..agent.catalogue import entry_of
 from ..agent.settings import Settings, Value
 from ..experiments.folders import level_copy_name
 from ..experiments.sketch import Subject
-from ..missions.formats.loading import TEXT
+from ..missions.formats.loading import BUILT_INS
 from .wording import RATES, shell
 
 
@@ -19,7 +19,7 @@ def command_for(
     time_limit: float | None = None,
 ) -> str:
     maze, first = subject.sketch, settings[0]
-    level = folder / level_copy_name(subject.source, maze.file) if folder and maze.file == TEXT else maze.file
+    level = _level(subject, folder)
     words: list[object] = ["malmaze", "solve" if seeds is None else "sweep", level]
     words += ["--agent", ",".join(dict.fromkeys(each.agent for each in settings))]
     relevant = [each for each in settings if each.has_rates] or [first]
@@ -52,3 +52,23 @@ def command_for(
     words += ["--time-limit", time_limit] if time_limit else []
     words += ["--slip", maze.slip, "--mistime", maze.mistime] if maze.chance_was_changed else []
     return shell(*words)
+
+
+def unsaved_level(subject: Subject, folder: Path | None) -> tuple[str, bytes] | None:
+    """The name and content of the file that the command needs, if no folder holds it."""
+    if folder or _is_built_in(subject) or not subject.source:
+        return None
+    return _level(subject, folder), subject.source
+
+
+def _level(subject: Subject, folder: Path | None) -> str:
+    """The saved copy, since the user's own file may be edited, moved or gone. It works from any folder."""
+    if _is_built_in(subject) or not (folder or subject.source):
+        return subject.sketch.file
+    copy = level_copy_name(subject.source, subject.sketch.file)
+    return str(folder.absolute() / copy) if folder else copy
+
+
+def _is_built_in(subject: Subject) -> bool:
+    built_in = BUILT_INS.get(subject.sketch.file)
+    return built_in is not None and built_in.read_bytes().split() == subject.source.split()

@@ -22,7 +22,7 @@ _UNSIGNED_START = re.compile(
 
 
 def signed(page: bytes) -> bytes:
-    """With a checksum at its end, so that a page that someone has added to is theirs."""
+    """With a checksum at its end, so that a page or an SVG that someone has added to is theirs."""
     return page + b"\n<!-- malmaze %s -->\n" % _checksum(page)
 
 
@@ -43,7 +43,15 @@ def _is_replaceable(path: Path) -> bool:
         return False
     if not path.stat().st_size:  # such as a temporary file that was made for the purpose
         return True
-    return _is_our_picture(path) if path.suffix in (".png", ".gif") else _is_our_page(path.read_bytes())
+    if path.suffix in (".png", ".gif"):
+        return _is_our_picture(path)
+    return _is_our_pdf(path.read_bytes()) if path.suffix == ".pdf" else _is_our_page(path.read_bytes())
+
+
+def _is_our_pdf(content: bytes) -> bool:
+    """A program that adds notes to a PDF appends them after its first end, or writes it anew."""
+    is_ours = b"/Creator (%s)" % SOFTWARE.encode() in content and b"/Producer (Matplotlib" in content
+    return is_ours and content.count(b"%%EOF") == 1
 
 
 def _is_our_page(page: bytes) -> bool:

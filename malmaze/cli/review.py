@@ -21,9 +21,10 @@ def plot(
         Path | None, typer.Option(metavar="DIR", help=f"Where the pictures go. {_DEFAULT}")
     ] = None,
     column: Column = None,
+    format: Annotated[str, typer.Option(metavar="png|svg|pdf", help="Animations are always GIFs.")] = "png",
 ) -> None:
     """Draw a training or a sweep, or overlay the reward curves of several."""
-    print(*api.plot(*sources, out=out, column=column), sep="\n")
+    print(*api.plot(*sources, out=out, column=column, format=format), sep="\n")
 
 
 def report(

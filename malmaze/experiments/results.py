@@ -12,6 +12,7 @@ from ..agent.loop import Learner, Run
 from ..agent.q_learning import QTable
 from ..agent.settings import Settings
 from ..missions.errors import MalmazeError
+from ..missions.model.display import as_html
 from ..missions.model.exact_solver import Solution
 from ..missions.model.maze import Maze
 from ..missions.world.area import Position
@@ -79,6 +80,8 @@ class Training(Result, kw_only=True):
     @property
     def result(self) -> Result:
         return Result(**{name: getattr(self, name) for name in Result.__struct_fields__})
+
+    _repr_html_ = as_html
 
     def __repr__(self) -> str:
         return f"<Training of {self.agent} on {self.level}: reward {self.reward} after {self.runs} runs>"

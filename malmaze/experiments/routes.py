@@ -3,6 +3,7 @@
 import msgspec
 
 from ..agent.evaluation import exact_route
+from ..missions.model.display import as_html
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
 from ..missions.world.area import Position
@@ -17,6 +18,8 @@ class BestRoute(msgspec.Struct, kw_only=True):
     optimum: float | None  # None if the route is only the best that was found
     notes: list[str]
     subject: Subject
+
+    _repr_html_ = as_html
 
     def __repr__(self) -> str:
         return f"<Route on {self.level}: reward {self.reward} in {len(self.actions)} steps>"

@@ -1,0 +1,43 @@
+"""Names for legends and headings, which say what sets one result apart from another."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ..agent.settings import Settings
+from ..experiments.sketch import Sketch
+from .figures import short
+from .wording import RATES, SYMBOLS, chances
+
+
+def learner_label(maze: Sketch, settings: Settings, with_rates: bool = False) -> str:
+    """The rates are named if any is not the usual one."""
+    usual, words = maze.defaults_for(settings.agent), [short(settings.agent)]
+    with_rates |= any(getattr(settings, rate) != getattr(usual, rate) for rate in RATES)
+    if settings.has_rates and with_rates:
+        words += [
+            f"{symbol} {getattr(settings, rate):g}" for rate, symbol in zip(RATES, SYMBOLS, strict=True)
+        ]
+    if settings.epsilon_decay != usual.epsilon_decay:
+        words.append("constant ε")
+    if settings.sight:
+        words.append(f"sight {settings.sight}")
+    return ", ".join(words)
+
+
+def level_label(maze: Sketch) -> str:
+    return ", ".join([short(maze.name), *chances(maze)])
+
+
+def told_apart(names: Sequence[str], *details: Sequence[str]) -> list[str]:
+    """Equal names get each detail in which they differ, and numbers if that is not enough."""
+    for detail in details:
+        versions = Counter(name for name, _ in set(zip(names, detail, strict=True)))
+        names = [
+            f"{name}, {each}" if versions[name] > 1 and each else name
+            for name, each in zip(names, detail, strict=True)
+        ]
+    numbered, times = [], Counter[str]()
+    for name in names:
+        times[name] += 1
+        numbered.append(f"{name} #{times[name]}" if times[name] > 1 else name)
+    return numbered

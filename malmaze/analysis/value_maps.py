@@ -1,0 +1,200 @@
+"""What a Q-table holds, on the map: its greedy policy, the states' values, and each action's."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+
+from ..experiments.discovery import situation_parts
+from ..experiments.results import Training, mean_by_place
+from ..missions.model.actions import DIRECTIONS, MOTION_BY_NAME, MOTIONS
+from ..missions.model.top_view import place_of
+from ..missions.world.area import Place
+from .board import Board
+from .exhibit import TrainingExhibit
+from .figures import short
+from .maps import MAP_PIXELS, draw_lines, legend_of, map_figure, show_board
+from .strokes import STYLES, Line, arrow_for
+
+# The largest maps with room for four numbers a cell, for one, and for an arrow in every cell.
+_FOUR_NUMBERS_SIDE, _ONE_NUMBER_SIDE, _ARROWS_SIDE = 14, 24, 60
+PALETTE = colormaps["viridis"]
+_SQUARE_FROM = 20  # pixels a cell, from which on there is room for a seam around each value
+
+
+class Choice(NamedTuple):
+    value: float
+    action: str
+    heading: str | None
+
+
+def heading_in(training: Training, scene: int) -> str | None:
+    return situation_parts(scene // (training.sketch.max_steps + 1))[0] if training.sketch.heading else None
+
+
+def greedy_choices(training: Training) -> dict[Place, list[Choice]]:
+    """The best action in each of a column's states. A goal's own values are never used."""
+    names, goals = (
+        training.sketch.action_names,
+        set(training.sketch.goals if training.sketch.random_start else ()),
+    )
+    choices: dict[Place, list[Choice]] = defaultdict(list)
+    for (position, scene), row in training.q_table.items():
+        best = max((value for value in row if not isnan(value)), default=None)
+        if best is not None and place_of(position) not in goals:
+            choices[place_of(position)].append(
+                Choice(best, names[row.index(best)], heading_in(training, scene))
+            )
+    return choices
+
+
+def state_values(exhibit: TrainingExhibit) -> dict[Place, float]:
+    choices = greedy_choices(exhibit.training)
+    return {place: sum(each.value for each in row) / len(row) for place, row in choices.items()}
+
+
+def policy_figure(exhibit: TrainingExhibit) -> Figure:
+    """Where a cell has several states, the arrow is what it does in most, or facing its best way."""
+    board, choices = exhibit.board, greedy_choices(exhibit.training)
+    spacing = -(-board.area.longer_side // _ARROWS_SIDE)
+    lines: dict[str, list[Line]] = defaultdict(list)
+    for (x, z), row in choices.items():
+        if x % spacing == z % spacing == 0:
+            heading = max(row, key=lambda choice: choice.value).heading
+            actions = [choice.action for choice in row if choice.heading == heading]
+            arrow = arrow_for(max(dict.fromkeys(actions), key=actions.count), heading)
+            lines[arrow.style] += [
+                tuple((x + spacing * dx, z + spacing * dz) for dx, dz in line) for line in arrow.lines
+            ]
+    figure, (axes,) = map_figure(board)
+    show_board(axes, board)
+    arrows = draw_lines(
+        axes, board, {style: lines[style] for style in STYLES if style in lines}, thinness=1.2
+    )
+    title = f"{short(exhibit.sketch.name)}: greedy policy"
+    if exhibit.sketch.heading:
+        title += ", facing each cell's best way"
+    elif any(len(row) > 1 for row in choices.values()):
+        title += ", in most of each cell's states"
+    axes.set_title(title + (f" (one cell in {spacing} each way)" if spacing > 1 else ""))
+    figure.legend(handles=legend_of(board) + arrows, loc="outside lower center", ncols=4, columnspacing=1.2)
+    return figure
+
+
+def value_figure(exhibit: TrainingExhibit) -> Figure:
+    board, values = exhibit.board, state_values(exhibit)
+    figure, (axes,) = map_figure(board)
+    norm = norm_of(list(values.values()))
+    show_board(axes, board, value_pixels(board, values, board.scale_for(MAP_PIXELS)))
+    if (side := board.area.longer_side) <= _ONE_NUMBER_SIDE:
+        _label(axes, board, values, norm, (0, 0), min(11, 130 / side))
+    figure.colorbar(ScalarMappable(norm, PALETTE), ax=axes, shrink=0.7, label="Value of the best action")
+    axes.set_title(f"{short(exhibit.sketch.name)}: state values{_averaged(exhibit.training)}")
+    figure.legend(handles=legend_of(board), loc="outside lower center", ncols=5, columnspacing=1.2)
+    return figure
+
+
+def q_figure(exhibit: TrainingExhibit) -> Figure:
+    """A panel for each kind of action. An action with a direction has a bar on that side of its cell."""
+    training, board = exhibit.training, exhibit.board
+    table, panels = mean_by_place(training.q_table), defaultdict[str, list[int]](list)
+    motions = [MOTIONS[MOTION_BY_NAME[name]] for name in exhibit.sketch.action_names]
+    for index, motion in enumerate(motions):
+        panels[motion.kind if motion.direction in DIRECTIONS else motion.name].append(index)
+    is_numbered = board.area.longer_side <= _FOUR_NUMBERS_SIDE
+    figure, all_axes = map_figure(board, len(panels), inches_a_cell=0.72 if is_numbered else 0.3)
+    norm, scale = (
+        norm_of([value for row in table.values() for value in row]),
+        max(board.scale_for(MAP_PIXELS), 3),
+    )
+    for axes, (title, actions) in zip(all_axes, panels.items(), strict=True):
+        image = board.pixels(scale)
+        for action in actions:
+            dx, dz = motions[action].dx, motions[action].dz
+            values = {place: row[action] for place, row in table.items()}
+            _paint(image, board, values, norm, _part_of_cell(scale, dx, dz))
+            if is_numbered:
+                _label(axes, board, values, norm, (0.29 * dx, 0.33 * dz), 7)
+        show_board(axes, board, image)
+        axes.set_title(title)
+    figure.colorbar(ScalarMappable(norm, PALETTE), ax=all_axes, shrink=0.7, label="Q-value")
+    figure.suptitle(f"{short(training.level)}: Q-table of {short(training.agent)}{_averaged(training)}")
+    return figure
+
+
+def value_pixels(board: Board, values: Mapping[Place, float], scale: int) -> np.ndarray:
+    """Cells without a value, such as walls, stay as they are."""
+    _paint(
+        image := board.pixels(scale),
+        board,
+        values,
+        norm_of(list(values.values())),
+        _part_of_cell(scale, 0, 0),
+    )
+    return image
+
+
+def norm_of(values: list[float]) -> Normalize:
+    known = [value for value in values if np.isfinite(value)] or [0.0]
+    low = float(np.quantile(known, 0.01, method="lower"))  # a few dead ends would take up the whole scale
+    return Normalize(low, max(known) if max(known) > low else low + 1)
+
+
+def _part_of_cell(scale: int, dx: int, dz: int) -> np.ndarray:
+    """The pixels of one arm of a cross, or without a direction those of the whole cell."""
+    east, south = np.meshgrid(*[(np.arange(scale) + 0.5) / scale - 0.5] * 2)
+    inside: np.ndarray = np.maximum(abs(east), abs(south)) < (0.47 if scale >= _SQUARE_FROM else 1)
+    if dx or dz:
+        along, across = dx * east + dz * south, abs(dz * east + dx * south)
+        inside &= (along > 0.08) & (across < 0.17) if dx else (along > 0.19) & (across < 0.3)
+    return inside
+
+
+def _averaged(training: Training) -> str:
+    has_several = len({place_of(position) for position, _ in training.q_table}) < len(training.q_table)
+    return ", averaged over each cell's states" if has_several else ""
+
+
+def _paint(
+    image: np.ndarray, board: Board, values: Mapping[Place, float], norm: Normalize, inside: np.ndarray
+) -> None:
+    area, scale = board.area, len(inside)
+    grid = np.full((area.depth, area.width), np.nan)
+    for (x, z), value in values.items():
+        if area.holds(x, z):
+            grid[z - area.z1, x - area.x1] = value
+    colours = PALETTE(norm(np.nan_to_num(grid)), bytes=True)[:, None, :, None, :3]
+    where = np.isfinite(grid)[:, None, :, None, None] & inside[None, :, None, :, None]
+    np.copyto(image.reshape(area.depth, scale, area.width, scale, 3), colours, where=where)
+
+
+def _label(
+    axes: Axes,
+    board: Board,
+    values: Mapping[Place, float],
+    norm: Normalize,
+    offset: tuple[float, float],
+    size: float,
+) -> None:
+    span = max(abs(norm.vmin or 0), abs(norm.vmax or 0))
+    for (x, z), value in values.items():
+        if board.area.holds(x, z) and np.isfinite(value):
+            digits = 0 if abs(value) >= 10 or value == round(value) else 1 if span >= 10 else 2
+            text, ink = f"{round(value, digits) + 0.0:.{digits}f}", "white" if norm(value) < 0.55 else "black"
+            axes.text(
+                x + offset[0],
+                z + offset[1],
+                text,
+                ha="center",
+                va="center",
+                color=ink,
+                size=size,
+                in_layout=False,
+            )
