@@ -21,7 +21,7 @@ from ..experiments.sketch import Subject
 from ..missions.errors import MalmazeError
 from .exhibit import TrainingExhibit
 from .figures import SERIES, by_run, draw_optimum, new_figure, short
-from .labels import learner_label, level_label, told_apart
+from .labels import changes_label, learner_label, level_label, told_apart
 from .progress import draw_worth
 from .ranking import Band, Row, Sweep
 from .sources import Source
@@ -84,11 +84,12 @@ def worth_comparison_figure(exhibits: Sequence[TrainingExhibit]) -> Figure:
 
 
 def _by_level(items: Sequence[T], subject_of: Callable[[T], Subject]) -> list[tuple[str, list[T]]]:
-    groups: dict[tuple[str, bytes], list[T]] = defaultdict(list)
+    groups: dict[tuple[str, str, bytes], list[T]] = defaultdict(list)
     for item in items:
         subject = subject_of(item)
-        groups[level_label(subject.sketch), subject.source].append(item)
-    return list(zip(told_apart([name for name, _ in groups]), groups.values(), strict=True))
+        groups[level_label(subject.sketch), changes_label(subject.sketch), subject.source].append(item)
+    names = told_apart([name for name, _, _ in groups], [short(changes) for _, changes, _ in groups])
+    return list(zip(names, groups.values(), strict=True))
 
 
 def _panels(count: int, labels: int) -> tuple[Figure, list[Axes]]:

@@ -1,4 +1,4 @@
-"""One thing to be drawn, with what its pictures share. Each part is worked out once, and only if asked for."""
+"""One thing to be drawn, with what its pictures share. Each part is worked out once, if it is asked for."""
 
 from functools import cached_property
 
@@ -47,13 +47,13 @@ class Exhibit:
     def heights(self) -> range:
         """Of the blocks that are drawn."""
         assert self.maze
-        return visible_heights(self.maze.world.voxels, self.path)
+        return visible_heights(self.maze.true_voxels, self.path)
 
     @cached_property
     def board(self) -> Board:
         maze, relief = self.maze, None
-        if maze and maze.world.scenery.ground:
-            relief = relief_of(maze.world.voxels, self.sketch.area, self.heights)
+        if maze and maze.world.section:
+            relief = relief_of(maze.true_voxels, self.sketch.area, self.heights)
         return board_of(self.sketch, relief).showing(place_of(moment.position) for moment in self.route)
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from math import ceil
+from textwrap import fill
 
 import numpy as np
 from matplotlib import colormaps
@@ -11,7 +12,7 @@ from matplotlib.figure import Figure
 
 from .figures import new_figure, short
 from .ranking import Row, Sweep
-from .wording import RATES
+from .wording import RATES, setting_words
 
 _MOST_PANELS, _MOST_LABELS = 24, 12
 
@@ -26,7 +27,8 @@ def heat_maps(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
     has_sights = len({row.sight for row in rows}) > 1
 
     def learner(row: Row) -> str:
-        return f"{row.agent}, sight {row.sight}" if has_sights else row.agent
+        sight = [f"sight {row.sight}"] if has_sights else []
+        return ", ".join([short(row.agent), *sight, *map(short, setting_words(row.settings))])
 
     best_first = list(dict.fromkeys((learner(row), getattr(row, third)) for row in rows))
     panels = sorted(best_first[:_MOST_PANELS])
@@ -53,7 +55,7 @@ def heat_maps(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
         for index, ((agent, rate), grid) in enumerate(zip(panels, grids, strict=True)):
             axes = figure.add_subplot(ceil(len(panels) / columns), columns, index + 1)
             image = axes.imshow(grid, cmap=palette, norm=scale, aspect="auto", origin="lower")
-            axes.set(title=f"{short(agent)}, {third} {rate:g}", xlabel=across, ylabel=down)
+            axes.set(title=fill(f"{agent}, {third} {rate:g}", 34), xlabel=across, ylabel=down)
             for axis, ticks in ((axes.xaxis, values[across]), (axes.yaxis, values[down])):
                 stride = ceil(len(ticks) / 7)
                 axis.set_ticks(range(0, len(ticks), stride), [f"{tick:.3g}" for tick in ticks[::stride]])

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..agent.settings import Settings
 from ..experiments.sketch import Sketch
+from ..missions.formats.changes import flags_of
 from .figures import short
-from .wording import RATES, SYMBOLS, chances
+from .wording import RATES, SYMBOLS, chances, setting_words
 
 
 def learner_label(maze: Sketch, settings: Settings, with_rates: bool = False) -> str:
@@ -17,8 +19,11 @@ def learner_label(maze: Sketch, settings: Settings, with_rates: bool = False) ->
         words += [
             f"{symbol} {getattr(settings, rate):g}" for rate, symbol in zip(RATES, SYMBOLS, strict=True)
         ]
-    if settings.epsilon_decay != usual.epsilon_decay:
+    if settings.epsilon_decay == 1 != usual.epsilon_decay:
         words.append("constant ε")
+    words += map(short, setting_words(dict(settings.extra)))
+    if settings.start_from:
+        words.append(f"from {short(Path(settings.start_from).name)}")
     if settings.sight:
         words.append(f"sight {settings.sight}")
     return ", ".join(words)
@@ -26,6 +31,10 @@ def learner_label(maze: Sketch, settings: Settings, with_rates: bool = False) ->
 
 def level_label(maze: Sketch) -> str:
     return ", ".join([short(maze.name), *chances(maze)])
+
+
+def changes_label(maze: Sketch) -> str:
+    return " ".join(flags_of(maze.changes))
 
 
 def told_apart(names: Sequence[str], *details: Sequence[str]) -> list[str]:

@@ -46,7 +46,7 @@ def replay_of_run(training: Training, number: int) -> Replay:
 
 
 def replay_of_route(sketch: Sketch, maze: Maze | None, actions: list[str], path: list[Position]) -> Replay:
-    """A folder keeps no rewards for its route's steps. The maze tells them, if it still leads the same way."""
+    """A folder keeps no rewards for its route's steps. The maze tells them, if it leads the same way."""
     if not path:
         return []
     replay = [Moment(path[0], sketch.heading)]

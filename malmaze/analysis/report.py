@@ -12,7 +12,7 @@ from .board import Board
 from .exhibit import Exhibit, TrainingExhibit
 from .figures import house_style
 from .gallery import destination, exhibits_of, overview, sweep_pictures, training_pictures
-from .labels import learner_label, level_label, told_apart
+from .labels import changes_label, learner_label, level_label, told_apart
 from .page_data import Recording, q_values
 from .pages import embedded, rendered
 from .ranking import Sweep, Sweeps
@@ -69,7 +69,8 @@ def _headings(results: Sequence[Training | Sweep]) -> list[str]:
             learner = learner_label(each.sketch, each.settings, with_rates=agents.count(each.agent) > 1)
             names.append(f"{learner} on {level_label(each.sketch)}, seed {each.seed}")
             sizes.append(counted(each.runs, "run"))
-    return told_apart(names, sizes, [each.folder.absolute().name if each.folder else "" for each in results])
+    folders = [each.folder.absolute().name if each.folder else "" for each in results]
+    return told_apart(names, [changes_label(each.sketch) for each in results], sizes, folders)
 
 
 def _summary_row(result: Training | Sweep) -> list[str]:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..agent.catalogue import entry_of
 from ..agent.settings import Settings, Value
-from ..experiments.folders import level_copy_name
+from ..experiments.folders import SECTION, level_copy_name
 from ..experiments.sketch import Subject
+from ..missions.formats.changes import flags_of
 from ..missions.formats.loading import BUILT_INS
 from .wording import RATES, shell
 
@@ -51,7 +54,10 @@ def command_for(
     words += ["--seeds", seeds] if seeds else []
     words += ["--time-limit", time_limit] if time_limit else []
     words += ["--slip", maze.slip, "--mistime", maze.mistime] if maze.chance_was_changed else []
-    return shell(*words)
+    changes = maze.changes
+    if folder and (folder / SECTION).exists():  # the world may be gone, or built on since
+        changes = replace(changes, world=str(folder.absolute() / SECTION) if subject.source else None)
+    return shell(*words, *flags_of(changes))
 
 
 def unsaved_level(subject: Subject, folder: Path | None) -> tuple[str, bytes] | None:

@@ -74,7 +74,7 @@ def view_figure(exhibit: Exhibit) -> Figure:
     area, path = exhibit.sketch.area, exhibit.path
     if exhibit.route:
         area = area.clipped(Area.around(list(map(place_of, path))).grown(_MARGIN))
-    model = _Model(exhibit.maze.world.voxels, area, exhibit.heights)
+    model = _Model(exhibit.maze.true_voxels, area, exhibit.heights)
     picture = model.picture()
     is_drawn = np.isfinite(picture.depths)
     figure = new_figure(9, 6.6)
@@ -124,7 +124,7 @@ def first_person_frames(exhibit: Exhibit) -> dict[int, bytes]:
         zombies = [
             figures.Figure("Zombie", x + 0.5, y, z + 0.5) for x, y, z in exhibit.sketch.zombies_at(step)
         ]
-        pixels = view.draw(exhibit.maze.world.voxels, pose, *FRAME_SIZE, figures=zombies)
+        pixels = view.draw(exhibit.maze.true_voxels, pose, *FRAME_SIZE, figures=zombies)
         Image.fromarray(pixels).save(stream := BytesIO(), "JPEG", quality=70)
         frames[step] = stream.getvalue()
     return frames

@@ -3,7 +3,7 @@
 The rewards of the runs say little of that: an explorer dies in nearly every run, on purpose. Nothing is
 recorded during training, which stays as fast as it is, and no learner is asked anything that could change it.
 
-A built-in tabular learner is trained again in the compiled loop, and its greedy policy is graded along the way.
+A built-in tabular learner is trained again in the compiled loop, and its greedy policy is graded on the way.
 For any other, the measure is the best route that uses only moves which it had tried by then. That never gets
 worse, so a bisection finds the runs at which it rose. Without a map there is only the best run so far.
 """
@@ -17,8 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..agent.flat_maze import can_compile
-from ..agent.settings import TABULAR
+from ..agent.flat_maze import is_compiled
 from ..experiments.results import Training
 from ..missions.errors import MalmazeError
 from ..missions.model.actions import MOTION_BY_LETTER
@@ -63,7 +62,7 @@ def worth_of(training: Training, maze: Maze | None) -> Worth:
 
 def _of_greedy_policy(training: Training, maze: Maze) -> Worth | None:
     """None if the runs do not come out the same again, as those of a live training need not."""
-    if training.settings.agent not in TABULAR or not can_compile(maze):
+    if not is_compiled(maze, training.settings):
         return None
     from ..agent.compiled import grade_along  # numba takes a while to import
 
@@ -91,7 +90,7 @@ def _of_known_route(training: Training, maze: Maze) -> Worth | None:
 
 
 def _first_tried(training: Training, maze: Maze) -> np.ndarray | None:
-    """The run that first tried each motion in each cell. None if the runs go otherwise under today's rules."""
+    """The run that first tried each motion in each cell. None if today's rules lead the runs elsewhere."""
     following, starts = maze.transitions.next_cells, {start: cell for cell, start in enumerate(maze.starts)}
     first_runs: dict[tuple[int, str], int] = {}
     seen = set()
