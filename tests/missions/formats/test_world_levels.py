@@ -193,7 +193,7 @@ def test_a_folder_outlives_its_world(is_mission):
         == whole.optimum
     )
     Path("run/level.blocks").write_bytes(b"other")
-    with pytest.raises(MalmazeError, match="level.blocks: damaged"):
+    with pytest.raises(MalmazeError, match=r"level\.blocks: damaged"):
         malmaze.read_folder("run")
 
 
@@ -215,7 +215,7 @@ def test_an_export_fits_the_schema(schema):
 def test_a_mission_that_is_too_long_for_malmo_is_refused(monkeypatch):
     maze = malmaze.load(world("S_gwTMG"))
     monkeypatch.setattr(limits, "MISSION_CHARACTERS", len(malmaze.export(maze)) - 1)
-    with pytest.raises(MalmazeError, match="characters.*smaller --area"):
+    with pytest.raises(MalmazeError, match=r"characters.*smaller --area"):
         malmaze.export(maze)
 
 
