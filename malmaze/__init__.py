@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .missions.errors import MalmazeError
+from .registration import register_with_gymnasium
 
 if TYPE_CHECKING:
     from .api import (
@@ -36,6 +37,8 @@ __all__ = [
     "solve",
     "sweep",
 ]
+
+register_with_gymnasium()
 
 
 def __getattr__(name: str) -> object:

@@ -1,29 +1,28 @@
 """A maze as a Gymnasium environment."""
 
-import operator
+from functools import cached_property
 from typing import Any
 
-import gymnasium
 import numpy as np
+from gymnasium.spaces import Discrete
 
-from ..missions.errors import MalmazeError
+from ..missions.formats.changes import changes_from
 from ..missions.formats.loading import Level, load
 from ..missions.model.movement import CUT_OFF
 from ..missions.model.simulator import Simulator
-from ..missions.model.step import count_histories, history_number
-from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, actor_marks, rgb, top_view
-from ..missions.model.transitions import ENDED
+from ..missions.model.step import history_number
+from ..missions.model.top_view import top_view
+from .action_sets import own_actions, shared_actions
+from .base import Info, SeededEnv, Step, check_choice, check_options, checked_action
+from .live_runs import LiveRuns
+from .states import States, Transition
+from .views import RENDER_FPS, RENDER_MODES, STATE, Observations, look_from, render_map
 
-_UNKNOWN_SEED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned
 
+class MazeEnv(SeededEnv):
+    """`changes` are the further keywords of `malmaze.load`."""
 
-class MazeEnv(gymnasium.Env[int, int]):
-    """An observation is `(history * period + phase) * len(positions) + cell`.
-
-    The phase is that of the zombies' cycle. The history numbers life and prizes, and is 0 in a maze without.
-    """
-
-    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 5}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(
         self,
@@ -31,91 +30,94 @@ class MazeEnv(gymnasium.Env[int, int]):
         slip: float | None = None,
         mistime: float | None = None,
         render_mode: str | None = None,
+        *,
+        observation: str = STATE,
+        sight: int | None = None,
+        width: int | None = None,
+        height: int | None = None,
+        live: str | None = None,
+        **changes: Any,
     ):
-        self.maze, self.render_mode = load(level, slip, mistime), render_mode
-        self._simulator = Simulator(self.maze)
-        table, tables = self.maze.transitions, self._simulator.tables
-        self.positions = list(table.positions)
-        self._numbers = {position: number for number, position in enumerate(self.positions)}
-        for cell, motion in np.argwhere(table.next_cells == ENDED).tolist():
-            position = table.outcome(cell, motion).position
-            if self._numbers.setdefault(position, len(self.positions)) == len(self.positions):
-                self.positions.append(position)
-        self.action_names = self.maze.action_names
-        self._cells, self._actions = len(self.positions), len(self.action_names)
-        self._period = self.maze.patrols.period
-        self._states_a_history = self._cells * self._period
-        self._has_history = tables.has_history
-        states = self._states_a_history * count_histories(tables)
-        if states > np.iinfo(np.int64).max:
-            raise MalmazeError(
-                f"{self.maze.file}: its {len(self.maze.rules.prizes):,} prizes make more states than "
-                "one integer can number; use fewer rewards that are paid once"
-            )
-        self.observation_space = gymnasium.spaces.Discrete(states)  # type: ignore[assignment]
-        self.action_space = gymnasium.spaces.Discrete(self._actions)  # type: ignore[assignment]
+        check_choice("render_mode", render_mode, (None, *RENDER_MODES))
+        look = look_from(observation, sight, width, height)
+        self.maze, self.render_mode = load(level, slip, mistime, changes_from(**changes)), render_mode
+        maze, self.actions = (self.maze, own_actions(self.maze)) if look.kind == STATE else shared_actions(self.maze)
+        self.states = states = States(maze)
+        self.positions, self.action_names = states.positions, self.actions.names
+        self.observations = None if look.kind == STATE else Observations(states, look)
+        self.observation_space = Discrete(states.count) if look.kind == STATE else look.space()
+        self.action_space = Discrete(len(self.action_names))
+        self._simulator = Simulator(maze)
         self._simulator.ending = CUT_OFF  # so that a step before the first reset is refused
-        self._is_seeded = False
-        self._view = top_view(self.maze) if render_mode else None
+        self._live = LiveRuns(live) if live else None
+        self._top_view = top_view(self.maze) if render_mode else None
+        self._action_count = len(self.action_names)
+        # Most steps are in a maze whose state is its cell, and take a short cut.
+        self._is_plain = look.kind == STATE and states.count == len(self.positions) and not live
 
-    @property
-    def np_random(self) -> np.random.Generator:
-        return super().np_random
+    @cached_property
+    def P(self) -> dict[int, dict[int, list[Transition]]]:
+        """`P[state][action]` lists (probability, next state, reward, terminated), as in FrozenLake."""
+        if self.observations is not None:
+            raise AttributeError("P numbers the states, so it needs observation='state'")
+        return self.states.transition_model()
 
-    @np_random.setter
-    def np_random(self, value: np.random.Generator) -> None:
-        """Steps draw from the simulator's own, faster generator, so that is seeded from this one."""
-        self._np_random, self._np_random_seed = value, _UNKNOWN_SEED
-        self._seed_from_np_random()
+    def action_masks(self) -> np.ndarray:
+        """By action, whether the maze has it."""
+        return np.array(self.actions.is_allowed)
 
-    def _seed_from_np_random(self) -> None:
-        self._simulator.seed(int(self.np_random.integers(2**62)))
-        self._is_seeded = True
+    def _seed_chance(self, seed: int) -> None:
+        self._simulator.seed(seed)
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
-        if seed is not None:
-            seed = operator.index(seed)  # Gymnasium refuses NumPy's integers
-            super().reset(seed=seed)
-            self._is_seeded = True
-        elif not self._is_seeded:
-            self._seed_from_np_random()
-        self._simulator.restart(seed)
-        return self._simulator.cell, {"position": self._simulator.position, "ending": None}
-
-    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        if type(action) is not int:
-            action = operator.index(action)  # NumPy's integers are slow, and the small ones overflow
-        if not 0 <= action < self._actions:
-            raise ValueError(f"the action is {action}; it must be from 0 to {self._actions - 1}")
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
+        if options:
+            check_options(options)
+        if seed is not None or not self._is_seeded:
+            self._seed(seed)
         simulator = self._simulator
-        reward = simulator.advance(action)
-        position, ending, state = simulator.position, simulator.ending, simulator.cell
-        if ending and position != self.positions[state]:
-            state = self._numbers[position]
-        if self._period > 1:
-            state += simulator.steps % self._period * self._cells
-        if self._has_history:
-            history = history_number(simulator.tables, simulator.life, simulator.collected)
-            state += history * self._states_a_history
+        if self._live:
+            self._live.begin(simulator)
+        else:
+            simulator.restart()
+        seen = simulator.cell if self.observations is None else self.observations[simulator.cell, 0, 0].copy()
+        return seen, {"position": simulator.position, "ending": None}
+
+    def step(self, action: int) -> Step:
+        if type(action) is not int or not 0 <= action < self._action_count:
+            action = checked_action(action, self._action_count)
+        simulator = self._simulator
+        if self.observations is not None:
+            action = self.actions.played_as[action]
+        if self._live and not simulator.ending:
+            reward = self._live.advance(action)
+        else:
+            reward = simulator.advance(action)
+        position, ending, cell = simulator.position, simulator.ending, simulator.cell
+        if ending and position != self.positions[cell]:
+            cell = self.states.last_cell(position, cell)
+        seen = cell if self._is_plain else self._observe(cell)
         info = {"position": position, "ending": ending}
         if ending:
-            return state, reward, ending != CUT_OFF, ending == CUT_OFF, info
-        return state, reward, False, False, info
+            return seen, reward, ending != CUT_OFF, ending == CUT_OFF, info
+        return seen, reward, False, False, info
+
+    def _observe(self, cell: int) -> Any:
+        simulator, states = self._simulator, self.states
+        phase = simulator.steps % states.period
+        if self.observations is not None:
+            return self.observations[cell, phase, simulator.collected].copy()
+        state = cell + phase * len(self.positions)
+        if states.has_history:
+            state += history_number(simulator.tables, simulator.life, simulator.collected) * states.a_history
+        return state
 
     def render(self) -> Any:
-        if self._view is None:
+        if self._top_view is None:
             return None
-        position, zombies, *_ = self._simulator.observe()
-        marks, area = actor_marks(position, zombies), self._view.area
-        if self.render_mode == "ansi":
-            return self._view.text(marks) + "\n"
-        scale = int(np.clip(512 // area.longer_side, 2, 32))
-        image, inset = self._view.pixels(scale), scale // 5
-        for (x, z), mark in marks.items():
-            if area.holds(x, z):
-                left, top = (x - area.x1) * scale, (z - area.z1) * scale
-                colour = rgb(ZOMBIE_COLOUR if mark == "Z" else AGENT_COLOUR)
-                image[top + inset : top + scale - inset, left + inset : left + scale - inset] = colour
-        return image
+        seen = self._simulator.observe()
+        return render_map(self._top_view, self.render_mode, seen.position, seen.zombies)
+
+    def close(self) -> None:
+        if self._live:
+            self._live.close()
+            self._simulator.ending = CUT_OFF
