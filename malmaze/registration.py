@@ -20,7 +20,9 @@ def register_with_gymnasium() -> None:
 
 def _register(gymnasium: ModuleType) -> None:
     maze = {"entry_point": "malmaze.envs:MazeEnv", "vector_entry_point": "malmaze.envs.vector:maze_vector"}
-    specs: dict[str, dict[str, object]] = {name.title(): {**maze, "kwargs": {"level": name}} for name in LEVELS}
+    specs: dict[str, dict[str, object]] = {
+        name.title(): {**maze, "kwargs": {"level": name}} for name in LEVELS
+    }
     specs["Maze"] = {**maze}
     specs["Random"] = {
         "entry_point": "malmaze.envs.random_env:RandomEnv",

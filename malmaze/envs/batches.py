@@ -169,7 +169,9 @@ class GeneratedBatch(Batch):
         """For the next run of those lanes: one number, or one for each lane."""
         listed = _checked_numbers(np.ravel(numbers).tolist(), "maze")
         if len(listed) not in (1, len(self.lanes)):
-            raise MalmazeError(f"maze has {len(listed)} numbers; give one for each environment, or one for all")
+            raise MalmazeError(
+                f"maze has {len(listed)} numbers; give one for each environment, or one for all"
+            )
         self.lanes["next_maze"] = np.where(restarts, listed, ANY_MAZE)
 
     def maze_of(self, index: int) -> Maze:

@@ -16,7 +16,9 @@ from ..missions.world.area import Place, Position
 CHANNELS = ("wall", "step", "drop", "hazard", "goal", "penalty", "prize", "zombie")
 # A column's eight channels are the bytes of one word, so that compiled code copies them at once.
 WORD = np.dtype("<i8")
-WALL, STEP, DROP, HAZARD, GOAL, PENALTY, PRIZE, ZOMBIE_WAS = (1 << 8 * index for index in range(len(CHANNELS)))
+WALL, STEP, DROP, HAZARD, GOAL, PENALTY, PRIZE, ZOMBIE_WAS = (
+    1 << 8 * index for index in range(len(CHANNELS))
+)
 ZOMBIE_IS = 2 * ZOMBIE_WAS
 _PRIZE_HEIGHTS = 2  # a prize further above or below is on another floor
 

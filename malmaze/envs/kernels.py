@@ -31,20 +31,13 @@ _MAZE_FIELDS = ("origin", "start", "maze", "next_maze", "maze_rng", "chance_seed
 LANE = np.dtype([(name, np.int64) for name in _FIELDS + _MAZE_FIELDS], align=True)
 
 _inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
-_called = register_jitable(error_model="numpy", _nrt=False)
-_allocating = register_jitable(error_model="numpy", _nrt=True)
-for _module, _decorate in {
-    rng: _inlined,
-    step: _inlined,
-    plot: _inlined,
-    tile_moves: _inlined,
-    landscape: _called,
-    challenge: _allocating,
-}.items():
-    # numba compiles only those that are called.
-    for _, _function in getmembers(_module, isfunction):
+_allocating = register_jitable(error_model="numpy", _nrt=True)  # counting references takes time
+_COMPILED_MODULES = (rng, step, plot, tile_moves, landscape, challenge)
+for _module in _COMPILED_MODULES:
+    for _, _function in getmembers(_module, isfunction):  # numba compiles only those that are called
         if _function.__module__ == _module.__name__:
-            _decorate(_function)
+            _searches = _module is challenge and _function is not make_maze
+            (_allocating if _searches else _inlined)(_function)
 
 
 class Results(NamedTuple):
@@ -113,7 +106,12 @@ def _report(results: Results, index: int, lane: Any, ending: int, reward: float,
 
 @_inlined
 def _play_fixed(
-    world: FixedMaze, lanes: np.ndarray, restarts: np.ndarray, actions: np.ndarray, most_steps: int, out: Results
+    world: FixedMaze,
+    lanes: np.ndarray,
+    restarts: np.ndarray,
+    actions: np.ndarray,
+    most_steps: int,
+    out: Results,
 ) -> None:
     maze = world.maze
     for index in range(len(lanes)):
@@ -132,7 +130,7 @@ def _play_fixed(
             out.positions[index, axis] = world.positions[lane.cell, axis]
 
 
-@_called
+@_inlined
 def _begin_generated(world: GeneratedMazes, lane: Any) -> None:
     first = next_random(lane.maze_rng)
     second = next_random(first)
@@ -187,12 +185,18 @@ def _play_generated(
         z, x = divmod(uint32(cell - index * stride * stride), uint32(stride))
         position = out.positions[index]
         position[0], position[1], position[2] = x - margin, lane.height, z - margin
-        view, offsets, words = views[index], world.offsets[lane.heading], world.tile_words[lane.height - FLOOR_Y]
+        view, offsets, words = (
+            views[index],
+            world.offsets[lane.heading],
+            world.tile_words[lane.height - FLOOR_Y],
+        )
         for place in range(len(view)):
             view[place] = words[grid[uint64(cell + offsets[place])]]
         if world.maze.period:
             for place in range(len(view)):
-                view[place] |= world.zombie_words[world.maze.guard_rows[uint64(cell + offsets[place])] + lane.phase]
+                view[place] |= world.zombie_words[
+                    world.maze.guard_rows[uint64(cell + offsets[place])] + lane.phase
+                ]
 
 
 @_inlined
@@ -207,8 +211,7 @@ def _are_valid(actions: np.ndarray, count: int) -> bool:
 def kernel_for(is_generated: bool) -> Any:
     """It tells whether the actions were in range, and otherwise does nothing. With no actions, lanes wait."""
     # numba keys its cache on this file and on the closure, and would miss a change to what it calls.
-    modules = (rng, step, plot, tile_moves, landscape, challenge)
-    sources = b"".join(Path(getfile(module)).read_bytes() for module in modules)
+    sources = b"".join(Path(getfile(module)).read_bytes() for module in _COMPILED_MODULES)
     edition = crc32(sources + challenge.DEADLY.tobytes() + repr((FULL_LIFE, FLOOR_Y)).encode())
 
     def play(

@@ -41,7 +41,9 @@ class MazeEnv(SeededEnv):
         check_choice("render_mode", render_mode, (None, *RENDER_MODES))
         look = look_from(observation, sight, width, height)
         self.maze, self.render_mode = load(level, slip, mistime, changes_from(**changes)), render_mode
-        maze, self.actions = (self.maze, own_actions(self.maze)) if look.kind == STATE else shared_actions(self.maze)
+        maze, self.actions = (
+            (self.maze, own_actions(self.maze)) if look.kind == STATE else shared_actions(self.maze)
+        )
         self.states = states = States(maze)
         self.positions, self.action_names = states.positions, self.actions.names
         self.observations = None if look.kind == STATE else Observations(states, look)

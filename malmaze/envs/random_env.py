@@ -68,7 +68,11 @@ class RandomEnv(SeededEnv):
         seen, results = self._batch.play(restarts, actions)
         ending, (x, y, z) = results.endings.item(0), results.positions[0].tolist()
         self._is_over, self._position = ending != GOES_ON, (x, y, z)
-        info = {"position": self._position, "ending": ENDINGS[ending], "maze": self._batch.lanes["maze"].item(0)}
+        info = {
+            "position": self._position,
+            "ending": ENDINGS[ending],
+            "maze": self._batch.lanes["maze"].item(0),
+        }
         return seen[0], results.rewards.item(0), ending not in (GOES_ON, TIMED_OUT), ending == TIMED_OUT, info
 
     def render(self) -> Any:

@@ -23,7 +23,9 @@ class States:
         self.maze, table = maze, maze.transitions
         self.positions = list(table.positions)
         self.headings: list[str | None] = list(table.headings or [None] * len(self.positions))
-        self._numbers = {key: cell for cell, key in enumerate(zip(self.positions, self.headings, strict=True))}
+        self._numbers = {
+            key: cell for cell, key in enumerate(zip(self.positions, self.headings, strict=True))
+        }
         self.landings = table.next_cells.copy()  # by cell and motion
         for cell, motion in np.argwhere(table.next_cells == ENDED).tolist():
             position, heading = key = table.outcome(cell, motion).position, self.headings[cell]
@@ -43,10 +45,15 @@ class States:
 
     def transition_model(self) -> dict[int, dict[int, list[Transition]]]:
         """It knows no cut-off, since a state does not tell the step."""
-        count, hint = self.a_history * count_histories(flat_maze(self.maze)), "use a smaller maze or fewer prizes"
+        count, hint = (
+            self.a_history * count_histories(flat_maze(self.maze)),
+            "use a smaller maze or fewer prizes",
+        )
         limits.require_within(count, limits.UNFOLDED_STATES, "states for the transition model P", hint)
         actions = range(len(self.maze.actions))
-        return {state: {action: self._transitions(state, action) for action in actions} for state in range(count)}
+        return {
+            state: {action: self._transitions(state, action) for action in actions} for state in range(count)
+        }
 
     def _transitions(self, state: int, action: int) -> list[Transition]:
         tables = flat_maze(self.maze)
@@ -58,7 +65,9 @@ class States:
         transitions = []
         for number, variant in enumerate(self.maze.actions[action].variants):
             move = action * tables.variants + number
-            ending, _, life_after, had, reward = take_step(tables, cell, life, collected, move, ANY_STEP, phase)
+            ending, _, life_after, had, reward = take_step(
+                tables, cell, life, collected, move, ANY_STEP, phase
+            )
             after = self.landings.item(cell, variant.motion) + (phase + 1) % self.period * len(self.positions)
             after += history_number(tables, life_after, had) * self.a_history
             transitions.append((variant.chance, after, reward, bool(ending)))

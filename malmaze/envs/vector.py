@@ -36,7 +36,9 @@ def maze_vector(
 ) -> AnyVectorEnv:
     single = MazeEnv(**settings)
     if settings.get("live") or len(single.maze.rules.prizes) > _MOST_PRIZES:
-        return _in_python(MazeEnv, settings | {"level": single.maze}, num_envs, autoreset_mode, max_episode_steps)
+        return _in_python(
+            MazeEnv, settings | {"level": single.maze}, num_envs, autoreset_mode, max_episode_steps
+        )
     batch = FixedBatch(single, whole_number("num_envs", num_envs))
     return MazeVectorEnv(batch, autoreset_mode, max_episode_steps, single.render_mode)
 
@@ -79,7 +81,11 @@ class MazeVectorEnv(AnyVectorEnv):
         batch.most_steps = whole_number("max_episode_steps", max_episode_steps) or NO_LIMIT
         self._batch, self.num_envs, self.render_mode = batch, len(batch.lanes), render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
-        self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        self.metadata = {
+            "autoreset_mode": self.autoreset_mode,
+            "render_modes": RENDER_MODES,
+            "render_fps": RENDER_FPS,
+        }
         self.action_names = batch.actions.names
         self.single_observation_space = batch.observation_space
         self.single_action_space = Discrete(len(self.action_names))
@@ -130,7 +136,9 @@ class MazeVectorEnv(AnyVectorEnv):
     def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, Info]:
         actions = np.asarray(actions)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise ValueError(f"give {self.num_envs} whole numbers as actions, not {actions.dtype} {actions.shape}")
+            raise ValueError(
+                f"give {self.num_envs} whole numbers as actions, not {actions.dtype} {actions.shape}"
+            )
         mode = self.autoreset_mode
         if not self._has_begun or (mode is AutoresetMode.DISABLED and self._is_over.any()):
             raise run_is_over()

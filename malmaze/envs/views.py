@@ -72,7 +72,9 @@ class Observations(dict[tuple[int, int, int], np.ndarray]):
     def __init__(self, states: States, look: Look):
         super().__init__()
         maze, self._states = states.maze, states
-        self._view = GridView(maze, look.sight) if look.kind == GRID else PixelView(maze, look.width, look.height)
+        self._view = (
+            GridView(maze, look.sight) if look.kind == GRID else PixelView(maze, look.width, look.height)
+        )
 
     def __missing__(self, key: tuple[int, int, int]) -> np.ndarray:
         cell, phase, collected = key

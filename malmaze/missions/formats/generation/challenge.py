@@ -12,10 +12,10 @@ import numpy as np
 
 from ...model.patrols import Patrols, lap
 from ...model.rng import seeded
-from ...model.step import LOST, WON
+from ...model.step import LOST
 from .landscape import lay_tiles
 from .plot import Plot, below, neighbour
-from .tile_moves import FLOOR, outcome_of
+from .tile_moves import FLOOR, GOAL, outcome_of
 
 PATROL_LENGTHS = (6, 4, 3, 2, 1)
 PERIOD = lcm(*(2 * length for length in PATROL_LENGTHS))
@@ -76,18 +76,18 @@ def goal_reward(plot: Plot, origin: int, start: int) -> int:
 
 
 def _find_route(plot: Plot, origin: int, start: int) -> tuple[int, list[int]]:
-    """Its cost and, in a maze without zombies, the cells between the start and the goal."""
+    """Its cost and, in a maze without zombies, its cells from the start to the goal."""
     moves, cells = plot.moves, plot.size * plot.stride
     best, previous = [_UNREACHED] * cells, [start] * cells  # by cell less the origin
     phases_done = [0] * cells  # as bits
-    queue = [(0, 0, start, False)]  # cost, steps, cell, and whether it is the goal
+    queue = [(0, 0, start)]
     best[start - origin] = 0
     while queue:
-        cost, steps, cell, has_won = heappop(queue)
-        if has_won:
-            route = [cell][:0]  # an empty list whose type numba can tell
-            while (cell := previous[cell - origin]) != start:
-                route.append(cell)
+        cost, steps, cell = heappop(queue)
+        if plot.grid[cell] == GOAL:
+            route = [cell]
+            while route[-1] != start:
+                route.append(previous[route[-1] - origin])
             return cost, route[::-1]
         is_guarded = plot.guard_rows[cell] != 0
         phase_bit = 1 << steps % PERIOD if is_guarded else 1
@@ -102,24 +102,25 @@ def _find_route(plot: Plot, origin: int, start: int) -> tuple[int, list[int]]:
                 continue
             target = cell + moves.distances[outcome] * ahead
             total = cost + plot.costs[motion] - (0 if ending else int(moves.payoffs[outcome]))
-            if row := plot.guard_rows[target]:
+            row = plot.guard_rows[target]
+            if row:
                 for waits in range(1 if is_guarded else PERIOD):  # a wait costs 1
                     is_done = phases_done[target - origin] >> (steps + waits + 1) % PERIOD & 1
                     if not (is_done or DEADLY[row + (steps + waits) % PERIOD]):
-                        heappush(queue, (total + waits, steps + waits + 1, target, False))
+                        heappush(queue, (total + waits, steps + waits + 1, target))
             elif total < best[target - origin]:
                 best[target - origin], previous[target - origin] = total, cell
-                heappush(queue, (total, steps + 1, target, ending == WON))
-    return NO_ROUTE, [start][:0]
+                heappush(queue, (total, steps + 1, target))
+    return NO_ROUTE, [start]
 
 
 def _add_patrols(plot: Plot, route: list[int]) -> int:
     """Patrols that each would catch an agent on the route that is best without them. Returns how many."""
-    steps = list(range(len(route)))
+    steps = list(range(len(route) - 2))  # all but the last
     count = 0
     while steps and count * _ROWS_A_PATROL < plot.size:
         step = steps.pop(below(plot, len(steps)))
-        count += _add_patrol(plot, route[step], step)
+        count += _add_patrol(plot, route[step + 1], step)
     return count
 
 
@@ -130,7 +131,11 @@ def _add_patrol(plot: Plot, cell: int, step: int) -> bool:
             ahead = neighbour(plot, way % 4)
             for behind in range(length + 1):
                 catches = DEADLY[guard_row(length, behind) + step % PERIOD]
-                if catches and _is_free(plot, cell, ahead, length - behind) and _is_free(plot, cell, -ahead, behind):
+                if (
+                    catches
+                    and _is_free(plot, cell, ahead, length - behind)
+                    and _is_free(plot, cell, -ahead, behind)
+                ):
                     for index in range(length + 1):
                         plot.guard_rows[cell + (index - behind) * ahead] = guard_row(length, index)
                     return True

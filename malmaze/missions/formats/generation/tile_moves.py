@@ -62,7 +62,9 @@ def tabulate(world: World, shapes: tuple[str, ...] = SHAPES) -> TileMoves:
     """From the world of `sample_level`, with whatever rewards it has been given."""
     numbers = {Outcome((0, 0, 0)): 0}  # for strips that no agent stands at the start of
     table = np.zeros((len(SHAPES), *[KINDS_OF_TILE] * STRIP), np.uint8)
-    columns = [[((x, 0), sample_column(world, tile, x)) for tile in range(KINDS_OF_TILE)] for x in range(STRIP)]
+    columns = [
+        [((x, 0), sample_column(world, tile, x)) for tile in range(KINDS_OF_TILE)] for x in range(STRIP)
+    ]
     for shape in shapes:
         motion = MOTIONS[MOTION_BY_NAME[shape if shape == "wait" else f"{shape}-east"]]
         for here in (FLOOR, WALL, TRAP, LOW_HILL, HIGH_HILL, START):
