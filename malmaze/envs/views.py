@@ -43,14 +43,19 @@ class Look(NamedTuple):
 
 
 def look_from(observation: str, sight: int | None, width: int | None, height: int | None) -> Look:
-    check_choice("observation", observation, (STATE, GRID, PIXELS))
+    return looks_from([observation], sight, width, height)[observation]
+
+
+def looks_from(kinds: list[str], sight: int | None, width: int | None, height: int | None) -> dict[str, Look]:
+    for kind in kinds or [""]:
+        check_choice("observation", kind, (STATE, GRID, PIXELS))
     for name, value, kind in (("sight", sight, GRID), ("width", width, PIXELS), ("height", height, PIXELS)):
-        if value is not None and observation != kind:
-            raise MalmazeError(f"{name} has no bearing on {observation!r}; give observation={kind!r} with it")
+        if value is not None and kind not in kinds:
+            raise MalmazeError(f"{name} bears only on observation={kind!r}; give that too, or leave it out")
         low, high = (0, limits.SIGHT) if kind == GRID else (1, _WIDEST_FRAME)
         limits.require_between(name, whole_number(name, value), low, high)
-    sight = _SIGHT if sight is None else sight
-    return Look(observation, int(sight), int(width or _FRAME_SIDE), int(height or _FRAME_SIDE))
+    sizes = int(_SIGHT if sight is None else sight), int(width or _FRAME_SIDE), int(height or _FRAME_SIDE)
+    return {kind: Look(kind, *sizes) for kind in kinds}
 
 
 class PixelView:

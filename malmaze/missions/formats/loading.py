@@ -54,7 +54,7 @@ def read(
 
         maze = parse(b"", os.fspath(level), changes, open_world(Path(level)))
     else:
-        maze = parse(*_open(level), changes)
+        maze = parse(*open_level(level), changes)
     slip, mistime = maze.slip if slip is None else slip, maze.mistime if mistime is None else mistime
     for name, chance in (("slip", slip), ("mistime", mistime)):
         if not 0 <= chance <= 1:
@@ -136,7 +136,7 @@ def _parse_text(text: str, changes: Changes) -> Maze:
     return replace(parse(source, TEXT, changes), name=f"maze-{crc32(source):08x}")
 
 
-def _open(level: str | PathLike[str]) -> tuple[bytes, str]:
+def open_level(level: str | PathLike[str]) -> tuple[bytes, str]:
     file = str(level)
     path = BUILT_INS.get(level, Path(level)) if isinstance(level, str) else Path(level)
     try:

@@ -6,6 +6,7 @@ Sections that are alike are prepared and held once, so flat ground costs next to
 from functools import cache, lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,9 @@ from .empty_boxes import find_empty_boxes
 from .looks import INVISIBLE, Look, look_of, shape_of, surface_of
 
 _STRIDE = 4  # a scene serves every viewpoint within a square of this many sections
+_SCENES_KEPT = 4  # of each world, since a vector environment draws from many worlds in turn
 _LOOKS: list[Look] = []
+_scenes: WeakKeyDictionary[Voxels, dict[tuple[int, int, int], "Scene"]] = WeakKeyDictionary()
 
 
 class Scene(NamedTuple):
@@ -37,10 +40,15 @@ class _Section(NamedTuple):
 def scene_around(frozen: Voxels, x: float, z: float, distance: float) -> Scene:
     """`frozen` must never change."""
     square = SIDE * _STRIDE
-    return _scene(frozen, int((x + SIDE) // square), int((z + SIDE) // square), -int(-distance // SIDE))
+    key = int((x + SIDE) // square), int((z + SIDE) // square), -int(-distance // SIDE)
+    scenes = _scenes.setdefault(frozen, {})
+    if key not in scenes:
+        if len(scenes) == _SCENES_KEPT:
+            del scenes[next(iter(scenes))]
+        scenes[key] = _scene(frozen, *key)
+    return scenes[key]
 
 
-@lru_cache(4)
 def _scene(voxels: Voxels, square_x: int, square_z: int, reach: int) -> Scene:
     xs, zs = (
         range(square * _STRIDE - 1 - reach, (square + 1) * _STRIDE - 1 + reach)

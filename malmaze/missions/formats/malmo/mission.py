@@ -102,7 +102,7 @@ def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld 
         pitch=placement.number("pitch", 0) if placement else 0.0,
         inventory=read_inventory(agent.child("AgentStart/Inventory")),
         ender_chest=read_inventory(agent.child("AgentStart/EnderBoxInventory")),
-        commands=_command_handlers(own),
+        commands=command_handlers(own),
         turn_speed=continuous.number("turnSpeedDegs", _TURN_SPEED) if continuous else _TURN_SPEED,
         handlers=handlers,
         senses=read_senses(own, _maze_subgoals(mazes)),
@@ -170,11 +170,11 @@ def _check_handlers(handlers: Node, canvas: Canvas) -> None:
         seen.add(tag)
 
 
-def _command_handlers(parent: Node) -> tuple[CommandHandler, ...]:
+def command_handlers(parent: Node) -> tuple[CommandHandler, ...]:
     handlers: list[CommandHandler] = []
     for node in parent.children():
         if node.tag == "TurnBasedCommands":
-            handlers += [each._replace(takes_turns=True) for each in _command_handlers(node)]
+            handlers += [each._replace(takes_turns=True) for each in command_handlers(node)]
         elif node.tag in HANDLERS:
             modifier = node.child("ModifierList")
             kind = modifier and modifier.choice("type", ("deny-list", "allow-list"), "deny-list")
