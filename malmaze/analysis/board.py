@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..experiments.discovery import UNKNOWN_COLOUR
 from ..experiments.sketch import Sketch
-from ..missions.model.tiles import GOAL_TILE, LAVA, START
+from ..missions.model.tiles import GOAL_TILE, LAVA, START, WALL
 from ..missions.model.top_view import AGENT_COLOUR, COLOURS, ZOMBIE_COLOUR, place_of, rgb
 from ..missions.world.area import Area, Place
 from .relief import Relief
@@ -41,6 +42,13 @@ class Board:
         if area.holds(x, z):
             return self.sketch.rows[z - area.z1][x - area.x1]
         return None if self.sketch.goal_names else LAVA
+
+    @cached_property
+    def walls(self) -> np.ndarray:
+        """By z and x. In terrain, the relief shows what is in the way."""
+        if self.is_terrain:
+            return np.zeros(self.ground.shape[:2], bool)
+        return np.asarray((self.ground == rgb(COLOURS[WALL])).all(axis=2))
 
     def showing(self, places: Iterable[Place]) -> "Board":
         """Grown to hold these places, since a run can end beyond the edge of the map."""

@@ -58,8 +58,9 @@ def map_figure(board: Board, panels: int = 1, inches_a_cell: float = 0.3) -> tup
     columns = 1 if area.width > 2 * area.depth else min(panels, 3 if panels > 4 else 2)
     rows = ceil(panels / columns)
     figure = new_figure(
-        max(6.5, columns * (area.width * unit + 0.5) + 1), rows * (area.depth * unit + 0.7) + 1
+        max(6.5, columns * (area.width * unit + 0.5) + 1), rows * (area.depth * unit + 0.7) + 1.3
     )
+    figure.set_layout_engine("compressed")  # keeps titles in sight around axes of a fixed shape
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(panels)]
 
 

@@ -32,7 +32,7 @@ def reward_figure(exhibit: TrainingExhibit) -> Figure:
     draw_optimum(learned, training.optimum, f"optimum ({number(training.optimum or 0)})")
     by_run(learned, _title(training), f"Reward of the {exhibit.worth.label}")
     learned.set_xlabel("")
-    learned.margins(y=0.15)
+    _fill_under(learned, exhibit.worth)
 
     rewards = np.array(training.rewards)
     # A few runs that wait out their time would flatten all others, so they are drawn on the floor.
@@ -73,9 +73,22 @@ def steps_figure(training: Training) -> Figure:
 
 
 def draw_worth(axes: Axes, worth: Worth, colour: str, label: str, dashes: str = "-") -> None:
+    axes.plot(*_corners(worth), dashes, color=colour, linewidth=2, label=label, zorder=3)
+
+
+def _fill_under(axes: Axes, worth: Worth) -> None:
+    """From zero or below, so that the first route shows as the rise that it is."""
+    low, high = axes.get_ylim()
+    low = min(low, 0, high - abs(high))
+    span = high - low
+    axes.set_ylim(low - 0.04 * span, high + 0.08 * span)
+    runs, values = _corners(worth)
+    axes.fill_between(runs, low - span, values, color=SERIES[0], alpha=0.12, linewidth=0)
+
+
+def _corners(worth: Worth) -> tuple[np.ndarray, np.ndarray]:
     """A value holds until the next run that was graded, so one between two gaps shows too."""
-    runs, values = np.repeat(worth.runs, 2)[1:], np.repeat(worth.values, 2)[:-1]
-    axes.plot(runs, values, dashes, color=colour, linewidth=2, label=label, zorder=3)
+    return np.repeat(worth.runs, 2)[1:], np.repeat(worth.values, 2)[:-1]
 
 
 def _mark_milestones(axes: Axes, training: Training, worth: Worth) -> None:

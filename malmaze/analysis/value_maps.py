@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from math import isnan
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +23,14 @@ from .board import Board
 from .exhibit import TrainingExhibit
 from .figures import short
 from .maps import MAP_PIXELS, draw_lines, legend_of, map_figure, show_board
-from .strokes import STYLES, Line, arrow_for
+from .strokes import STYLES, Line, Stroke, arrow_for
 
 # The largest maps with room for four numbers a cell, for one, and for an arrow in every cell.
 _FOUR_NUMBERS_SIDE, _ONE_NUMBER_SIDE, _ARROWS_SIDE = 14, 24, 60
 PALETTE = colormaps["viridis"]
-_SQUARE_FROM = 20  # pixels a cell, from which on there is room for a seam around each value
+_SQUARE_FROM = 12  # pixels a cell, from which on there is room for the ground to show around each value
+_MIDDLE, _REACH = 0.13, 0.44  # in cells from the centre: where a side's value begins and ends
+_WALL_SHADE = 0.25
 
 
 class Choice(NamedTuple):
@@ -61,15 +65,12 @@ def state_values(exhibit: TrainingExhibit) -> dict[Place, float]:
 
 
 def policy_figure(exhibit: TrainingExhibit) -> Figure:
-    """Where a cell has several states, the arrow is what it does in most, or facing its best way."""
     board, choices = exhibit.board, greedy_choices(exhibit.training)
     spacing = -(-board.area.longer_side // _ARROWS_SIDE)
     lines: dict[str, list[Line]] = defaultdict(list)
     for (x, z), row in choices.items():
         if x % spacing == z % spacing == 0:
-            heading = max(row, key=lambda choice: choice.value).heading
-            actions = [choice.action for choice in row if choice.heading == heading]
-            arrow = arrow_for(max(dict.fromkeys(actions), key=actions.count), heading)
+            arrow = _arrow(row)
             lines[arrow.style] += [
                 tuple((x + spacing * dx, z + spacing * dz) for dx, dz in line) for line in arrow.lines
             ]
@@ -79,13 +80,17 @@ def policy_figure(exhibit: TrainingExhibit) -> Figure:
         axes, board, {style: lines[style] for style in STYLES if style in lines}, thinness=1.2
     )
     title = f"{short(exhibit.sketch.name)}: greedy policy"
-    if exhibit.sketch.heading:
-        title += ", facing each cell's best way"
-    elif any(len(row) > 1 for row in choices.values()):
+    if any(len(row) > 1 for row in choices.values()):
         title += ", in most of each cell's states"
     axes.set_title(title + (f" (one cell in {spacing} each way)" if spacing > 1 else ""))
     figure.legend(handles=legend_of(board) + arrows, loc="outside lower center", ncols=4, columnspacing=1.2)
     return figure
+
+
+def _arrow(choices: list[Choice]) -> Stroke:
+    """What is done in most of a cell's states. A turn only gets the agent ready for that."""
+    arrows = [arrow_for(choice.action, choice.heading) for choice in choices]
+    return mode([arrow for arrow in arrows if arrow.style != "turn"] or arrows)
 
 
 def value_figure(exhibit: TrainingExhibit) -> Figure:
@@ -97,12 +102,13 @@ def value_figure(exhibit: TrainingExhibit) -> Figure:
         _label(axes, board, values, norm, (0, 0), min(11, 130 / side))
     figure.colorbar(ScalarMappable(norm, PALETTE), ax=axes, shrink=0.7, label="Value of the best action")
     axes.set_title(f"{short(exhibit.sketch.name)}: state values{_averaged(exhibit.training)}")
-    figure.legend(handles=legend_of(board), loc="outside lower center", ncols=5, columnspacing=1.2)
+    if board.walls.any():
+        figure.supxlabel("Walls are dark; a value in a dark frame is that of the wall's top.", size=9)
     return figure
 
 
 def q_figure(exhibit: TrainingExhibit) -> Figure:
-    """A panel for each kind of action. An action with a direction has a bar on that side of its cell."""
+    """A panel for each kind of action. An action with a direction is drawn along that side of its cell."""
     training, board = exhibit.training, exhibit.board
     table, panels = mean_by_place(training.q_table), defaultdict[str, list[int]](list)
     motions = [MOTIONS[MOTION_BY_NAME[name]] for name in exhibit.sketch.action_names]
@@ -115,13 +121,13 @@ def q_figure(exhibit: TrainingExhibit) -> Figure:
         max(board.scale_for(MAP_PIXELS), 3),
     )
     for axes, (title, actions) in zip(all_axes, panels.items(), strict=True):
-        image = board.pixels(scale)
+        image = _backdrop(board, scale)
         for action in actions:
             dx, dz = motions[action].dx, motions[action].dz
             values = {place: row[action] for place, row in table.items()}
             _paint(image, board, values, norm, _part_of_cell(scale, dx, dz))
             if is_numbered:
-                _label(axes, board, values, norm, (0.29 * dx, 0.33 * dz), 7)
+                _label(axes, board, values, norm, (0.28 * dx, 0.3 * dz), 7)
         show_board(axes, board, image)
         axes.set_title(title)
     figure.colorbar(ScalarMappable(norm, PALETTE), ax=all_axes, shrink=0.7, label="Q-value")
@@ -130,15 +136,20 @@ def q_figure(exhibit: TrainingExhibit) -> Figure:
 
 
 def value_pixels(board: Board, values: Mapping[Place, float], scale: int) -> np.ndarray:
-    """Cells without a value, such as walls, stay as they are."""
     _paint(
-        image := board.pixels(scale),
+        image := _backdrop(board, scale),
         board,
         values,
         norm_of(list(values.values())),
         _part_of_cell(scale, 0, 0),
     )
     return image
+
+
+def _backdrop(board: Board, scale: int) -> np.ndarray:
+    """Walls are dark, so that they show even where the agent has walked on top of them."""
+    ground = np.where(board.walls[..., None], board.ground * _WALL_SHADE, board.ground).astype(np.uint8)
+    return replace(board, ground=ground).pixels(scale)
 
 
 def norm_of(values: list[float]) -> Normalize:
@@ -148,12 +159,12 @@ def norm_of(values: list[float]) -> Normalize:
 
 
 def _part_of_cell(scale: int, dx: int, dz: int) -> np.ndarray:
-    """The pixels of one arm of a cross, or without a direction those of the whole cell."""
+    """The pixels along one side, or without a direction all. A triangle would read as an arrow, backwards."""
     east, south = np.meshgrid(*[(np.arange(scale) + 0.5) / scale - 0.5] * 2)
-    inside: np.ndarray = np.maximum(abs(east), abs(south)) < (0.47 if scale >= _SQUARE_FROM else 1)
+    inside: np.ndarray = np.maximum(abs(east), abs(south)) < (_REACH if scale >= _SQUARE_FROM else 1)
     if dx or dz:
         along, across = dx * east + dz * south, abs(dz * east + dx * south)
-        inside &= (along > 0.08) & (across < 0.17) if dx else (along > 0.19) & (across < 0.3)
+        inside &= (along > _MIDDLE) & (along >= across)
     return inside
 
 
@@ -170,6 +181,8 @@ def _paint(
     for (x, z), value in values.items():
         if area.holds(x, z):
             grid[z - area.z1, x - area.x1] = value
+    if scale < _SQUARE_FROM:
+        grid[board.walls] = np.nan
     colours = PALETTE(norm(np.nan_to_num(grid)), bytes=True)[:, None, :, None, :3]
     where = np.isfinite(grid)[:, None, :, None, None] & inside[None, :, None, :, None]
     np.copyto(image.reshape(area.depth, scale, area.width, scale, 3), colours, where=where)

@@ -131,10 +131,10 @@ def first_person_frames(exhibit: Exhibit) -> dict[int, bytes]:
 
 
 def _yaws(route: Replay) -> list[float]:
-    """An agent without a heading looks where it goes next, so one that waits sees what it waits for."""
+    """An agent without a heading looks where it goes next, and at the end back the way that it came."""
     ways = np.diff([place_of(moment.position) for moment in route], axis=0).tolist()
     way, yaws = next((way for way in reversed(ways) if any(way)), (0, 1)), []
-    for moment, onwards in zip(route[::-1], [way, *ways[::-1]], strict=True):
+    for moment, onwards in zip(route[::-1], [(-way[0], -way[1]), *ways[::-1]], strict=True):
         way = onwards if any(onwards) else way
         dx, dz = DIRECTIONS[moment.heading] if moment.heading else way
         yaws.append(degrees(atan2(-dx, dz)))

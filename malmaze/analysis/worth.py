@@ -85,6 +85,8 @@ def _of_known_route(training: Training, maze: Maze) -> Worth | None:
     values = _best_played(training) if has_one_route else np.full(training.runs, -inf)
     for run, value in rises.items():
         values[run - 1] = max(values[run - 1], value)
+    if training.reward is not None and training.reward > values.max() + _TOLERANCE:
+        values[-1], is_exact = training.reward, False  # it counts on moves that it inferred and never tried
     label = "best known route" if has_one_route else "best known policy"
     return Worth(label, *_steps_of(np.maximum.accumulate(values)), is_exact)
 
