@@ -18,7 +18,7 @@ from ..missions.model.actions import MOTIONS, action_names, facing, has_heading,
 from ..missions.model.maze import Maze
 from ..missions.model.rng import WORLD, seeded
 from ..missions.model.rules import HEADINGS
-from ..missions.model.step import flatten, history_number
+from ..missions.model.step import flatten
 from ..missions.model.tiles import FLOOR_Y, TILES, WALL
 from ..missions.model.true_model import true_model
 from .action_sets import ActionSet, shared_actions
@@ -88,10 +88,7 @@ class FixedBatch(Batch):
         if observations is not None:
             keys = zip(*(lanes[field].tolist() for field in ("cell", "phase", "collected")), strict=True)
             return np.array([observations[key] for key in keys]), results
-        numbers = lanes["cell"] + lanes["phase"] * len(states.positions)
-        if states.has_history:
-            numbers += history_number(self._world.maze, lanes["life"], lanes["collected"]) * states.a_history  # type: ignore[arg-type]
-        return numbers, results
+        return states.number(lanes["cell"], lanes["phase"], lanes["life"], lanes["collected"]), results
 
 
 class GeneratedBatch(Batch):
@@ -112,7 +109,7 @@ class GeneratedBatch(Batch):
         height: int | None = None,
         **changes: Any,
     ):
-        self._look = look = look_from(observation, sight, width, height)
+        self.look = look = look_from(observation, sight, width, height)
         if look.kind == STATE:
             raise MalmazeError("a state's number means nothing in another maze; observe 'grid' or 'pixels'")
         size, level = whole_number("size", size), whole_number("level", level)
@@ -183,7 +180,7 @@ class GeneratedBatch(Batch):
         return self._made[index][1]
 
     def play(self, restarts: np.ndarray, actions: np.ndarray) -> tuple[np.ndarray, Results]:
-        look, count = self._look, len(self.lanes)
+        look, count = self.look, len(self.lanes)
         views = np.empty((count, self._world.offsets.shape[1]), WORD)
         results = self._run(self._world, restarts, actions, views)
         if look.kind == GRID:

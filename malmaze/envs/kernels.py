@@ -68,7 +68,7 @@ class GeneratedMazes(NamedTuple):
     listed: np.ndarray
     first: int
     spacing: int
-    count: int
+    maze_count: int
     offsets: np.ndarray  # by heading: the cells in view
     tile_words: np.ndarray  # by height above the floor and tile
     zombie_words: np.ndarray  # like `maze.deadly`
@@ -137,7 +137,7 @@ def _begin_generated(world: GeneratedMazes, lane: Any) -> None:
     lane.maze_rng = next_random(second)
     lane.chance_seed = random_word(lane.maze_rng)
     lane.rng = seeded(lane.chance_seed, WORLD)
-    pick = (random_word(first) << 30 ^ random_word(second)) % world.count
+    pick = (random_word(first) << 30 ^ random_word(second)) % world.maze_count
     lane.maze = world.listed[pick] if len(world.listed) else world.first + pick * world.spacing
     if lane.next_maze != ANY_MAZE:
         lane.maze, lane.next_maze = lane.next_maze, ANY_MAZE
@@ -159,7 +159,8 @@ def _step_generated(world: GeneratedMazes, lane: Any, action: int) -> tuple[int,
     lane.cell, lane.height = lane.cell + moves.distances[outcome] * ahead, moves.heights[outcome]
     maze.targets[move] = -ending if ending else lane.cell
     maze.rewards[move] = payoff - maze.costs[move]
-    return _take(maze, lane, 0, move, maze.period)
+    ending, reward = _take(maze, lane, 0, move, maze.period)
+    return ending, reward
 
 
 @_inlined

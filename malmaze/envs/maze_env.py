@@ -9,14 +9,13 @@ from gymnasium.spaces import Discrete
 from ..missions.formats.changes import changes_from
 from ..missions.formats.loading import Level, load
 from ..missions.model.movement import CUT_OFF
+from ..missions.model.rules import Observation
 from ..missions.model.simulator import Simulator
-from ..missions.model.step import history_number
 from ..missions.model.top_view import top_view
 from .action_sets import own_actions, shared_actions
 from .base import Info, SeededEnv, Step, check_choice, check_options, checked_action
-from .live_runs import LiveRuns
 from .states import States, Transition
-from .views import RENDER_FPS, RENDER_MODES, STATE, Observations, look_from, render_map
+from .views import RENDER_FPS, RENDER_MODES, STATE, Observations, draw_observation, look_from, render_map
 
 
 class MazeEnv(SeededEnv):
@@ -51,11 +50,15 @@ class MazeEnv(SeededEnv):
         self.action_space = Discrete(len(self.action_names))
         self._simulator = Simulator(maze)
         self._simulator.ending = CUT_OFF  # so that a step before the first reset is refused
-        self._live = LiveRuns(live) if live else None
+        self._live = None
+        if live:
+            from .live_maze import LiveMaze
+
+            self._live = LiveMaze(maze, live, self._observe_live)
         self._top_view = top_view(self.maze) if render_mode else None
         self._action_count = len(self.action_names)
         # Most steps are in a maze whose state is its cell, and take a short cut.
-        self._is_plain = look.kind == STATE and states.count == len(self.positions) and not live
+        self._is_plain = look.kind == STATE and states.count == len(self.positions)
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Transition]]]:
@@ -70,17 +73,18 @@ class MazeEnv(SeededEnv):
 
     def _seed_chance(self, seed: int) -> None:
         self._simulator.seed(seed)
+        if self._live:
+            self._live.next_seed = seed
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
         if options:
             check_options(options)
         if seed is not None or not self._is_seeded:
             self._seed(seed)
-        simulator = self._simulator
         if self._live:
-            self._live.begin(simulator)
-        else:
-            simulator.restart()
+            return self._live.reset()
+        simulator = self._simulator
+        simulator.restart()
         seen = simulator.cell if self.observations is None else self.observations[simulator.cell, 0, 0].copy()
         return seen, {"position": simulator.position, "ending": None}
 
@@ -90,10 +94,9 @@ class MazeEnv(SeededEnv):
         simulator = self._simulator
         if self.observations is not None:
             action = self.actions.played_as[action]
-        if self._live and not simulator.ending:
-            reward = self._live.advance(action)
-        else:
-            reward = simulator.advance(action)
+        if self._live:
+            return self._live.step(action)
+        reward = simulator.advance(action)
         position, ending, cell = simulator.position, simulator.ending, simulator.cell
         if ending and position != self.positions[cell]:
             cell = self.states.last_cell(position, cell)
@@ -108,18 +111,19 @@ class MazeEnv(SeededEnv):
         phase = simulator.steps % states.period
         if self.observations is not None:
             return self.observations[cell, phase, simulator.collected].copy()
-        state = cell + phase * len(self.positions)
-        if states.has_history:
-            state += history_number(simulator.tables, simulator.life, simulator.collected) * states.a_history
-        return state
+        return states.number(cell, phase, simulator.life, simulator.collected)
+
+    def _observe_live(self, seen: Observation) -> Any:
+        if self.observations is None:
+            return self.states.number_of(seen)
+        return draw_observation(self.observations.view, seen)
 
     def render(self) -> Any:
         if self._top_view is None:
             return None
-        seen = self._simulator.observe()
+        seen = (self._live and self._live.last) or self._simulator.observe()
         return render_map(self._top_view, self.render_mode, seen.position, seen.zombies)
 
     def close(self) -> None:
         if self._live:
             self._live.close()
-            self._simulator.ending = CUT_OFF

@@ -1,19 +1,21 @@
 """A new maze each episode, as a Gymnasium environment. It is a vector environment's batch, of one."""
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium.spaces import Discrete
 
 from ..missions.model.maze import Maze
-from ..missions.model.simulator import Simulator
 from ..missions.model.step import ENDINGS, GOES_ON, TIMED_OUT
 from ..missions.model.top_view import top_view
 from .action_sets import shared_actions
 from .base import Info, SeededEnv, Step, check_choice, check_options, checked_action, run_is_over
 from .batches import NO_ACTIONS, GeneratedBatch
-from .live_runs import LiveRuns
-from .views import RENDER_FPS, RENDER_MODES, render_map
+from .views import RENDER_FPS, RENDER_MODES, draw_observation, render_map, view_of
+
+if TYPE_CHECKING:
+    from .live_maze import LiveMaze
 
 _RESTART, _GO_ON = np.array([True]), np.array([False])
 
@@ -29,7 +31,8 @@ class RandomEnv(SeededEnv):
         self.action_names = self._batch.actions.names
         self.observation_space = self._batch.observation_space
         self.action_space = Discrete(len(self.action_names))
-        self._live = LiveRuns(live) if live else None
+        self._address = live
+        self._live: LiveMaze | None = None
         self._is_over, self._position = True, (0, 0, 0)
 
     @property
@@ -50,38 +53,46 @@ class RandomEnv(SeededEnv):
             self._batch.choose_mazes(options["maze"], _RESTART)
         self._seed(seed)
         seen, _, _, _, info = self._play(_RESTART, NO_ACTIONS)
-        if self._live:
-            # With the same seed the simulator meets the same chance, and the game is held to the simulator.
-            seed = int(self._batch.lanes["chance_seed"][0])
-            self._live.begin(Simulator(shared_actions(self.maze)[0], seed=seed))
-        return seen, info
+        return self._reset_live(self._address) if self._address else (seen, info)
+
+    def _reset_live(self, address: str) -> tuple[Any, Info]:
+        from .live_maze import LiveMaze
+
+        self.close()
+        maze = shared_actions(self.maze)[0]
+        self._live = LiveMaze(maze, address, partial(draw_observation, view_of(maze, self._batch.look)))
+        self._live.next_seed = self._batch.lanes["chance_seed"].item(0)
+        seen, info = self._live.reset()
+        return seen, info | self._maze_info()
 
     def step(self, action: int) -> Step:
         action = checked_action(action, len(self.action_names))
+        if self._live:
+            seen, reward, terminated, truncated, info = self._live.step(self._batch.actions.played_as[action])
+            return seen, reward, terminated, truncated, info | self._maze_info()
         if self._is_over:
             raise run_is_over()
-        if self._live:
-            self._live.advance(self._batch.actions.played_as[action])
         return self._play(_GO_ON, np.array([action]))
+
+    def _maze_info(self) -> Info:
+        return {"maze": self._batch.lanes["maze"].item(0)}
 
     def _play(self, restarts: np.ndarray, actions: np.ndarray) -> Step:
         seen, results = self._batch.play(restarts, actions)
         ending, (x, y, z) = results.endings.item(0), results.positions[0].tolist()
         self._is_over, self._position = ending != GOES_ON, (x, y, z)
-        info = {
-            "position": self._position,
-            "ending": ENDINGS[ending],
-            "maze": self._batch.lanes["maze"].item(0),
-        }
+        info = {"position": self._position, "ending": ENDINGS[ending], **self._maze_info()}
         return seen[0], results.rewards.item(0), ending not in (GOES_ON, TIMED_OUT), ending == TIMED_OUT, info
 
     def render(self) -> Any:
         if not self.render_mode:
             return None
+        if seen := self._live and self._live.last:
+            return render_map(top_view(self.maze), self.render_mode, seen.position, seen.zombies)
         zombies = self.maze.patrols.at(self._batch.lanes["steps"].item(0))
         return render_map(top_view(self.maze), self.render_mode, self._position, zombies)
 
     def close(self) -> None:
         if self._live:
             self._live.close()
-            self._is_over = True
+        self._live, self._is_over = None, True

@@ -1,14 +1,19 @@
 """A maze's states as whole numbers, and its transition model over them."""
 
+from typing import Any
+
 import numpy as np
 
 from ..missions import limits
+from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
+from ..missions.model.rules import Observation
 from ..missions.model.step import ANY_STEP, count_histories, history_number, life_and_prizes, take_step
 from ..missions.model.transitions import ENDED
 from ..missions.model.true_model import flat_maze
 from ..missions.world.area import Position
 
+Number = Any  # an integer, or an array of them
 Transition = tuple[float, int, float, bool]  # as in FrozenLake: chance, next state, reward, terminated
 
 
@@ -22,7 +27,9 @@ class States:
     def __init__(self, maze: Maze):
         self.maze, table = maze, maze.transitions
         self.positions = list(table.positions)
-        self.headings: list[str | None] = list(table.headings or [None] * len(self.positions))
+        self.headings: list[str | None] = [None] * len(self.positions)
+        if table.headings:
+            self.headings = list(table.headings)
         self._numbers = {
             key: cell for cell, key in enumerate(zip(self.positions, self.headings, strict=True))
         }
@@ -35,7 +42,8 @@ class States:
                 self.headings.append(heading)
         self.period = maze.patrols.period
         self.a_history = len(self.positions) * self.period
-        histories = count_histories(flat_maze(maze))
+        self._tables = flat_maze(maze)
+        histories = count_histories(self._tables)
         self.has_history = histories > 1 and self.a_history * histories <= limits.STATES
         self.count = self.a_history * (histories if self.has_history else 1)
 
@@ -43,10 +51,22 @@ class States:
         """The cell in which a run ends, after a move from the cell `left`."""
         return self._numbers[position, self.headings[left]]
 
+    def number_of(self, seen: Observation) -> int:
+        if (cell := self._numbers.get((seen.position, seen.heading))) is None:
+            raise MalmazeError(
+                f"the game has the agent at {list(seen.position)}, where the rules never come, so no state "
+                "has a number for it; observe 'grid' or 'pixels'"
+            )
+        return self.number(cell, seen.step % self.period, seen.life, seen.collected)
+
+    def number(self, cell: Number, phase: Number, life: Number, collected: Number) -> Any:
+        history = history_number(self._tables, life, collected) if self.has_history else 0
+        return history * self.a_history + phase * len(self.positions) + cell
+
     def transition_model(self) -> dict[int, dict[int, list[Transition]]]:
         """It knows no cut-off, since a state does not tell the step."""
         count, hint = (
-            self.a_history * count_histories(flat_maze(self.maze)),
+            self.a_history * count_histories(self._tables),
             "use a smaller maze or fewer prizes",
         )
         limits.require_within(count, limits.UNFOLDED_STATES, "states for the transition model P", hint)
@@ -56,7 +76,7 @@ class States:
         }
 
     def _transitions(self, state: int, action: int) -> list[Transition]:
-        tables = flat_maze(self.maze)
+        tables = self._tables
         history, rest = divmod(state, self.a_history)
         phase, cell = divmod(rest, len(self.positions))
         life, collected = life_and_prizes(tables, history)
@@ -68,7 +88,8 @@ class States:
             ending, _, life_after, had, reward = take_step(
                 tables, cell, life, collected, move, ANY_STEP, phase
             )
-            after = self.landings.item(cell, variant.motion) + (phase + 1) % self.period * len(self.positions)
-            after += history_number(tables, life_after, had) * self.a_history
+            after = self.number(
+                self.landings.item(cell, variant.motion), (phase + 1) % self.period, life_after, had
+            )
             transitions.append((variant.chance, after, reward, bool(ending)))
         return transitions

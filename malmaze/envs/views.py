@@ -14,6 +14,7 @@ from ..missions.errors import MalmazeError
 from ..missions.model.actions import CLOCKWISE
 from ..missions.model.maze import Maze
 from ..missions.model.played import resting_height
+from ..missions.model.rules import Observation
 from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, TopView, actor_marks, rgb
 from ..missions.world.area import Position
 from .base import check_choice
@@ -71,19 +72,24 @@ class PixelView:
         return draw(maze.world.voxels, pose, self._width, self._height, figures=zombies)
 
 
+def view_of(maze: Maze, look: Look) -> GridView | PixelView:
+    return GridView(maze, look.sight) if look.kind == GRID else PixelView(maze, look.width, look.height)
+
+
+def draw_observation(view: GridView | PixelView, seen: Observation) -> np.ndarray:
+    return view.draw(seen.position, seen.heading, seen.step, seen.collected)
+
+
 class Observations(dict[tuple[int, int, int], np.ndarray]):
     """By cell, phase and prizes collected. Each is drawn when it is first asked for, and must be copied."""
 
     def __init__(self, states: States, look: Look):
         super().__init__()
-        maze, self._states = states.maze, states
-        self._view = (
-            GridView(maze, look.sight) if look.kind == GRID else PixelView(maze, look.width, look.height)
-        )
+        self._states, self.view = states, view_of(states.maze, look)
 
     def __missing__(self, key: tuple[int, int, int]) -> np.ndarray:
         cell, phase, collected = key
-        seen = self._view.draw(self._states.positions[cell], self._states.headings[cell], phase, collected)
+        seen = self.view.draw(self._states.positions[cell], self._states.headings[cell], phase, collected)
         if len(self) * seen.nbytes > _CACHED_BYTES:
             self.clear()
         self[key] = seen

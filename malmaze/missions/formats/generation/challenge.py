@@ -1,8 +1,8 @@
 """What makes generated tiles a task: a route to the goal, patrols in its way, and the goal's reward.
 
-Routes are found by Dijkstra's algorithm. Where a zombie passes, a state is a cell at one phase of the patrols.
-Anywhere else the agent can wait for any phase, so the cell alone is the state. That finds a route whenever
-there is one, and without zombies the best.
+Routes are found by Dijkstra's algorithm. Where a zombie passes, a state is a cell at one phase of the
+patrols. Anywhere else the agent can wait for any phase, so the cell alone is the state. That finds a route
+whenever there is one, and without zombies the best.
 """
 
 from heapq import heappop, heappush
