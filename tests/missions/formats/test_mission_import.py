@@ -171,7 +171,7 @@ def test_move_and_turn_give_a_heading(yaw, best):
 
 
 def test_sand_over_air_gets_a_note():
-    assert "the sand at [0, 9, 0] will move" in imported(GOAL + block(0, 9, 0, "sand")).notes[0]
+    assert "near the sand at [1, 9, 0]" in imported(GOAL + block(1, 9, 0, "sand")).notes[0]
 
 
 def test_what_has_no_bearing_is_passed_over():

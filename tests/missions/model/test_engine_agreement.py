@@ -7,7 +7,6 @@ import pytest
 from mazes import EVERY_ACTION, scattered
 from mission_xml import block, cuboid, mission
 
-from malmaze.missions.engine import block_updates
 from malmaze.missions.engine.game import Game
 from malmaze.missions.engine.handlers import DIED
 from malmaze.missions.formats.loading import parse
@@ -136,9 +135,7 @@ def is_wet(maze):
 
 
 @pytest.mark.parametrize("seed", range(CASES))
-def test_random_actions_on_random_terrain(seed, monkeypatch):
-    # In the model, liquids stay where they are drawn.
-    monkeypatch.setattr(block_updates, "restless_when_drawn", lambda *_, **__: iter(()))
+def test_random_actions_on_random_terrain(seed):
     rng = random.Random(seed)
     while (maze := parse(source := random_mission(rng))).problems:
         pass

@@ -6,7 +6,6 @@ import pytest
 from mission_xml import block, cuboid, mission
 
 import malmaze
-from malmaze.missions.engine import block_updates
 from malmaze.missions.engine.game import Game
 from malmaze.missions.formats.malmo.markup import parse_xml
 from malmaze.missions.formats.malmo.mission import read_mission
@@ -62,6 +61,8 @@ def random_mission(rng, ending):
 def earned(text, actions):
     game = Game(read_mission(parse_xml(text.encode(), "maze")))
     reward = sum(sum(game.tick(observe=False).rewards.values()) for _ in range(40))  # the items fall
+    while not game.is_at_rest:  # and the lava flows
+        reward += sum(game.tick(observe=False).rewards.values())
     for name in actions:
         assert not game.ending
         game.send(command_for(name))
@@ -73,8 +74,7 @@ def earned(text, actions):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_the_best_route_earns_the_optimum_in_the_mission_and_its_export(ending, seed, monkeypatch):
-    monkeypatch.setattr(block_updates, "restless_when_drawn", lambda *_, **__: iter(()))
+def test_the_best_route_earns_the_optimum_in_the_mission_and_its_export(ending, seed):
     rng = random.Random(f"{ending} {seed}")
     while True:
         try:

@@ -168,7 +168,9 @@ def _boxes(maze: Maze) -> Iterator[Box]:
         y = low
         for block, run in groupby((*scenery.layers, *[AIR] * WORLD_HEIGHT)[low : high + 1]):
             yield Box(scenery.arena, y, (y := y + len(list(run))) - 1, block)
-    yield from scenery.boxes
+    for box in scenery.boxes:
+        has_flowed = box.block.liquid and box.block.meta  # Malmo would draw a source; it flows there again
+        yield box._replace(block=AIR) if has_flowed else box
     if maze.world.level_map:
         yield from maze.world.level_map.boxes()
     inner = scenery.arena.grown(-LONGEST_REACH)

@@ -6,7 +6,6 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from ... import limits
-from ...engine.block_updates import restless_when_drawn
 from ...engine.discrete_move import facing
 from ...engine.handlers import EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Handlers, Quit
 from ...engine.mission import Mission
@@ -28,6 +27,7 @@ from .lying_items import with_items
 from .markup import Node, parse_xml
 from .mission import read_mission
 from .refusals import require_modelled
+from .settled_blocks import with_settled_blocks
 
 if TYPE_CHECKING:
     from ..worlds.opening import SavedWorld
@@ -51,6 +51,7 @@ def import_mission(
     else:
         mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
     require_modelled(mission)
+    mission = with_settled_blocks(mission, changes)
     toml = _own_description(root)
     options = toml.decode(MissionOptions)
     notes = list(mission.notes)
@@ -98,7 +99,7 @@ def import_mission(
         cut_off_reason=cut_off_reason,
         cut_off_by_quota=by_quota,
         map_area=map_area,
-        notes=(*notes, *_restless_blocks(world, file)),
+        notes=tuple(notes),
         start_problem=start.problem,
         item_goal=item_goal,
         goal_problem=goal_problem,
@@ -207,12 +208,3 @@ def _no_goal(mission: Mission, world: World) -> str | None:
         return located(mission.file, prize.line, cause)
     cause = "the mission has no goal; add a block or a position that pays a reward and quits, or give --goal"
     return located(mission.file, mission.lines.get("AgentHandlers"), cause)
-
-
-def _restless_blocks(world: World, file: str) -> list[str]:
-    """Liquids with room to flow and sand with room to fall, which the model leaves where they are."""
-    position = next(restless_when_drawn(world.scenery, world.voxels, is_ground_loose=False), None)
-    if position is None:
-        return []
-    what = f"the {world.voxels[position].name} at {list(position)} will move in Minecraft"
-    return [located(file, world.scenery.line_of(position), f"{what}; here it stays where it is drawn.")]

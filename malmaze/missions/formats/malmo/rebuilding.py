@@ -83,7 +83,9 @@ def drawn_handlers(maze: Maze) -> Handlers:
         return match
 
     return handlers._replace(
-        rewards=tuple(each._replace(trigger=renamed(each.trigger) or each.trigger) for each in handlers.rewards),
+        rewards=tuple(
+            each._replace(trigger=renamed(each.trigger) or each.trigger) for each in handlers.rewards
+        ),
         quits=tuple(each._replace(trigger=renamed(each.trigger) or each.trigger) for each in handlers.quits),
     )
 
