@@ -28,7 +28,7 @@ from .touches import shifted
 
 STAY = 0  # the number of the outcome that does nothing
 _ABOVE = 3  # cells above the feet cell that a head can reach, jumping from a slab
-_USUAL_DEPTH = 8  # in which the floors of a layer are looked for first
+_USUAL_DEPTHS = (8, 24)  # in which the floors of a layer are looked for first
 
 
 class Kind(NamedTuple):
@@ -66,6 +66,7 @@ class Neighbourhoods:
         under, feet, head = self.world.array(area, y - 1, y + 1).transpose(2, 0, 1)
         may_rest = where(under, _has_boxes) | where(feet, _has_boxes)
         may_rest &= ~where(feet, _is_cube) & ~where(head, _is_cube)
+        may_rest &= ~where(under, self._is_hazard) | where(feet, _has_boxes)  # such as the bed of a lake
         xs, zs = np.nonzero(may_rest[margin:-margin, margin:-margin])
         xs, zs = xs + margin, zs + margin
         in_reach = np.zeros_like(may_rest)
@@ -95,10 +96,15 @@ class Neighbourhoods:
             numbers[:, index] = np.array(found, np.int32)[alike]
         return Layer(cells, numbers)
 
+    def _is_hazard(self, floor: Block) -> bool:
+        """Whether it is a whole block on which a run is lost."""
+        effect = self.world.effects[floor] if _is_cube(floor) else None
+        return bool(effect and effect.quit and not effect.quit.is_goal)
+
     def _views_in(self, area: Area, y: int, wanted: np.ndarray, patch: Place) -> list[int]:
         """The number of the view from height y of each wanted column."""
         void = min(self.world.voxels.heights.start, y) - 1
-        for bottom in (max(y - _USUAL_DEPTH, void), void):
+        for bottom in (*(max(y - depth, void) for depth in _USUAL_DEPTHS), void):
             numbers = self.world.array(area, bottom, y + _ABOVE)[:, :, ::-1]  # from the top down
             is_floor = where(numbers[wanted][:, _ABOVE + 1 :], _is_cube)
             if is_floor.any(axis=1).all():

@@ -6,9 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.area import Area, Place, Position
+from ..world.blocks import AIR
+from ..world.voxels import where
 from .maze import Maze
 from .movement import HAZARD
+from .terrain import World
 from .tiles import FLOOR, GOAL_TILE, HIGHEST_TILE, LAVA, START, TILES, TRAP, WALL, LevelMap
+from .transitions import ENDED
 
 PRIZE = "+"  # a block that pays and ends nothing, which only missions have
 COLOURS = {tile: each.colour for tile, each in TILES.items()} | {PRIZE: "#f3dc6b"}
@@ -61,6 +65,8 @@ def actor_marks(position: Position, zombies: Sequence[Position]) -> dict[Place, 
 def top_view(maze: Maze) -> TopView:
     if maze.world.level_map and maze.is_as_mapped:
         return _level_view(maze.world.level_map, maze.random_start)
+    if maze.world.section:
+        return _section_view(maze)
     area, landings = maze.map_area, {}
     if area is None:  # of a column's several floors, show the one nearest to the start's height
         table = maze.transitions
@@ -88,6 +94,53 @@ def _level_view(level_map: LevelMap, random_start: bool) -> TopView:
     meanings = {letter: tile.meaning for letter, tile in level_map.tiles.items() if letter in present}
     own = tuple((letter, level_map.tiles[letter].colour) for letter in meanings if letter not in TILES)
     return TopView(level_map.area, rows, meanings, own)
+
+
+def _section_view(maze: Maze) -> TopView:
+    """Terrain has no one ground level, so the floors in reach are graded from the lowest to the highest."""
+    world, table = maze.world, maze.transitions
+    area, start = world.scenery.arena, maze.starts[0]
+    tiles = np.full((area.width, area.depth), WALL)
+
+    def mark(cells: np.ndarray, tile: str | np.ndarray) -> None:
+        tiles[cells[:, 0] - area.x1, cells[:, 2] - area.z1] = tile
+
+    tiles[_is_flooded(world)] = LAVA
+    cells = table.cells[np.argsort(-abs(table.cells[:, 1] - start[1]), kind="stable")]
+    ends = {motion: table.ends_of(motion) for motion in table.motions}
+    for motion in table.motions:
+        mark(ends[motion][table.losses[:, motion]], LAVA)
+    heights = cells[:, 1] - cells[:, 1].min()
+    grade = -(-(int(heights.max()) + 1) // (HIGHEST_TILE + 1))  # blocks to a digit
+    mark(cells, np.array([FLOOR, *map(str, range(1, HIGHEST_TILE + 1))])[heights // grade])
+    for motion in table.motions:
+        payoffs = np.where(table.next_cells[:, motion] == ENDED, 0, table.payoffs[:, motion])
+        mark(ends[motion][payoffs > 0], PRIZE)
+        mark(ends[motion][payoffs < 0], TRAP)
+    mark(np.array([(x, 0, z) for x, z in world.goal_places], int).reshape(-1, 3), GOAL_TILE)
+    mark(np.array([start]), START)
+    rows = ["".join(row) for row in tiles.T.tolist()]
+    meanings = {tile: each.meaning for tile, each in TILES.items()}
+    meanings |= {str(digit): "higher ground" for digit in range(1, HIGHEST_TILE + 1)}
+    meanings |= {PRIZE: "reward", LAVA: "water or hazard", WALL: "out of reach", TRAP: "penalty"}
+    present = set().union(*rows)
+    return TopView(area, rows, {tile: meaning for tile, meaning in meanings.items() if tile in present})
+
+
+def _is_flooded(world: World) -> np.ndarray:
+    """Whether the highest block of each column is water or lava, by x and z."""
+    assert world.section
+    arena, bottom = world.scenery.arena, world.voxels.heights.start
+    is_flooded = np.zeros((arena.width, arena.depth), bool)
+    for patch in Area(0, 0, *world.patch_of(arena.x2, arena.z2)).places():
+        area = world.area_of(patch)
+        numbers = world.array(area, bottom, world.section.top)[:, :, ::-1]
+        highest = np.take_along_axis(numbers, (numbers != AIR.number).argmax(axis=2)[:, :, None], axis=2)
+        x, z = area.x1 - arena.x1, area.z1 - arena.z1
+        is_flooded[x : x + area.width, z : z + area.depth] = where(
+            highest[:, :, 0], lambda block: bool(block.liquid)
+        )
+    return is_flooded
 
 
 def _tile(maze: Maze, place: Place, reached: int | None) -> str:

@@ -94,6 +94,11 @@ def test_shallow_water_is_waded_and_deep_water_if_the_user_says_so():
     assert malmaze.load(path, goal=(2, 0), start=(1, 0)).block(3, 8, 1) == "sand"
 
 
+def test_the_map_shows_what_is_in_reach():
+    path = world_with(blocks_of("S.WW#", "G_...") | blocks_of(".", floor=11, corner=(2, 1)))
+    assert result("show", path, "--area", "0,0,4,1")["map"] == ["S.~~#", "G.1.."]
+
+
 def test_falls_hurt():
     def cliff(height):
         return world_with(blocks_of("S", floor=10 + height) | blocks_of(" .G"))
