@@ -26,6 +26,10 @@ def test_runs_to_the_optimum_over_all_orientations(level, blind):
         )
 
 
+def test_it_steps_onto_a_goal_that_it_sees():
+    assert {malmaze.solve(maze, sight=1).first_optimal_run for maze in orientations("level1")} == {1}
+
+
 @given(seeds, st.integers(1, 3), st.booleans(), st.sampled_from([0, 0, 1, 3]))
 def test_it_proves_the_optimum_of_random_mazes(seed, goals, corners, sight):
     training = malmaze.solve(scattered(seed, 10, goals=goals, corners=corners), seed=seed, sight=sight)

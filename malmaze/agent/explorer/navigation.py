@@ -46,8 +46,9 @@ def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tupl
 
 
 def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | None:
-    """A short way, found by leaning toward the destination."""
-    to_x, _, to_z = graph.positions[destination]
+    """A short way, found by leaning toward the destination. FINISH stands for a goal."""
+    goal = graph.outcomes[graph.cheapest.came_by[FINISH]] if destination == FINISH else None
+    to_x, _, to_z = aim = goal.position if goal else graph.positions[destination]
     trail: Trail = {}
     heap = [(0.0, 0.0, origin)]
     while heap:
@@ -55,9 +56,9 @@ def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | N
         if cell == destination:
             return way_along(trail, cell)
         for target, move in _links(graph, cell).items():
-            if target not in trail and target not in (origin, FINISH):
+            if target not in trail and target != origin and (target != FINISH or goal):
                 trail[target] = move
-                x, _, z = graph.positions[target]
+                x, _, z = aim if target == FINISH else graph.positions[target]
                 total = so_far + 1 + graph.weights[move] / _COST_OF_A_STEP
                 heappush(heap, (total + _GREED * (abs(x - to_x) + abs(z - to_z)), total, target))
     return None

@@ -171,11 +171,7 @@ class Pilot:
         return False
 
     def _head_for_goal(self, cell: int, step: int, life: int) -> bool:
-        if not self.graph.knows_a_goal:
-            return False
-        last = self.graph.cheapest.came_by[FINISH]
-        way = head_for(self.graph, cell, last // MOVES_A_CELL)
-        return way is not None and self._go([*way, last], step, life)
+        return self.graph.knows_a_goal and self._go(head_for(self.graph, cell, FINISH), step, life)
 
     def _head_for_an_end(self, origin: int) -> bool:
         """Make the nearest move that ends the run, or may help to: one that hurts, or has not been tried."""
