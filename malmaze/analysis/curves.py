@@ -22,7 +22,7 @@ from ..missions.errors import MalmazeError
 from .exhibit import TrainingExhibit
 from .figures import SERIES, by_run, draw_optimum, new_figure, short
 from .labels import changes_label, learner_label, level_label, told_apart
-from .progress import draw_worth
+from .progress import draw_worth, fill_under
 from .ranking import Band, Row, Sweep
 from .sources import Source
 from .wording import counted, number
@@ -71,13 +71,18 @@ def worth_comparison_figure(exhibits: Sequence[TrainingExhibit]) -> Figure:
     figure, all_axes = _panels(len(panels), 0)
     styles, unused = dict[str, tuple[str, str]](), cycle(product(_DASHES, SERIES))
     for axes, (name, group) in zip(all_axes, panels, strict=True):
+        drawn = []
         for each in group:
             label = f" {learner_label(each.sketch, each.training.settings)}: {each.worth.label}"
+            if np.isnan(each.worth.values).all():
+                label += " (no route)"
             dashes, colour = styles[label] = styles.get(label) or next(unused)
             draw_worth(axes, each.worth, colour, label, dashes)
+            drawn.append((each.worth, colour))
             axes.plot(each.worth.runs[-1], each.worth.values[-1], "o", color=colour, markersize=5)
         axes.set_xlim(1, 1.02 * max(2, *(each.training.runs for each in group)))
         _finish(axes, name, "Reward without exploration", group[0].training.optimum, len(panels))
+        fill_under(axes, drawn)
     _add_legend(figure)
     figure.suptitle("What had been learned, from the first route to the last run", size=10)
     return figure

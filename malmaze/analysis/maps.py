@@ -85,7 +85,7 @@ def draw_lines(
     """Gives the legend's entries. On terrain, a white edge sets the lines off."""
     width = _line_width(board) / thinness
     edge = (
-        [withStroke(linewidth=width + 1.5, foreground="white", capstyle="butt")] if board.is_terrain else []
+        [withStroke(linewidth=1.9 * width, foreground="white", capstyle="butt")] if board.is_terrain else []
     )
     for style, each in lines.items():
         collection = LineCollection(each, colors=STYLES[style], lw=width, capstyle="round", path_effects=edge)
@@ -94,4 +94,4 @@ def draw_lines(
 
 
 def _line_width(board: Board) -> float:
-    return float(np.clip(36 / board.area.longer_side, 1.3, 2.6))
+    return float(np.clip(36 / board.area.longer_side, 2.2 if board.is_terrain else 1.3, 2.6))

@@ -1,5 +1,7 @@
 """How one training went, run by run."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -32,7 +34,7 @@ def reward_figure(exhibit: TrainingExhibit) -> Figure:
     draw_optimum(learned, training.optimum, f"optimum ({number(training.optimum or 0)})")
     by_run(learned, _title(training), f"Reward of the {exhibit.worth.label}")
     learned.set_xlabel("")
-    _fill_under(learned, exhibit.worth)
+    fill_under(learned, [(exhibit.worth, SERIES[0])])
 
     rewards = np.array(training.rewards)
     # A few runs that wait out their time would flatten all others, so they are drawn on the floor.
@@ -76,14 +78,17 @@ def draw_worth(axes: Axes, worth: Worth, colour: str, label: str, dashes: str = 
     axes.plot(*_corners(worth), dashes, color=colour, linewidth=2, label=label, zorder=3)
 
 
-def _fill_under(axes: Axes, worth: Worth) -> None:
-    """From zero or below, so that the first route shows as the rise that it is."""
+def fill_under(axes: Axes, curves: Sequence[tuple[Worth, str]]) -> None:
+    """In each curve's colour, from zero or below, so that the first route shows as the rise that it is."""
     low, high = axes.get_ylim()
     low = min(low, 0, high - abs(high))
     span = high - low
     axes.set_ylim(low - 0.04 * span, high + 0.08 * span)
-    runs, values = _corners(worth)
-    axes.fill_between(runs, low - span, values, color=SERIES[0], alpha=0.12, linewidth=0)
+    for worth, colour in curves:
+        runs, values = _corners(worth)
+        axes.fill_between(
+            runs, low - span, values, color=colour, alpha=0.14 / len(curves) ** 0.5, linewidth=0
+        )
 
 
 def _corners(worth: Worth) -> tuple[np.ndarray, np.ndarray]:

@@ -17,6 +17,7 @@ _HEAD = 1  # above the feet
 _ROOF_SAMPLES = 200
 _SLOPE_SHADE, _HEIGHT_SHADE = 0.09, 0.25  # of brightness: for a step of one block, and from bottom to top
 _STEEPEST = 3
+_NOTHING = (90, 95, 100)  # the colour of a column with no block in sight
 
 
 class Relief(NamedTuple):
@@ -28,9 +29,8 @@ class Relief(NamedTuple):
     def colours(self) -> np.ndarray:
         """Lit from the north-west, as maps are, and paler where it is high."""
         numbers, indices = np.unique(self.blocks, return_inverse=True)
-        plain = np.array([BLOCKS[number].rgb for number in numbers.tolist()])[
-            indices.reshape(self.blocks.shape)
-        ]
+        palette = [_NOTHING if number == AIR.number else BLOCKS[number].rgb for number in numbers.tolist()]
+        plain = np.array(palette)[indices.reshape(self.blocks.shape)]
         padded = np.pad(self.heights, ((1, 0), (1, 0)), mode="edge")
         rise = np.clip(2 * self.heights - padded[:-1, 1:] - padded[1:, :-1], -_STEEPEST, _STEEPEST)
         level = (self.heights - self.heights.mean()) / max(np.ptp(self.heights), 16)
@@ -68,10 +68,12 @@ def relief_of(voxels: Voxels, area: Area, heights: range) -> Relief:
         far = min(x + PATCH - 1, area.x2), heights[-1], min(z + PATCH - 1, area.z2)
         downwards = voxels.array((x, heights[0], z), far).transpose(2, 0, 1)[..., ::-1]
         is_seen = where(downwards, _is_ground)
-        is_seen[..., -1] = True
         drop, patch = is_seen.argmax(axis=2), np.s_[row : row + PATCH, column : column + PATCH]
-        relief.blocks[patch] = np.take_along_axis(downwards, drop[..., None], axis=2)[..., 0]
+        highest = np.take_along_axis(downwards, drop[..., None], axis=2)[..., 0]
+        relief.blocks[patch] = np.where(is_seen.any(axis=2), highest, AIR.number)
         relief.heights[patch] = heights[-1] - drop
+    is_empty = relief.blocks == AIR.number
+    relief.heights[is_empty] = relief.heights.min()  # level with the lowest ground, so as to cast no shade
     return relief
 
 

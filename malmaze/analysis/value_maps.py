@@ -77,7 +77,10 @@ def policy_figure(exhibit: TrainingExhibit) -> Figure:
     figure, (axes,) = map_figure(board)
     show_board(axes, board)
     arrows = draw_lines(
-        axes, board, {style: lines[style] for style in STYLES if style in lines}, thinness=1.2
+        axes,
+        board,
+        {style: lines[style] for style in STYLES if style in lines},
+        thinness=2 if board.is_terrain else 1.2,
     )
     title = f"{short(exhibit.sketch.name)}: greedy policy"
     if any(len(row) > 1 for row in choices.values()):

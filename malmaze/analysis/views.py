@@ -38,9 +38,9 @@ _EYE, _GAZE = 1.62, 28.0  # above the feet, and degrees below the horizon, to sh
 class _Model:
     """A box of the world on its own, and a camera that has it all in sight."""
 
-    def __init__(self, world: Voxels, area: Area, heights: range):
+    def __init__(self, world: Voxels, area: Area, heights: range, lowest: int):
         ground = relief_of(world, area, heights).heights
-        bottom, top = max(int(ground.min()) - _BASE, heights[0]), int(ground.max()) + 1
+        bottom, top = max(min(int(ground.min()), lowest) - _BASE, heights[0]), int(ground.max()) + 1
         self._corner, self._stride = np.array([area.x1, bottom, area.z1]), -(-area.longer_side // _WIDEST)
         slices = [
             world.array((x, bottom, area.z1), (x, min(top, heights[-1]), area.z2))[
@@ -74,7 +74,7 @@ def view_figure(exhibit: Exhibit) -> Figure:
     area, path = exhibit.sketch.area, exhibit.path
     if exhibit.route:
         area = area.clipped(Area.around(list(map(place_of, path))).grown(_MARGIN))
-    model = _Model(exhibit.maze.true_voxels, area, exhibit.heights)
+    model = _Model(exhibit.maze.true_voxels, area, exhibit.heights, min(y for _, y, _ in path))
     picture = model.picture()
     is_drawn = np.isfinite(picture.depths)
     figure = new_figure(9, 6.6)

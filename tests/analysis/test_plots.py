@@ -6,50 +6,86 @@ import pytest
 from PIL import Image
 
 import malmaze
-from malmaze.analysis.curves import comparison_figure, reward_figure
+from malmaze.analysis.curves import comparison_figure
+from malmaze.analysis.exhibit import TrainingExhibit
 from malmaze.analysis.heat_maps import heat_maps
-from malmaze.analysis.maps import q_figure
+from malmaze.analysis.progress import reward_figure, steps_figure
 from malmaze.experiments.logs.reward_files import read_reward_file
-from malmaze.missions.model.top_view import ZOMBIE_COLOUR, rgb, top_view
 
 
 def legend_of(figure):
     return [text.get_text().strip() for text in figure.legends[0].get_texts()]
 
 
-def frames_of(path):
-    with Image.open(path) as film:
-        return [film.seek(number) or np.array(film.convert("RGB")) for number in range(film.n_frames)]
-
-
-def test_the_reward_curve_has_every_run_and_a_dashed_optimum():
-    training = malmaze.solve("level3", "q")
-    curve, optimum = reward_figure(training).axes[0].lines
-    assert list(curve.get_ydata()) == training.rewards
+def test_the_reward_figure_has_every_run_and_marks_the_find_and_the_proof():
+    training = malmaze.solve("level3")
+    figure = reward_figure(TrainingExhibit(training))
+    played, optimum = figure.axes[1].lines
+    assert list(played.get_ydata()) == training.rewards
     assert (optimum.get_ydata()[0], optimum.get_linestyle()) == (81, "--")
+    marks = {line.get_label(): line.get_xydata().tolist() for line in figure.axes[0].lines}
+    found = TrainingExhibit(training).worth.found
+    assert marks[f"found in run {found}"] == [[found, 81]]
+    assert marks[f"proved in run {training.runs}"] == [[training.runs, 81]]
+    assert not any(
+        "proved" in each for each in legend_of(malmaze.figures(malmaze.solve("level3", "q"))["rewards"])
+    )
 
 
-def test_each_q_value_stands_in_its_own_triangle():
-    training = malmaze.solve("level1", "q", runs=1)
-    training.q_table = {((2, 46, 3), 0): [11, 12, 13, 14, 21, 22, 23, 24]}
-    walk, jump, _ = q_figure(training, top_view(training.maze)).axes
-    for axes, title, first in ((walk, "walk", 11), (jump, "jump", 21)):
-        sides = {
-            text.get_text(): tuple(np.sign(np.subtract(text.get_position(), (2, 3)))) for text in axes.texts
-        }
-        assert axes.get_title() == title
-        assert [sides[str(first + n)] for n in range(4)] == [(-1, 0), (1, 0), (0, -1), (0, 1)]
+def test_steps_and_success_are_drawn_by_run():
+    training = malmaze.solve("level1", "q")
+    steps, successes = (axes.lines[0].get_ydata() for axes in steps_figure(training).axes)
+    wins = [run.ending == "goal" for run in training.history]
+    assert list(steps) == [len(run.actions) for run in training.history]
+    assert list(successes) == pytest.approx([np.mean(wins[max(n - 10, 0) : n]) for n in range(1, 151)])
 
 
-def test_the_animations_move_the_zombies_and_lift_the_fog():
-    training = malmaze.solve("level5", out="run")
-    names = [path.name for path in malmaze.plot("run")]
-    assert names == ["route.png", "rewards.png", "values.png", "q_table.png", "route.gif", "discovery.gif"]
-    route = frames_of("run/route.gif")
-    first, second = ((frame == rgb(ZOMBIE_COLOUR)).all(axis=2) for frame in route[:2])
-    assert len(route) == len(training.path) and first.any() and (first != second).any()
-    fog = [(frame == rgb("#343a40")).all(axis=2).mean() for frame in frames_of("run/discovery.gif")]
-    assert fog[0] > 0.8 and fog[-1] < 0.3
+def test_curves_say_what_is_drawn_on_and_what_is_left_out():
+    explorer, q = malmaze.solve("level1"), malmaze.solve("level1", "q")
+    figure = comparison_figure([explorer, q])
+    assert "drawn on" in figure.get_suptitle() and not comparison_figure([q]).get_suptitle()
+    assert figure.axes[0].collections[0].get_offsets()[0][0] == explorer.runs
+    sweep = malmaze.sweep("level1", alpha=np.linspace(0.1, 1, 8), seeds=1, jobs=1)
+    assert comparison_figure([sweep]).get_suptitle() == "Only the best 5 of 8 settings are shown"
+
+
+def test_several_trainings_get_their_learned_worth_side_by_side():
+    figures = malmaze.figures(malmaze.solve("level1"), malmaze.solve("level1", "q"))
+    assert legend_of(figures["worth"]) == ["explorer: best known route", "q: greedy policy", "optimum (90)"]
+
+
+@pytest.mark.parametrize(("format", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_vector_pictures_replace_only_themselves(format, start):
+    Path("log.txt").write_text("1\n2\n")
+    (path,) = malmaze.plot("log.txt", out="pictures", format=format)
+    content = path.read_bytes()
+    assert path.name == f"curves.{format}" and content.startswith(start)
+    assert malmaze.plot("log.txt", out="pictures", format=format)[0].read_bytes() == content
+    path.write_bytes(content.replace(b"Run", b"Episode") + b"\n%%EOF" * (format == "pdf"))
+    with pytest.raises(malmaze.MalmazeError, match="not as malmaze wrote it"):
+        malmaze.plot("log.txt", out="pictures", format=format)
+    with pytest.raises(malmaze.MalmazeError, match="png, svg, pdf"):
+        malmaze.plot("log.txt", format="bmp")
+
+
+def test_a_notebook_shows_results_and_restyled_figures():
+    maze = replace(malmaze.load("level1"), name="<b>")
+    training, sweep = malmaze.solve(maze), malmaze.sweep([maze, "level2"], seeds=2, jobs=1)
+    shown = [(maze, "walk costs 1"), (malmaze.route(maze), "Reward:</b> 90")]
+    for subject, words in [*shown, (training, "which is the optimum"), (sweep, "&lt;b&gt;</caption>")]:
+        html = subject._repr_html_()
+        assert words in html and '<img src="data:image/png' in html and "<script" not in html
+    figure = malmaze.figures(training)["steps"]
+    before = figure._repr_png_()
+    figure.axes[0].set_title("Mine")
+    assert figure._repr_png_() != before
+
+
+def test_own_settings_keep_their_own_curves_and_heat_maps():
+    sweep = malmaze.sweep("level1", alpha=[0.1, 0.5], settings={"min_epsilon": [0, 0.01]}, seeds=1, jobs=1)
+    figures = malmaze.figures(sweep)
+    assert sum("min_epsilon 0.01" in label for label in legend_of(figures["curves"])) == 2
+    assert len([axes for axes in figures["mean_reward"].axes if axes.images]) == 2
 
 
 def test_trainings_that_differ_only_in_seed_share_a_band():

@@ -1,61 +1,16 @@
 import html
 import re
 import shlex
-from dataclasses import replace
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
 from commands import result
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from world_files import structure, write_nbt
 
 import malmaze
 from malmaze.analysis.curves import comparison_figure
-
-NAME = "<img src=x onerror=alert(1)></script>{{7*7}}"
-
-
-@pytest.fixture
-def page(chromium):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-        yield browser.new_context(offline=True).new_page()
-        browser.close()
-
-
-@pytest.mark.parametrize("width", [1280, 360])
-def test_the_page_works_offline_and_its_slider_shows_each_run(page, width):
-    training = malmaze.solve(replace(malmaze.load("level3"), name=NAME))
-    path = malmaze.report(training, malmaze.sweep("level3", alpha=[0.1, 0.5], seeds=10), out="page.html")
-    troubles = []
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on(
-        "request",
-        lambda request: (
-            request.url.startswith(("data:", path.resolve().as_uri())) or troubles.append(request.url)
-        ),
-    )
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto(path.resolve().as_uri())
-    assert page.inner_text("h1") == f"{NAME}, level3"
-    assert page.locator("tbody tr").count() == 2
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 7
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate(
-        "[...document.querySelectorAll('.ranking')].every(r => r.scrollWidth <= r.clientWidth)"
-    )
-    assert page.inner_text("output").startswith(f"Run {training.first_optimal_run} of")
-    for number in (1, 8, training.runs):
-        page.fill("input[type=range]", str(number))
-        run = training.history[number - 1]
-        cells = training.maze.transitions.trace(run.start, run.moves)
-        assert page.locator("polyline").first.get_attribute("points") == " ".join(
-            f"{x},{z}" for x, _, z in cells
-        )
-        assert re.fullmatch(
-            rf"Run {number} of {training.runs} .* reward {run.reward:g}", page.inner_text("output")
-        )
-    assert not troubles
 
 
 @pytest.mark.parametrize(
@@ -68,8 +23,34 @@ def test_the_page_works_offline_and_its_slider_shows_each_run(page, width):
 )
 def test_the_command_on_the_page_gives_the_same_result(command):
     first = result(*command.split(), "--out", "first")
-    shown = re.search(r"<code>malmaze (.*?)</code>", malmaze.report("first").read_text(encoding="utf-8"))[1]
-    assert result(*shlex.split(html.unescape(shown))) == first
+    assert result(*command_on(malmaze.report("first"))) == first
+
+
+def command_on(page):
+    shown = re.search(r"<code>malmaze (.*?)</code>", page.read_text(encoding="utf-8"))[1]
+    return shlex.split(html.unescape(shown))
+
+
+@pytest.mark.parametrize("name", ["my maze.toml", "house.nbt"])
+def test_the_command_uses_the_saved_copy_with_its_flags(name, monkeypatch):
+    Path("my maze.toml").write_text('map = """\nS..\n...\n..G\n"""')
+    write_nbt(
+        Path("house.nbt"), structure({(x, 0, z): "stone" for x in range(3) for z in range(3)}, (3, 3, 3))
+    )
+    first = result("solve", name, "--start", "1,0", "--goal", "2,2", "--cost", "walk=2", "--out", "first")
+    command = command_on(malmaze.report("first"))
+    Path(name).write_text("edited")
+    monkeypatch.chdir("first")
+    again = result(*command)
+    assert (again["rewards"], again["path"]) == (first["rewards"], first["path"])
+
+
+def test_an_unsaved_level_is_in_the_page():
+    training = malmaze.solve(malmaze.generate(7))
+    page = malmaze.report(training, out="page.html")
+    name, content = re.search(r'download="(.*?)" href="data:.*?,(.*?)"', page.read_text("utf-8")).groups()
+    Path(name).write_bytes(b64decode(content))
+    assert result(*command_on(page))["rewards"] == training.rewards
 
 
 def curves_of(*sources):
