@@ -1,4 +1,4 @@
-"""Steps a second on one core: the whole sweep command, JAX, and a loop over Gymnasium. It needs Linux."""
+"""Steps a second of CPU time on one core: the whole sweep command, JAX, and a loop over Gymnasium. It needs Linux."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import random
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 from mazes import EVERY_ACTION, scattered
@@ -15,7 +15,13 @@ from timing import timed
 
 import malmaze
 
-SEEDS, ROUNDS = 100_000, 7
+LONG, SHORT, ROUNDS = 100_000, 10_000, 5
+AGENTS = (
+    "q",
+    "sarsa",
+    "expected-sarsa",
+    "double-q",
+)  # the others' work a step depends on how they are written
 
 
 def over_gymnasium(seeds):
@@ -25,7 +31,7 @@ def over_gymnasium(seeds):
         gymnasium.make("malmaze.envs:malmaze/Level3-v0"),
         0,
         0.0,
-        perf_counter(),
+        process_time(),
     )
     for seed in range(seeds):
         rng, q = random.Random(seed), defaultdict(lambda: [0.0] * 4 + [-2.0] * 4)
@@ -40,20 +46,20 @@ def over_gymnasium(seeds):
                 state, reward, ended, cut_off, _ = environment.step(action)
                 values[action] += 0.1 * (reward + (0 if ended else max(q[state])) - values[action])
                 steps, total = steps + 1, total + reward
-    return steps / (perf_counter() - start), total / steps
+    return steps / (process_time() - start), total / steps
 
 
 def sweep(folder, arguments):
-    seconds, megabytes, output = timed("sweep", *arguments.split(), "--json", folder=folder)
-    return json.loads(output), seconds, megabytes
+    done = timed("sweep", *arguments.split(), "--json", folder=folder)
+    return json.loads(done.output), done.cpu_seconds, done.megabytes
 
 
 def across_levels(folder):
     Path(folder, "64x64.toml").write_bytes(scattered(100, 64, zombies=12, actions=EVERY_ACTION).source)
     header("Sweep", "Steps", "Seconds", "Steps a second", "MB")
     for arguments in (
-        "level3 --seeds 10000",
-        "level3 --seeds 30000 --agent sarsa",
+        "level3 --seeds 10000 --agent q-lambda",
+        "level3 --seeds 10000 --agent dyna-q",
         "level3 --seeds 30000 --slip 0.2",
         "level5 --seeds 300 --runs 10000 --slip 0.2 --mistime 0.1",
         "64x64.toml --seeds 30",
@@ -70,31 +76,27 @@ def across_levels(folder):
         )
 
 
-def against_others(folder):
+def against_jax(folder):
+    header("Level 3, 150 runs", "Seeds", "`sweep`, M steps a second", "JAX", "Times faster", "Reward a step")
+    for agent in AGENTS:
+        compare(folder, agent, (LONG, SHORT) if agent == AGENTS[0] else (LONG,))
+
+
+def compare(folder, agent, sizes):
     from jax_learner import stopwatch
 
-    def whole_command():
-        found, seconds, _ = sweep(folder, f"level3 --seeds {SEEDS}")
-        return found["steps"] / seconds, found["results"][0]["mean_reward"] * 150 * SEEDS / found["steps"]
+    def whole_command(seeds):
+        found, seconds, _ = sweep(folder, f"level3 --agent {agent} --seeds {seeds}")
+        return found["steps"] / seconds, found["results"][0]["mean_reward"] * 150 * seeds / found["steps"]
 
-    found, _, megabytes = sweep(folder, f"level3 --seeds {SEEDS}")
-    contenders = {
-        "`malmaze sweep`, whole command": whole_command,
-        "JAX": stopwatch(malmaze.load("level3"), round(found["steps"] / SEEDS)),
-        "A loop over Gymnasium": lambda: over_gymnasium(100),
-    }
+    found, _, _ = sweep(folder, f"level3 --agent {agent} --seeds 1000")
+    jax = stopwatch(malmaze.load("level3"), agent, round(found["steps"] / 1000))
     # They take turns, so that a busy spell of the machine slows them all.
-    rounds = np.array([[measure() for measure in contenders.values()] for _ in range(ROUNDS)])
-    speeds, rewards = rounds[:, :, 0].T / 1e6, rounds[0, :, 1]
-    header("Level 3, `q`, 150 runs", "Million steps a second", "Reward a step", "`sweep` is faster by")
-    for name, speed, reward in zip(contenders, speeds, rewards, strict=True):
-        row(
-            name,
-            spread(speed),
-            f"{reward:.2f}",
-            "" if name.endswith("command") else spread(speeds[0] / speed),
-        )
-    print(f"\n{SEEDS:,} seeds take {found['steps'] / 1e6:.0f}M steps and {megabytes:.0f} MB.")
+    rounds = np.array([[jax(), *map(whole_command, sizes)] for _ in range(ROUNDS)])
+    (theirs, *speeds), (their_reward, *rewards) = rounds[:, :, 0].T / 1e6, rounds[0, :, 1]
+    for seeds, ours, reward in zip(sizes, speeds, rewards, strict=True):
+        cells = spread(ours), spread(theirs), spread(ours / theirs), f"{reward:.2f} and {their_reward:.2f}"
+        row(f"`{agent}`", f"{seeds:,}", *cells)
 
 
 def spread(samples):
@@ -105,4 +107,5 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with TemporaryDirectory() as folder:
         across_levels(folder)
-        against_others(folder)
+        against_jax(folder)
+    print(f"\nA loop over Gymnasium takes {over_gymnasium(100)[0] / 1e6:.2f}M steps a second.")

@@ -14,6 +14,7 @@ class Timed(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
 
 
 def timed(*arguments, folder=None):
@@ -25,4 +26,4 @@ def timed(*arguments, folder=None):
         seconds, process.returncode = perf_counter() - start, os.waitstatus_to_exitcode(status)
         assert not process.returncode, arguments
         output.seek(0)
-        return Timed(seconds, usage.ru_maxrss / 1024, output.read())
+        return Timed(seconds, usage.ru_maxrss / 1024, output.read(), usage.ru_utime + usage.ru_stime)

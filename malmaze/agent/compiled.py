@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +12,9 @@ from ..missions.model.exact_solver import tidy
 from ..missions.model.maze import Maze
 from ..missions.model.rules import HEADINGS, situation_number
 from ..missions.model.step import ENDINGS, life_and_prizes
-from .compiled_evaluation import new_workspace
+from . import machine_code
 from .flat_maze import Layout, lay_out
-from .kernel import LANE, Log, QTables, kernel_for
+from .kernel_tables import LANE, Log, QTables, new_workspace
 from .learners import find_learner
 from .loop import Run
 from .own_settings import build
@@ -22,6 +24,15 @@ from .settings import Settings
 _BATCH_RUNS, _BATCH_MOVES = 10_000, 4_000_000
 _LANES, _LANE_VALUES = 8, 30_000_000
 _CACHED_VALUES = 20_000  # more lanes of larger tables than this crowd one another out of the cache
+_HERE = Path(__file__).parent
+_SOURCES = (  # of all that the loop inlines
+    *(
+        _HERE / f"{name}.py"
+        for name in ("kernel", "kernel_tables", "update_rules", "flat_maze", "primitives")
+    ),
+    *(_HERE / f"{name}.py" for name in ("compiled_primitives", "compiled_evaluation", "compiling")),
+    *(_HERE.parent / f"missions/model/{name}.py" for name in ("rng", "rules", "step", "value_iteration")),
+)
 
 
 def train_seeds(maze: Maze, layout: Layout, settings: Settings, seeds: range) -> Log:
@@ -85,10 +96,16 @@ def _run(
     layout: Layout, learner: TabularLearner, table: QTables, log: Log, first_seed: int, fresh: bool
 ) -> None:
     maze = layout.maze
-    rules = maze.variants, maze.period > 0, maze.has_history
-    train = kernel_for(learner.rule, maze.moves // maze.variants, *rules, len(log.moves) > 0)
+    shape = maze.moves // maze.variants, maze.variants, maze.period > 0, maze.has_history, len(log.moves) > 0
+
+    def make_loop(unpack: Any) -> Any:
+        from .kernel import kernel_for
+
+        return kernel_for(unpack, learner.rule, *shape)
+
+    name = f"{learner.rule.update.__name__} {learner.rule[1:]} {shape}"
     space = new_workspace(layout.places, maze.period)
-    train(layout, learner.rates, table, log, space, first_seed, fresh)
+    machine_code.run(name, _SOURCES, make_loop, layout, learner.rates, table, log, space, first_seed, fresh)
 
 
 def _new_table(layout: Layout, learner: TabularLearner, runs: int, seeds: int) -> QTables:

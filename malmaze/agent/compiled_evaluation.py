@@ -8,43 +8,19 @@ A place is a cell with the agent's life and prizes. A state's `time` is 0 at the
 from 1 to the zombies' period. Without zombies it stays 0.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from ..missions.model.step import ANY_STEP, WON, FlatMaze, history_number, life_and_prizes, take_step
 from ..missions.model.value_iteration import NEGLIGIBLE
+from .compiling import called, inlined
 from .flat_maze import Layout
+from .kernel_tables import Workspace
 from .primitives import greedy, nth_bit
 
-_inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
 
-
-class Workspace(NamedTuple):
-    """The compiled loop cannot allocate. `seen` and `arriving` are all zero between two policies."""
-
-    seen: np.ndarray  # by time * places + place
-    queue: np.ndarray  # the states that have been seen
-    occupied: np.ndarray  # the places in which a run can be before this step
-    chances: np.ndarray  # of each of those
-    reached: np.ndarray  # the places in which it can be after this step
-    arriving: np.ndarray  # by place: the chance of that
-
-
-def new_workspace(places: int, period: int) -> Workspace:
-    states = places * (period + 1)
-    return Workspace(
-        seen=np.zeros(states, bool),
-        queue=np.empty(states, np.int64),
-        occupied=np.empty(places, np.int64),
-        chances=np.empty(places),
-        reached=np.empty(places, np.int64),
-        arriving=np.zeros(places),
-    )
-
-
-@register_jitable(error_model="numpy", _nrt=False)  # inlined, it would slow down every step of the training
+@called  # inlined, it would slow down every step of the training
 def policy_reward(layout: Layout, table: Any, lane: Any, actions: int, space: Workspace) -> float:
     """The expected reward of a lane's greedy policy, or NaN if it never finishes."""
     reward = np.nan
@@ -53,7 +29,7 @@ def policy_reward(layout: Layout, table: Any, lane: Any, actions: int, space: Wo
     return reward
 
 
-@_inlined
+@inlined
 def _can_reach_goal(layout: Layout, table: Any, lane: Any, actions: int, space: Workspace) -> bool:
     """Breadth-first search, without regard to the cut-off."""
     maze = layout.maze
@@ -77,7 +53,7 @@ def _can_reach_goal(layout: Layout, table: Any, lane: Any, actions: int, space: 
     return found
 
 
-@_inlined
+@inlined
 def _expected_reward(layout: Layout, table: Any, lane: Any, actions: int, space: Workspace) -> float:
     maze = layout.maze
     for cell in range(maze.starts):
@@ -112,7 +88,7 @@ def _expected_reward(layout: Layout, table: Any, lane: Any, actions: int, space:
     return expected if has_route else np.nan
 
 
-@_inlined
+@inlined
 def _best_action(layout: Layout, table: Any, lane: Any, actions: int, place: int, time: int) -> int:
     """The first of the best, as in `TabularLearner.best_action`."""
     row = table.row_of[lane.first_state + layout.scenes[time] * layout.places + place]
@@ -120,7 +96,7 @@ def _best_action(layout: Layout, table: Any, lane: Any, actions: int, place: int
     return nth_bit(ties, 0)
 
 
-@_inlined
+@inlined
 def _outcome(maze: FlatMaze, place: int, move: int, step: int, time: int) -> tuple[int, int, float]:
     """The ending, the next place and the reward."""
     history, cell = divmod(place, maze.cells) if maze.has_history else (0, place)
@@ -132,6 +108,6 @@ def _outcome(maze: FlatMaze, place: int, move: int, step: int, time: int) -> tup
     return ending, cell, reward
 
 
-@_inlined
+@inlined
 def _next_time(maze: FlatMaze, time: int) -> int:
     return time + 1 if time < maze.period else min(1, maze.period)

@@ -52,7 +52,7 @@ def _nth_bit(_: Any, bits: Any, skipped: Any) -> Any:
     return types.int64(types.int64, types.int64), build
 
 
-_INLINED = {"forceinline": True, "_nrt": False}
+_INLINED = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 overload(greedy, jit_options=_INLINED, prefer_literal=True)(
     lambda values, first, count: lambda values, first, count: _greedy(values, first, count)
 )

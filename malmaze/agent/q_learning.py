@@ -58,6 +58,7 @@ class Rule(NamedTuple):
     estimates: int = 1  # columns that start at the initial values
     notes: int = 0  # columns after those, which start at 0
     keeps_list: bool = False
+    chooses_ahead: bool = False  # it sets `agent.next_action`
 
 
 @dataclass(slots=True)
@@ -181,7 +182,7 @@ class QLearner(TabularLearner):
 
 
 class SarsaLearner(TabularLearner):
-    rule = Rule(update_rules.sarsa)
+    rule = Rule(update_rules.sarsa, chooses_ahead=True)
 
 
 class ExpectedSarsaLearner(TabularLearner):

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ..missions.model.rng import WORD_VALUES, next_random, random_word
 from .primitives import count_bits, greedy, highest, nth_bit
 
-TERMINAL = 0  # no state has the first row
+TERMINAL = -1  # in place of a row
 UNDECIDED = -1  # as `agent.next_action`
 FAINTEST_TRACE = 1e-3  # fainter ones are dropped, so that a step's work does not grow with the run
 

@@ -114,7 +114,7 @@ def test_the_compiled_loop_plays_and_grades_alike(agent, make):
     assert can_compile(maze)
     assert list(play_compiled(maze, compiled, settings)) == [next(runs) for _ in range(300)]
     assert compiled.q_table == stepwise.q_table
-    graded = train_seeds(lay_out(maze), settings, range(4, 5)).policy_rewards[0]
+    graded = train_seeds(maze, lay_out(maze), settings, range(4, 5)).policy_rewards[0]
     assert graded == pytest.approx(evaluate(maze, stepwise.best_action, 0).reward, abs=1e-4)
 
 
@@ -162,5 +162,5 @@ def test_with_only_prizes_and_a_clock_the_aim_is_to_last_with_the_most(slip):
     settings = Settings(agent="q", runs=2000, epsilon=0.3, gamma=0.9)
     learner = find_learner("q")(maze.rules, settings)
     assert "cut-off" in {run.ending for run in play_compiled(maze, learner, settings)}
-    graded = train_seeds(lay_out(maze), settings, range(1)).policy_rewards[0]
+    graded = train_seeds(maze, lay_out(maze), settings, range(1)).policy_rewards[0]
     assert graded == pytest.approx(evaluate(maze, learner.best_action, 0).reward) and graded > 0

@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 import numpy as np
 import pytest
 from clients import free_port
-from commands import MALMAZE, output, refusal, result, started, wait_until
+from commands import MALMAZE, output, refusal, result, run, started, wait_until
 from mission_xml import GOAL_AND_LAVA, block, imported
 from scipy.stats import binom, binomtest
 
@@ -199,7 +199,9 @@ def test_learner_files_of_the_same_name_stay_apart():
     assert [row.mean_reward for row in sweep.results] == [-101, -106]
 
 
-@pytest.mark.parametrize(("hits", "count"), [(0, 1), (3, 3), (0, 5), (7, 20), (99_999, 100_000)])
+@pytest.mark.parametrize(
+    ("hits", "count"), [(0, 1), (3, 3), (0, 5), (7, 20), (99_999, 100_000), (40_000, 100_000)]
+)
 def test_a_share_has_the_exact_binomial_interval(hits, count):
     assert share_interval(hits, count) == pytest.approx(tuple(binomtest(hits, count).proportion_ci()))
 
@@ -302,8 +304,17 @@ def test_a_dask_cluster_that_loses_a_worker():
     assert result("resume", "sweep") == result(*command)
 
 
-def test_a_sweep_runs_where_numba_has_no_folder_for_its_cache():
-    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    command = ("sweep", "level1", "--seeds", 5)
-    ranking = output(*command).partition("Saved in")[0]
-    assert output(*command, env=nowhere).partition("Saved in")[0] == ranking
+def test_machine_code_is_kept_checked_and_not_needed(tmp_path):
+    def sweep(cache):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONPROFILEIMPORTTIME": "1"}
+        done = run("sweep", "level1", "--seeds", 5, env=environment)
+        assert done.returncode == 0
+        imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        return done.stdout.partition("Saved in")[0], imported & {"numba", "scipy"}
+
+    ranking, heavy = sweep(tmp_path / "cache")
+    assert "numba" in heavy and sweep(tmp_path / "cache") == (ranking, set())
+    (code,) = (tmp_path / "cache").glob("*/*.bin")
+    code.write_bytes(code.read_bytes()[:-100])
+    assert sweep(tmp_path / "cache") == (ranking, heavy)
+    assert sweep(code / "no folder can be made here") == (ranking, heavy)
