@@ -20,7 +20,7 @@ from timing import timed
 def measure(folder, agent, checkout=None):
     before = os.times()
     with patch.dict(os.environ, {"PYTHONPATH": str(checkout.resolve())} if checkout else {}):
-        _, megabytes, output = timed("solve", "maze.toml", "--agent", agent, "--json", folder=folder)
+        _, megabytes, output, _ = timed("solve", "maze.toml", "--agent", agent, "--json", folder=folder)
     after, found = os.times(), json.loads(output)
     seconds = after.children_user + after.children_system - before.children_user - before.children_system
     reward = "no route" if found["reward"] is None else f"{found['reward']:,g}"

@@ -1,4 +1,4 @@
-"""Steps a second of CPU time on one core: the whole sweep command, JAX, and a loop over Gymnasium. It needs Linux."""
+"""Steps a second of CPU time on one core: the sweep command, JAX and a Gymnasium loop. It needs Linux."""
 
 import json
 import os

@@ -40,7 +40,7 @@ for _function in (
     history_number,
     life_and_prizes,
 ):
-    inlined(_function)
+    inlined(_function)  # type: ignore[type-var]
 
 
 @inlined
