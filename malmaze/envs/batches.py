@@ -28,7 +28,6 @@ from .maze_env import MazeEnv
 from .views import GRID, PIXELS, STATE, PixelView, look_from
 
 NO_ACTIONS = np.zeros(0, np.int64)
-NO_LIMIT = -1
 _NO_VIEWS = np.zeros((0, 0), WORD)
 _MAZE_STREAM = 3  # of random numbers, after the world's and the learner's
 _LAST_MAZE = 2**62
@@ -50,13 +49,12 @@ class Batch:
         limits.require_within(count * bytes_each, limits.VECTOR_BYTES, what, "use fewer or smaller ones")
         self.lanes = np.zeros(count, LANE)
         self.lanes["next_maze"] = ANY_MAZE
-        self.most_steps = NO_LIMIT
 
     def _run(self, world: Any, restarts: np.ndarray, actions: np.ndarray, views: np.ndarray) -> Results:
         count, last = len(self.lanes), len(self.actions.names) - 1
         results = Results(np.empty(count), np.empty(count, np.int8), np.empty((count, 3), np.int64))
         kernel = kernel_for(isinstance(world, GeneratedMazes))
-        if not kernel(world, self.lanes, restarts, actions, self.most_steps, results, views):
+        if not kernel(world, self.lanes, restarts, actions, results, views):
             wrong = actions[(actions < 0) | (actions > last)][0]
             raise ValueError(f"an action is {wrong}; it must be from 0 to {last}")
         return results

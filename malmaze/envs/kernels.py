@@ -22,7 +22,7 @@ from ..missions.formats.generation.tile_moves import TileMoves, outcome_of
 from ..missions.model import rng, step
 from ..missions.model.rng import WORLD, next_random, random_word, seeded, uniform
 from ..missions.model.rules import FULL_LIFE
-from ..missions.model.step import GOES_ON, TIMED_OUT, WON, FlatMaze, take_step
+from ..missions.model.step import GOES_ON, WON, FlatMaze, take_step
 from ..missions.model.tiles import FLOOR_Y
 
 ANY_MAZE = -1
@@ -99,18 +99,11 @@ def _take(maze: FlatMaze, lane: Any, cell: int, move: int, period: int) -> tuple
 
 
 @_inlined
-def _report(results: Results, index: int, lane: Any, ending: int, reward: float, most_steps: int) -> None:
-    results.rewards[index] = reward
-    results.endings[index] = TIMED_OUT if not ending and lane.steps == most_steps else ending
-
-
-@_inlined
 def _play_fixed(
     world: FixedMaze,
     lanes: np.ndarray,
     restarts: np.ndarray,
     actions: np.ndarray,
-    most_steps: int,
     out: Results,
 ) -> None:
     maze = world.maze
@@ -125,7 +118,7 @@ def _play_fixed(
             move = _move_for(maze, lane, world.played_as[actions[index]])
             ending, reward = _take(maze, lane, lane.cell, move, world.period)
             lane.cell = world.landings[lane.cell, move]
-        _report(out, index, lane, ending, reward, most_steps)
+        out.endings[index], out.rewards[index] = ending, reward
         for axis in range(3):
             out.positions[index, axis] = world.positions[lane.cell, axis]
 
@@ -169,7 +162,6 @@ def _play_generated(
     lanes: np.ndarray,
     restarts: np.ndarray,
     actions: np.ndarray,
-    most_steps: int,
     out: Results,
     views: np.ndarray,
 ) -> None:
@@ -181,7 +173,7 @@ def _play_generated(
             _begin_generated(world, lane)
         elif len(actions):
             ending, reward = _step_generated(world, lane, world.played_as[uint64(actions[index])])
-        _report(out, index, lane, ending, reward, most_steps)
+        out.endings[index], out.rewards[index] = ending, reward
         cell, margin = lane.cell, (stride - world.plot.size) // 2
         z, x = divmod(uint32(cell - index * stride * stride), uint32(stride))
         position = out.positions[index]
@@ -215,16 +207,14 @@ def kernel_for(is_generated: bool) -> Any:
     sources = b"".join(Path(getfile(module)).read_bytes() for module in _COMPILED_MODULES)
     edition = crc32(sources + challenge.DEADLY.tobytes() + repr((FULL_LIFE, FLOOR_Y)).encode())
 
-    def play(
-        world: Any, lanes: Any, restarts: Any, actions: Any, most_steps: int, out: Results, views: Any
-    ) -> bool:
+    def play(world: Any, lanes: Any, restarts: Any, actions: Any, out: Results, views: Any) -> bool:
         assert edition >= 0
         if not _are_valid(actions, len(world.played_as)):
             return False
         if is_generated:
-            _play_generated(world, lanes, restarts, actions, most_steps, out, views)
+            _play_generated(world, lanes, restarts, actions, out, views)
         else:
-            _play_fixed(world, lanes, restarts, actions, most_steps, out)
+            _play_fixed(world, lanes, restarts, actions, out)
         return True
 
     kernel = njit(nogil=True, error_model="numpy", _nrt=False)(play)

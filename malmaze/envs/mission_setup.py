@@ -6,7 +6,7 @@ from os import PathLike
 from lxml import etree
 
 from ..missions.errors import MalmazeError
-from ..missions.formats.loading import is_mission, load, open_level
+from ..missions.formats.loading import is_mission, is_text, load, open_level
 from ..missions.formats.malmo.exporter import mission_xml
 from ..missions.formats.malmo.markup import Node, parse_xml
 from .views import GRID, PIXELS, Look
@@ -33,10 +33,10 @@ def open_mission(mission: object) -> Node:
         )
     if not isinstance(text, str | PathLike):
         raise MalmazeError(f"mission is {mission!r:.40}; give a mission file or its text")
-    source, file = open_level(text)
-    if is_mission(source, file):
-        return parse_xml(source, file)
+    if not (isinstance(text, str) and is_text(text)) and is_mission(*(opened := open_level(text))):
+        return parse_xml(*opened)
     maze = load(text)
+    file = maze.file
     if maze.waypoints or maze.slip or maze.mistime:
         raise MalmazeError(
             f"{file}: a mission has no patrols and no chance; play this level in malmaze/Maze-v0"

@@ -16,7 +16,7 @@ from ..missions.errors import MalmazeError
 from ..missions.model.step import ENDINGS, GOES_ON, TIMED_OUT
 from ..missions.model.top_view import top_view
 from .base import Info, check_choice, check_options, run_is_over
-from .batches import NO_ACTIONS, NO_LIMIT, FixedBatch, GeneratedBatch
+from .batches import NO_ACTIONS, FixedBatch, GeneratedBatch
 from .kernels import Results
 from .maze_env import MazeEnv
 from .random_env import RandomEnv
@@ -78,7 +78,7 @@ class MazeVectorEnv(AnyVectorEnv):
     ):
         check_choice("render_mode", render_mode, (None, *RENDER_MODES))
         limits.require_between("max_episode_steps", max_episode_steps, 1, limits.STEPS_PER_RUN)
-        batch.most_steps = whole_number("max_episode_steps", max_episode_steps) or NO_LIMIT
+        self._most_steps = whole_number("max_episode_steps", max_episode_steps)
         self._batch, self.num_envs, self.render_mode = batch, len(batch.lanes), render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {
@@ -143,7 +143,10 @@ class MazeVectorEnv(AnyVectorEnv):
         if not self._has_begun or (mode is AutoresetMode.DISABLED and self._is_over.any()):
             raise run_is_over()
         seen, results = self._batch.play(self._is_over, actions.astype(np.int64))
-        self._is_over = is_over = results.endings != GOES_ON
+        terminated, truncated = _TERMINATES.take(results.endings), results.endings == TIMED_OUT
+        if self._most_steps:
+            truncated |= self._batch.lanes["steps"] == self._most_steps
+        self._is_over = is_over = terminated | truncated
         info = self._info(results, self._all)
         if mode is AutoresetMode.SAME_STEP and is_over.any():
             last_seen = np.full(self.num_envs, None, object)
@@ -153,7 +156,7 @@ class MazeVectorEnv(AnyVectorEnv):
             seen, restarted = self._batch.play(is_over, NO_ACTIONS)
             info = self._info(restarted, self._all) | _masked(final, is_over)
             self._is_over = np.zeros_like(is_over)
-        return seen, results.rewards, _TERMINATES.take(results.endings), results.endings == TIMED_OUT, info
+        return seen, results.rewards, terminated, truncated, info
 
     def _info(self, results: Results, mask: np.ndarray) -> Info:
         info = {"position": results.positions, "ending": _ENDING_NAMES.take(results.endings)}

@@ -47,7 +47,7 @@ def read(
     """Like `load`, without the checks."""
     if isinstance(level, Maze):
         maze = _changed(level, changes)
-    elif isinstance(level, str) and _is_text(level):
+    elif isinstance(level, str) and is_text(level):
         maze = _parse_text(level, changes)
     elif _is_world(level):
         from .worlds.opening import open_world
@@ -114,7 +114,7 @@ def _is_world(level: str | PathLike[str]) -> bool:
     return os.path.isdir(level) or Path(level).suffix.lower() in _WORLD_SUFFIXES
 
 
-def _is_text(level: str) -> bool:
+def is_text(level: str) -> bool:
     """Whether a string is a level itself. In doubt it is a path, so that a mistyped one is called that."""
     if level in BUILT_INS or os.path.exists(level):
         return False

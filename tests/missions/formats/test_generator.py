@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import malmaze
 from malmaze.missions.formats.loading import parse
-from malmaze.missions.model.exact_solver import solve_exactly
+from malmaze.missions.model.exact_solver import best_route, solve_exactly
 from malmaze.missions.model.top_view import top_view
 
 
@@ -19,6 +19,7 @@ def test_every_maze_has_its_size_a_route_and_no_reward_for_dying(size, level, se
     optimum, note = solve_exactly(maze)
     assert (maze.map_area.width, maze.map_area.depth) == (size, size)
     assert optimum > 0 and note is None
+    assert maze.rules.goal_reward >= 2 * best_route(maze).cost
     assert text == malmaze.generate(size, level, seed)
 
 
@@ -41,3 +42,10 @@ def test_rivers_need_leaps_and_patrols_cost_time(seed):
 def test_a_size_past_the_limit_is_refused():
     with pytest.raises(malmaze.MalmazeError, match="limit is 3 to 300"):
         malmaze.generate(10**9)
+
+
+@pytest.mark.parametrize("level", range(1, 6))
+def test_the_start_and_the_goal_can_lie_at_any_junction(level):
+    maps = [malmaze.generate(7, level, seed).split('"""')[1].replace("\n", "") for seed in range(300)]
+    for letter in "SG":
+        assert len({each.index(letter) for each in maps}) >= (16 if level < 4 else 12)
