@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from .agent.learners import LearnerClass
 from .agent.neighbours import imports_restored
-from .agent.settings import Value
+from .agent.settings import RUNS_WITHOUT_MAP, Value
 from .experiments.arguments import real_number, setting_value, whole_number
 from .experiments.folders import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
 from .experiments.going_on import plan_training
@@ -90,12 +90,25 @@ def solve(
     start_from: Location | None = None,
     live: str | None = None,
     binding: str | None = None,
+    tick_ms: int | None = None,
     out: Location | bool = False,
     progress: bool = False,
     **changes: Unpack[ChangeKeywords],
 ) -> Training:
     """Learn a level. It is saved in the folder `out`, or in a new one under runs/ if `out` is True."""
-    maze = load(level, slip, mistime, **changes)
+    tick_ms, has_map = whole_number("tick_ms", tick_ms), True
+    if live and not isinstance(level, Sketch):
+        from .agent.live.choosing import load_for_live
+
+        limits.require_between("tick_ms", tick_ms, 1, limits.TICK_MS)
+        chances = real_number("slip", slip), real_number("mistime", mistime)
+        maze, has_map = load_for_live(level, *chances, changes_from(**changes))
+    elif tick_ms is not None:
+        raise MalmazeError("--tick-ms is for live runs; add --live HOST:PORT")
+    else:
+        maze = load(level, slip, mistime, **changes)
+    if start_from is not None and not has_map:
+        raise MalmazeError(f"with no map, a training goes on by: malmaze resume {start_from} --runs N")
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}
     rates = {name: real_number(name, value) for name, value in given.items()}
     own = {str(name): setting_value(name, value) for name, value in (settings or {}).items()}
@@ -104,8 +117,13 @@ def solve(
         maze, agent, own, chosen, None if start_from is None else Path(start_from)
     )
     assert manifest.settings
-    manifest = replace(manifest, live=live, binding=binding)
-    destination = _destination(out, f"{maze.name}-{manifest.settings.agent.rpartition(':')[2]}")
+    planned = manifest.settings
+    if not has_map and runs is None and planned.runs:
+        planned = replace(planned, runs=RUNS_WITHOUT_MAP)
+    manifest = replace(
+        manifest, settings=planned, live=live, binding=binding, tick_ms=tick_ms, has_map=has_map
+    )
+    destination = _destination(out, f"{maze.name}-{planned.agent.rpartition(':')[2]}")
     return start_training(maze, manifest, learner_class, destination, progress, earlier)
 
 

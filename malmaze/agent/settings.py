@@ -11,6 +11,7 @@ from ..missions.model.maze import Maze
 from .catalogue import DEFAULT_AGENT, FOR_RANDOM_STARTS, entry_of
 
 FINAL_RUNS = 10  # whose mean is a training's final reward in a sweep
+RUNS_WITHOUT_MAP = 1_000  # by default, where the size of the Q-table is not known beforehand
 RATES = ("epsilon", "alpha", "gamma")
 SCHEDULE = ("epsilon_decay", "decay_after", "min_epsilon")
 Value = bool | int | float | str | None  # of a setting

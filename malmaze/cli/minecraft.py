@@ -20,30 +20,59 @@ def serve(
     port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = DEFAULT_PORT,
     real_time: Annotated[bool, typer.Option("--real-time", help="Tick at Minecraft's pace.")] = False,
     world: World = None,
+    awkward: Annotated[
+        str, typer.Option(metavar="WAY,...", help="For tests: all, or skip, repeat, late, spawn, push, mobs.")
+    ] = "",
 ) -> None:
     """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
     from ..minecraft.standin.server import StandIn
 
     require_world(world)
     log = partial(print, file=sys.stderr)
-    with StandIn(port, real_time, log=log, world=world) as server, suppress(KeyboardInterrupt):
+    ways = awkward.replace(",", " ").split()
+    with StandIn(port, real_time, log=log, world=world, awkward=ways) as server, suppress(KeyboardInterrupt):
         print(f"A stand-in Minecraft client is listening on 127.0.0.1:{server.server_address[1]}", flush=True)
         server.serve_forever()
 
 
 def check_live(
     address: Annotated[str, typer.Argument(metavar="HOST:PORT", help="Such as 127.0.0.1:10000.")],
+    as_json: option.Json = False,
 ) -> None:
     """Compare a Minecraft client with the simulator, rule by rule."""
-    from ..agent.live.checkup import SCRIPTS, check_client
+    from importlib.metadata import version
+    from platform import platform, python_version
 
-    failed = []
-    for rule, agrees, detail in check_client(Address.parse(address)):
-        print(f"{rule:9}{'agrees' if agrees else 'DIFFERS':9}{detail}", flush=True)
-        failed += [rule] * (not agrees)
+    from ..agent.live.checkup import check_client
+    from ..agent.live.retrying import Retrying
+    from ..minecraft.control import find_version
+    from ..minecraft.host import Host
+
+    parsed = Address.parse(address)
+    facts = {
+        "malmaze": version("malmaze"),
+        "malmo": Retrying(Host(parsed)).until_done(partial(find_version, parsed)),
+        "python": python_version(),
+        "system": platform(),
+    }
+    verdicts = []
+    if not as_json:
+        print(", ".join(f"{name} {value}" for name, value in facts.items()))
+    for verdict in check_client(address):
+        verdicts.append(verdict)
+        if not as_json:
+            print(
+                f"{verdict.rule:9}{'agrees' if verdict.agrees else 'DIFFERS':9}{verdict.detail}", flush=True
+            )
+    failed = [each.rule for each in verdicts if not each.agrees]
+    if as_json:
+        option.print_json({**facts, "rules": [each._asdict() for each in verdicts]})
+    elif failed:
+        print("Please send all of the above to malmaze's authors. Trainings take the game's word meanwhile.")
+    else:
+        print(f"All {len(verdicts)} rules agree.")
     if failed:
         raise MalmazeError(f"{address} differs from the simulator in: {', '.join(failed)}")
-    print(f"All {len(SCRIPTS)} rules agree.")
 
 
 def watch(

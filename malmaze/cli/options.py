@@ -47,6 +47,10 @@ Binding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="For --live: python (the default), or malmo for MalmoPython."),
 ]
+TickMs = Annotated[
+    int | None,
+    typer.Option(metavar="MS", help="For --live: the length of the game's tick. Minecraft's own is 50."),
+]
 Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A new folder to save in. Default: one under runs/.", readable=False),

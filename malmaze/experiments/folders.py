@@ -72,6 +72,8 @@ class Manifest(_Versioned, kw_only=True, omit_defaults=True):
     optimum: float | None = None  # for a training that is not finished
     live: str | None = None
     binding: str | None = None
+    tick_ms: int | None = None
+    has_map: bool = True  # without one, the level is a mission that is only played live
     learners: dict[str, dict[str, int]] = {}  # for each of the user's own agents, its files' checksums
     level_was_there: bool = False  # before the folder was taken, so it is never deleted
 
@@ -334,6 +336,8 @@ def read_manifest(folder: Path) -> Manifest | ScriptManifest | SweepsManifest:
 def read_maze(folder: Path, manifest: Manifest) -> Maze:
     """The checked maze, for training on."""
     recipe = _read_level(folder, manifest)
+    if not manifest.has_map:
+        return _parse_level(recipe, manifest)
     try:
         return load(_parse_level(recipe, manifest))
     except MalmazeError as error:
@@ -362,7 +366,7 @@ def read_subject(folder: Path, manifest: Manifest) -> Subject:
         )
     if not (folder / SKETCH).exists():  # stopped while it was being set up
         return Subject(source, parse_level())
-    return Subject(source, read_json(folder / SKETCH, Sketch), parse_level)
+    return Subject(source, read_json(folder / SKETCH, Sketch), parse_level if manifest.has_map else None)
 
 
 def save_subject(folder: Path, manifest: Manifest, subject: Subject) -> None:
@@ -389,4 +393,11 @@ def _read_level(folder: Path, manifest: Manifest) -> Recipe:
 
 
 def _parse_level(recipe: Recipe, manifest: Manifest) -> Maze:
-    return replace(recipe.maze(), name=manifest.name, file=manifest.level)
+    if manifest.has_map:
+        maze = recipe.maze()
+    else:
+        from ..agent.live.unmapped_mission import read_unmapped
+
+        changes = manifest.changes or Changes()
+        maze = read_unmapped(recipe.source, recipe.file, changes, recipe.slip, recipe.mistime).outline
+    return replace(maze, name=manifest.name, file=manifest.level)

@@ -1,16 +1,22 @@
 """Playing what was learned in a client, for people to watch."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 from time import sleep
 
+from msgspec.structs import replace
+
 from ..agent.evaluation import PolicyTable, policy_key
-from ..agent.live.environment import connected
+from ..agent.live.course import Course
+from ..agent.live.environment import LiveEnvironment
+from ..agent.live.mapped import MappedCourse
 from ..agent.loop import Run, play_runs
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from ..missions.model.rules import Observation
-from ..missions.model.simulator import Simulator
+from .folders import Manifest, read_manifest, read_maze
+from .live_training import course_of, read_findings
 from .results import Training
 
 
@@ -33,9 +39,15 @@ def play_back(
     if not training.choices:
         hint = "train for more runs" if training.finished else f"go on with: malmaze resume {training.folder}"
         raise MalmazeError(f"{training.folder or training.level}: there is no route to play; {hint}")
-    maze = training.maze
-    if not isinstance(maze, Maze):
-        raise MalmazeError(f"{training.folder}: this release reads its level differently; train again")
-    with connected(address, binding) as live:
-        environment = live(Simulator(maze, seed=seed))
-        yield from islice(play_runs(environment, _Follower(training.choices, pause), maze.rules), runs)
+    if training.sketch.has_map:
+        if not isinstance(maze := training.maze, Maze):
+            raise MalmazeError(f"{training.folder}: this release reads its level differently; train again")
+        course: Course = MappedCourse(maze)
+    else:
+        assert training.folder
+        manifest = read_manifest(training.folder)
+        assert isinstance(manifest, Manifest)
+        course = course_of(read_maze(training.folder, manifest), replace(manifest, tick_ms=None), sight=0)
+        course.findings += read_findings(training.folder, training.runs)[:1]  # the start
+    with closing(LiveEnvironment(course, address, binding, seed, is_pipelined=False)) as environment:
+        yield from islice(play_runs(environment, _Follower(training.choices, pause), course.rules), runs)

@@ -36,6 +36,7 @@ class Result(msgspec.Struct, kw_only=True):
     proved: bool = False
     confidence: float | None = None
     notes: list[str] = []
+    differences: list[str] = []  # between a live game and the rules
     # With a random start there is no one route. These are rows of the map instead.
     values: list[list[float | None]] | None = None
     policy: list[list[str | None]] | None = None
@@ -116,8 +117,10 @@ def unfinished(
     )
 
 
-def conclude(training: Training, maze: Maze, learner: Learner, solution: Solution) -> Training:
-    """Add what the learner has learned to an unfinished training."""
+def conclude(
+    training: Training, maze: Maze, learner: Learner, solution: Solution, played: Evaluation | None = None
+) -> Training:
+    """Add what the learner has learned to an unfinished training. `played` is its route in a live game."""
     training.finished = True
     if solution.note and not maze.random_start:
         training.notes.append(solution.note)
@@ -130,7 +133,7 @@ def conclude(training: Training, maze: Maze, learner: Learner, solution: Solutio
     if maze.random_start:
         training.values, training.policy = _values_and_policy(maze, training.q_table)
         return training
-    training.actions, training.path, training.reward, training.choices = evaluate_learner(
+    training.actions, training.path, training.reward, training.choices = played or evaluate_learner(
         maze, learner, training.settings
     )
     if type(learner) is Explorer:  # nobody has checked another learner's claims

@@ -1,7 +1,7 @@
 """A training as users ask for it: with progress, a client if it is live, and a folder if it is saved."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -30,7 +30,7 @@ from .resuming import checksums_of, require_same_class, require_same_code
 from .run_files import RESULT, RUNS, STEPS, is_finished, read_history, read_training, run_log, save_result
 from .sketch import Subject
 from .step_log import StepLog
-from .training import GoLive, Stage, train
+from .training import Stage, train
 
 
 def start_training(
@@ -89,18 +89,19 @@ def _play(
     earlier: Sequence[Stage],
 ) -> Training:
     settings, history, log = manifest.settings, list[Run](), StepLog()
-    subject, solution = Subject(maze.source, maze), solve_exactly(maze)
     assert settings
     with ExitStack() as stack:
-        live: GoLive | None = None
+        live = None
         if manifest.live:
-            from ..agent.live.environment import connected
+            from .live_training import LiveTraining
 
-            live = stack.enter_context(connected(manifest.live, manifest.binding))
+            live = stack.enter_context(closing(LiveTraining(maze, manifest, saved)))
+            subject, solution = live.subject, live.solution
+            learner, runs = live.train(learner_class, log, earlier)
+        else:
+            subject, solution = Subject(maze.source, maze), solve_exactly(maze)
+            learner, runs = train(maze, settings, learner_class, saved.history if saved else (), log, earlier)
         advance = stack.enter_context(progress_bar(progress, settings.runs, "runs"))
-        learner, runs = train(
-            maze, settings, learner_class, live, saved.history if saved else (), log, earlier
-        )
         # The folder stays as it is until its runs have all come out the same.
         for run in _replayed(saved, runs, log, manifest.format) if saved else ():
             history.append(run)
@@ -115,12 +116,15 @@ def _play(
         for run in runs:
             history.append(run)
             if folder:
+                if live:
+                    live.save(folder, run)
                 append(len(history), run)
             advance(1)
             report_wait()
-    training = conclude(
-        unfinished(subject, settings, history, log, solution.optimum), maze, learner, solution
-    )
+        training = unfinished(subject, settings, history, log, solution.optimum)
+        training = (
+            live.conclude(training, learner, folder) if live else conclude(training, maze, learner, solution)
+        )
     if folder:
         training.folder = folder
         save_result(folder, training)

@@ -1,4 +1,4 @@
-"""One training: offline or live, from nothing or from saved runs."""
+"""One training offline, from nothing or from saved runs."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
@@ -15,11 +15,10 @@ from ..agent.settings import Settings
 from ..missions import limits
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
-from ..missions.model.rules import Observation
+from ..missions.model.rules import Observation, Rules
 from ..missions.model.simulator import Simulator
 from .step_log import Effect, StepLog, Watched
 
-GoLive = Callable[[Simulator], Environment]
 _WORTH_COMPILING = 300_000  # steps, for which Python takes as long as numba takes to load
 
 
@@ -30,11 +29,11 @@ class Stage(NamedTuple):
     runs: list[Run]
 
 
-class _Replay:
+class Replay:
     """Takes a new learner through saved runs. It thinks as it did then, and the saved choice stands."""
 
-    def __init__(self, learner: Learner, maze: Maze, saved: Sequence[Run]):
-        numbers = {action.letter: number for number, action in enumerate(maze.actions)}
+    def __init__(self, learner: Learner, rules: Rules, saved: Sequence[Run]):
+        numbers = {action.letter: number for number, action in enumerate(rules.actions)}
         self._choices = (numbers[letter] for run in saved for letter in run.actions)
         self._learner = learner
 
@@ -49,15 +48,14 @@ def train(
     maze: Maze,
     settings: Settings,
     learner_class: LearnerClass,
-    live: GoLive | None = None,
     saved: Sequence[Run] = (),
     log: StepLog | None = None,
     earlier: Sequence[Stage] = (),
 ) -> tuple[Learner, Iterator[Run]]:
-    """A learner and all its runs, which it learns from as they are drawn. Saved ones are replayed offline."""
-    learner, simulator = _taught(maze, settings, learner_class, earlier)
+    """A learner and all its runs, which it learns from as they are drawn. Saved ones come first."""
+    learner, simulator = taught(maze, settings, learner_class, earlier)
     steps = (settings.runs or 0) * min(maze.max_steps, len(maze.transitions.positions))
-    if not live and steps > _WORTH_COMPILING and is_compiled(maze, settings):
+    if steps > _WORTH_COMPILING and is_compiled(maze, settings):
         from ..agent.compiled import play_compiled
 
         assert isinstance(learner, TabularLearner)
@@ -69,36 +67,50 @@ def train(
         return learner, runs
     simulator = simulator or Simulator(maze, settings.sight, settings.seed)
     at_least = (settings.runs or 1) - len(saved) if earlier and has_finished(learner) else 0
+    rules = maze.rules
+    replayed = islice(logged_runs(simulator, Replay(learner, rules, saved), rules, log), len(saved))
+    fresh = logged_runs(simulator, learner, rules, log, at_least, first=len(saved) + 1)
+    return learner, islice(chain(replayed, fresh), settings.runs or limits.RUNS)
+
+
+def logged_runs(
+    environment: Environment,
+    learner: Learner,
+    rules: Rules,
+    log: StepLog | None,
+    at_least: int = 0,
+    first: int = 1,
+) -> Iterator[Run]:
+    """`first` is the number that the first of them has in the log."""
+    if log is None:
+        yield from play_runs(environment, learner, rules, at_least)
+        return
     effects: list[Effect] = []  # of the current run
-
-    def play(environment: Environment, player: Learner, at_least: int = 0) -> Iterator[Run]:
-        return play_runs(
-            environment if log is None else Watched(environment, effects.append), player, maze.rules, at_least
-        )
-
-    def note(number: int, run: Run) -> None:
-        if log is not None:
-            log.note_run(number, run, effects)
-            effects.clear()
-
-    replayed = islice(play(simulator, _Replay(learner, maze, saved)), len(saved))
-    fresh = play(live(simulator) if live else simulator, learner, at_least)
-    return learner, _noted(islice(chain(replayed, fresh), settings.runs or limits.RUNS), note)
+    for number, run in enumerate(
+        play_runs(Watched(environment, effects.append), learner, rules, at_least), first
+    ):
+        log.note_run(number, run, effects)
+        effects.clear()
+        yield run
 
 
-def _taught(
-    maze: Maze, settings: Settings, learner_class: LearnerClass, earlier: Sequence[Stage]
+def taught(
+    maze: Maze,
+    settings: Settings,
+    learner_class: LearnerClass,
+    earlier: Sequence[Stage],
+    rules: Rules | None = None,
 ) -> tuple[Learner, Simulator | None]:
     """A learner that has been through the earlier trainings, and their simulator if its chance goes on."""
     if not earlier:
-        learner = build(learner_class, maze.rules, settings)
+        learner = build(learner_class, rules or maze.rules, settings)
         if has_finished(learner):
             raise MalmazeError(
                 f"agent {settings.agent}: it is finished before its first run; start with False"
             )
         return learner, None
     then, runs = earlier[-1]
-    learner, simulator = _taught(maze, then, learner_class, earlier[:-1])
+    learner, simulator = taught(maze, then, learner_class, earlier[:-1])
     can_take_over = hasattr(learner, "take_over")
     is_same_way = then == replace(settings, runs=then.runs, seed=then.seed, start_from=then.start_from)
     if not (is_same_way or can_take_over):
@@ -108,7 +120,7 @@ def _taught(
         )
     simulator = simulator or Simulator(maze, then.sight, then.seed)
     for number, (saved, run) in enumerate(
-        zip(runs, play_runs(simulator, _Replay(learner, maze, runs), maze.rules), strict=False), 1
+        zip(runs, play_runs(simulator, Replay(learner, maze.rules, runs), maze.rules), strict=False), 1
     ):
         if run != saved:
             raise MalmazeError(

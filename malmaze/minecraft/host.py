@@ -1,6 +1,7 @@
 """The missions of malmaze's own live runs, through our AgentHost or Malmo's compiled one."""
 
 import importlib
+import re
 import socket
 from collections import deque
 from collections.abc import Callable
@@ -12,7 +13,17 @@ from ..missions.errors import MalmazeError
 from . import binding
 from .binding import client_end
 from .control import find_version
-from .messages import Closing, Ended, Tick, brief, no_dial_back, read_control, read_tick
+from .messages import (
+    COUNTING_DIMENSION,
+    Closing,
+    Ended,
+    Payment,
+    Tick,
+    brief,
+    no_dial_back,
+    read_control,
+    read_tick,
+)
 from .wire import Address, Dropped
 
 BINDINGS = ("python", "malmo")
@@ -32,7 +43,7 @@ class Host:
         self._end = client_end.ClientEnd(address)
         self._agent_host: Any = None
         self._mission: bytes | None = None
-        self._has_dialled = False
+        self._has_dialled = self.has_played = False
 
     def start(self, mission: bytes) -> None:
         """Return once the mission has begun."""
@@ -40,6 +51,7 @@ class Host:
         malmo = self._malmo
         self._agent_host = self._agent_host or self._new_agent_host()
         self._ticks: deque[Tick] = deque()
+        self.payments: deque[Payment] = deque()
         self._closing: Closing | None = None
         self._failure: str | None = None
         self._has_begun, self._reward = False, 0.0
@@ -48,6 +60,8 @@ class Host:
             pool.add(malmo.ClientInfo(socket.gethostbyname(self.address.host), self.address.port))
         if mission != self._mission:
             self._mission, self._spec = mission, malmo.MissionSpec(mission.decode(), True)
+            named = map(int, re.findall(rb'dimension="\s*([-+]?\d+)', mission))
+            self._dimensions = {0, *named} - {COUNTING_DIMENSION}
         try:
             self._agent_host.startMission(self._spec, pool, malmo.MissionRecordSpec(), 0, "malmaze")
         except RuntimeError as error:
@@ -60,6 +74,7 @@ class Host:
         if not self._has_begun:
             self._ending()
             raise Dropped("it ended the mission before it began")
+        self.has_played = True
 
     def send(self, commands: list[str]) -> None:
         self._agent_host.sendCommand("\n".join(commands))
@@ -67,6 +82,19 @@ class Host:
     def receive(self) -> Tick | Ended:
         self._poll(lambda: self._ticks, SILENCE_SECONDS)
         return self._ticks.popleft() if self._ticks else self._ending()
+
+    def has_news(self) -> bool:
+        """Whether `receive` would return at once."""
+        self._read(self._agent_host.getWorldState())
+        return bool(self._ticks) or self.is_over
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._closing or self._failure)
+
+    def await_payment(self) -> None:
+        """Return once `payments` holds one, or the mission is over."""
+        self._poll(lambda: self.payments, SILENCE_SECONDS, "no reward")
 
     def total_reward(self) -> float:
         """All that the game has paid in a mission that has ended."""
@@ -86,6 +114,7 @@ class Host:
             find_version(self.address)  # which names a cause; the compiled host gives one error for all
         agent_host = self._malmo.AgentHost() if self._is_compiled else binding.AgentHost(self._end)
         agent_host.setObservationsPolicy(self._malmo.ObservationsPolicy.KEEP_ALL_OBSERVATIONS)
+        agent_host.setRewardsPolicy(self._malmo.RewardsPolicy.KEEP_ALL_REWARDS)
         return agent_host
 
     def _await_dial_back(self) -> None:
@@ -100,12 +129,12 @@ class Host:
             raise Dropped(self._failure)
         return self._closing.ending()
 
-    def _poll(self, is_done: Callable[[], object], seconds: float) -> None:
+    def _poll(self, is_done: Callable[[], object], seconds: float, missing: str = "nothing") -> None:
         """Until it is done or the mission is over."""
         deadline = monotonic() + seconds
-        while not (is_done() or self._closing or self._failure):
+        while not (is_done() or self.is_over):
             if (left := deadline - monotonic()) < 0:
-                raise Dropped(f"it sent nothing for {seconds:g} s")
+                raise Dropped(f"it sent {missing} for {seconds:g} s")
             self._read(self._next_state(left))
 
     def _next_state(self, seconds: float) -> Any:
@@ -117,13 +146,20 @@ class Host:
     def _read(self, state: Any) -> None:
         self._has_begun |= state.has_mission_begun
         self._ticks.extend(read_tick(each.text) for each in state.observations)
-        self._reward += sum(each.getValue() for each in state.rewards if each.hasValueOnDimension(0))
+        for each in state.rewards:
+            amount = sum(_value(each, dimension) for dimension in self._dimensions)
+            self.payments.append(Payment(amount, round(_value(each, COUNTING_DIMENSION))))
+            self._reward += amount
         for each in state.mission_control_messages:
             if "<MissionEnded" in each.text and isinstance(last := read_control(each.text.encode()), Closing):
                 self._closing = last
         for each in state.errors:
             if "ended abnormally" in each.text:
                 self._failure = each.text.partition(": ")[2]
+
+
+def _value(reward: Any, dimension: int) -> float:
+    return float(reward.getValueOnDimension(dimension)) if reward.hasValueOnDimension(dimension) else 0.0
 
 
 def _import_compiled() -> Any:

@@ -13,6 +13,8 @@ from ..missions.formats.malmo.markup import NAMESPACE, parse_xml
 from .wire import DEFAULT_VERSION, Address, Dropped
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+GRID = "malmaze_blocks"
+COUNTING_DIMENSION = 4242  # live missions pay 1 in it for each command, which dates their other rewards
 _CONNECTION = (
     *("ClientIPAddress", "ClientMissionControlPort", "ClientCommandsPort", "AgentIPAddress"),
     *("AgentMissionControlPort", "AgentVideoPort", "AgentDepthPort", "AgentLuminancePort"),
@@ -26,13 +28,27 @@ class Entity(msgspec.Struct):
     x: Coordinate
     y: Coordinate
     z: Coordinate
+    yaw: Coordinate = 0.0
+    life: Coordinate | None = None
+    rising: float | None = msgspec.field(default=None, name="motionY")  # blocks a tick
 
 
 class Tick(msgspec.Struct):
-    """The parts of an observation that are current. Its statistics lag, so they are not read."""
+    """What a live run reads of an observation. The grid lags, and lies around the place in the statistics."""
 
     entities: list[Entity] = msgspec.field(default_factory=list, name=ENTITIES)
     echoes: list[str] = msgspec.field(default_factory=list, name="CommandsSinceLastObservation")
+    grid: msgspec.Raw = msgspec.field(default_factory=msgspec.Raw, name=GRID)
+    x: Coordinate | None = msgspec.field(default=None, name="XPos")
+    y: Coordinate | None = msgspec.field(default=None, name="YPos")
+    z: Coordinate | None = msgspec.field(default=None, name="ZPos")
+
+
+class Payment(NamedTuple):
+    """One tick's rewards."""
+
+    amount: float
+    commands: int  # that were handled in the tick before, from COUNTING_DIMENSION
 
 
 class Begun(NamedTuple):

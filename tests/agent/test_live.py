@@ -1,6 +1,6 @@
+import json
 import socket
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -13,63 +13,30 @@ from mazes import maze_of
 from mission_xml import caves
 
 import malmaze
-from malmaze.agent.live import environment, mission_driver
+from malmaze.agent.live import mission_driver, retrying
 from malmaze.experiments.playback import play_back
 from malmaze.minecraft import control, host
 from malmaze.minecraft.binding import client_end
 from malmaze.minecraft.standin import server, session
 from malmaze.minecraft.wire import frame
-from malmaze.missions.model.actions import MOTION_BY_LETTER
-
-TRAP_REWARD = -20
 
 
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
-    monkeypatch.setattr(mission_driver, "_SETTLED_TICKS", 8)
-
-
-@pytest.fixture
-def payments(monkeypatch):
-    """What the game paid in each mission, and the number of commands that it charged for."""
-    paid, quit_run = [], mission_driver.MissionDriver.quit
-
-    def quit_and_count(self):
-        quit_run(self)
-        paid.append((self._host.total_reward(), self.commands_sent))
-
-    monkeypatch.setattr(mission_driver.MissionDriver, "quit", quit_and_count)
-    return paid
-
-
-def paid_by_blocks(maze, run):
-    """A run's reward without what Malmo cannot pay: each move's own price, a trap twice, a zombie's catch."""
-    spent = 0
-    for chosen, made in zip(run.actions, run.moves, strict=True):
-        action = next(action for action in maze.actions if action.letter == chosen)
-        spent += next(each.cost for each in action.variants if each.motion == MOTION_BY_LETTER[made])
-    path = maze.transitions.trace(run.start, run.moves)
-    landings = [(x, y, z) for before, (x, y, z) in pairwise(path) if before != (x, y, z)]
-    traps = [(x, z) for x, y, z in landings if maze.world[x, z].block(y - 1) == "obsidian"]
-    paid_again = (len(traps) - len(set(traps))) * TRAP_REWARD
-    return run.reward + spent - paid_again - (maze.zombie_reward if run.ending == "zombie" else 0)
+    monkeypatch.setattr(mission_driver, "_PATIENT_TICKS", 8)
+    monkeypatch.setattr(mission_driver, "_PATIENT_SECONDS", 0.2)
 
 
 @pytest.mark.parametrize("chance", [{}, {"slip": 0.2, "mistime": 0.1}], ids=["plain", "chance"])
 @pytest.mark.parametrize(
     ("level", "agent"), [(1, "q"), (2, "sarsa"), (3, "explorer"), (4, "explorer"), (5, "explorer"), (5, "q")]
 )
-def test_live_and_offline_give_identical_runs(client, payments, level, agent, chance):
+def test_live_and_offline_give_identical_runs(client, level, agent, chance):
     live, offline = (
         malmaze.solve(f"level{level}", agent, runs=60, seed=2, live=where, **chance)
         for where in (client, None)
     )
     assert live.history == offline.history and live.result == offline.result
-    # A live run takes its rewards from the rules, so what the game paid has to be compared separately.
-    maze = offline.maze
-    assert [paid + commands * maze.costs["walk"] for paid, commands in payments] == [
-        paid_by_blocks(maze, run) for run in offline.history
-    ]
 
 
 @settings(max_examples=8)
@@ -93,6 +60,7 @@ def test_zombies_beyond_the_clients_sight(client):
 
 def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
     monkeypatch.setattr(mission_driver, "_UNHEARD_TICKS", 20)
+    monkeypatch.setattr(mission_driver, "_UNHEARD_SECONDS", 0)
     starts, start = [], host.Host.start
     monkeypatch.setattr(host.Host, "start", lambda *given: starts.append(start(*given)))
     runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))
@@ -129,41 +97,27 @@ def test_it_listens_on_loopback_only(client, monkeypatch):
     assert hosts == {"127.0.0.1"}
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (
-            b'type="lava"/>',
-            b'type="cobblestone"/>',
-            r"step \d+, \w+-\w+ from .* with 'lava', but the game has it going on at",
-        ),
-        (b'description="lava"', b'description="melted"', "but the game ended it with 'melted'"),
-        (
-            b'x="1.5" y="46"',
-            b'x="2.5" y="46"',
-            r"at the start: .* \[1, 46, 1\], but the game has it going on at \(2.5, 46, 1.5\)",
-        ),
-    ],
-)
-def test_a_game_that_disagrees_stops_the_training(client, monkeypatch, old, new, message):
-    parse = server.parse_xml
-    monkeypatch.setattr(server, "parse_xml", lambda line, name: parse(line.replace(old, new), name))
-    with pytest.raises(malmaze.MalmazeError, match=message):
-        malmaze.solve("level3", live=client)
-
-
 def test_check_live_agrees_with_the_stand_in(client):
     lines = output("check-live", client).splitlines()
     assert [line[:9].strip() for line in lines if line[9:15] == "agrees"] == [
-        *("walk", "bump", "jump up", "ceiling", "fall", "lava", "goal", "trap", "leap", "zombie")
+        *("walk", "bump", "jump up", "ceiling", "fall", "lava", "goal", "trap", "leap", "zombie"),
+        *("doorway", "slab", "carpet", "fence", "hurt", "autoFall", "run", "hop", "item"),
     ]
 
 
-def test_check_live_names_the_rule_that_differs(client, monkeypatch):
+def test_check_live_names_the_rules_that_differ(client, monkeypatch):
     parse = server.parse_xml
-    monkeypatch.setattr(server, "parse_xml", lambda line, name: parse(line.replace(b'"-20"', b'"-30"'), name))
-    done = run("check-live", client)
-    assert done.returncode and done.stdout.count("DIFFERS") == 1 and done.stderr.endswith("in: trap\n")
+
+    def parse_otherwise(line, name):
+        return parse(line.replace(b'"-20"', b'"-30"').replace(b'"carpet"', b'"stone_slab"'), name)
+
+    monkeypatch.setattr(server, "parse_xml", parse_otherwise)
+    done = run("check-live", client, "--json")
+    assert done.returncode and done.stderr.endswith("in: trap, carpet\n")
+    found = json.loads(done.stdout)
+    details = [each["detail"] for each in found["rules"] if not each["agrees"]]
+    assert "paid -30" in details[0] and "y 4.062" in details[1] and "y 4.5" in details[1]
+    assert found["malmo"] == "0.37.0"
 
 
 def test_a_saved_route_is_played_live(client):
@@ -193,7 +147,7 @@ def test_each_way_of_not_being_a_client_has_its_own_message():
 @pytest.mark.parametrize(("reply", "message"), [(None, "gave no answer"), (b"MALMOBUSY", "busy")])
 def test_every_wait_has_a_deadline(monkeypatch, reply, message):
     monkeypatch.setattr(control, "REPLY_SECONDS", 0.3)
-    monkeypatch.setattr(environment, "RETRY_SECONDS", 0.3)
+    monkeypatch.setattr(retrying, "RETRY_SECONDS", 0.3)
 
     def answer(connection):
         connection.makefile("rb").readline()
@@ -223,7 +177,7 @@ def test_a_client_that_has_connected_back_before_is_tried_again(client, monkeypa
 
 def test_a_world_may_be_built_slowly_but_not_for_ever(client, monkeypatch):
     monkeypatch.setattr(client_end, "DIAL_SECONDS", 0.5)
-    monkeypatch.setattr(environment, "RETRY_SECONDS", -1)  # no second try
+    monkeypatch.setattr(retrying, "RETRY_SECONDS", -1)  # no second try
     build_worlds_slowly(monkeypatch, 1)
     assert malmaze.solve("level1", runs=1, live=client).history == malmaze.solve("level1", runs=1).history
     monkeypatch.setattr(host, "START_SECONDS", 0.2)

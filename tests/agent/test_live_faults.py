@@ -11,7 +11,7 @@ from clients import free_port, stand_in_process
 from commands import MALMAZE, result, saved_runs, started, wait_until
 
 import malmaze
-from malmaze.agent.live import environment
+from malmaze.agent.live import retrying
 from malmaze.minecraft.binding import client_link
 from malmaze.minecraft.standin import session
 
@@ -80,7 +80,7 @@ def test_a_client_that_is_killed_and_comes_back():
 
 
 def test_a_client_that_stays_away_leaves_a_folder_to_resume_elsewhere(client, monkeypatch):
-    monkeypatch.setattr(environment, "RETRY_SECONDS", 0.5)
+    monkeypatch.setattr(retrying, "RETRY_SECONDS", 0.5)
     monkeypatch.setattr(client_link, "_LAST_WORDS_SECONDS", 0.3)
     with stand_in_process() as (process, address):
         Thread(target=lambda: (wait_until(lambda: saved_runs(Path("run")) >= 10), process.kill())).start()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ...minecraft.host import Host
@@ -10,14 +11,16 @@ from ...minecraft.wire import Address
 from ...missions.formats.level_file import read_level
 from ...missions.model.maze import Maze
 from ...missions.model.movement import CUT_OFF
-from ...missions.model.simulator import Simulator
 from ...missions.model.terrain import World
 from ...missions.model.tiles import FLOOR_Y
 from ...missions.world.area import Area
 from ...missions.world.blocks import Block
 from ...missions.world.scenery import Box
+from .course import Difference
 from .environment import LiveEnvironment
-from .mission_driver import Disagreement
+from .mapped import MappedCourse
+from .retrying import Retrying
+from .trials import TRIALS, in_a_client, on_the_engine
 
 
 class Script(NamedTuple):
@@ -47,32 +50,29 @@ class Verdict(NamedTuple):
     detail: str
 
 
-def check_client(address: Address) -> Iterator[Verdict]:
-    with closing(Host(address)) as host:
-        for rule, script in SCRIPTS.items():
-            try:
-                yield Verdict(rule, True, _play(host, address, script))
-            except Disagreement as error:
-                yield Verdict(rule, False, str(error).removeprefix("the game disagrees with the rules "))
+def check_client(address: str) -> Iterator[Verdict]:
+    for rule, script in SCRIPTS.items():
+        yield Verdict(rule, *_play(address, script))
+    with closing(Host(Address.parse(address))) as host:
+        retrying = Retrying(host)
+        for rule, trial in TRIALS.items():
+            expected, found = on_the_engine(trial), retrying.until_done(partial(in_a_client, trial, host))
+            agrees = expected.agree_with(found)
+            words = str(found) if agrees else f"the engine has {expected}, but the game has {found}"
+            yield Verdict(rule, agrees, f"{trial.commands}: {words}")
 
 
-def _play(host: Host, address: Address, script: Script) -> str:
-    simulator = Simulator(maze := _maze(script))
-    environment = LiveEnvironment(host, address, simulator)
-    environment.reset()
-    payoffs = 0.0
-    for name in script.actions.split():
-        after, *_ = environment.step(maze.action_names.index(name))
-        payoffs += simulator.outcome.payoff
-    assert environment.mission_driver
-    expected, paid = (
-        payoffs - maze.costs["walk"] * environment.mission_driver.commands_sent,
-        host.total_reward(),
-    )
-    if abs(paid - expected) > 1e-3:
-        raise Disagreement(f"the mission should pay {expected:g}, but the game paid {paid:g}")
+def _play(address: str, script: Script) -> tuple[bool, str]:
+    course = MappedCourse(maze := _maze(script))
+    with closing(LiveEnvironment(course, address, is_pipelined=False)) as environment:
+        after, _ = environment.reset()
+        for name in script.actions.split():
+            if not after.ending:
+                after, *_ = environment.step(maze.action_names.index(name))
+    if differences := [each.text for each in course.findings if isinstance(each, Difference)]:
+        return False, differences[0]
     ending = f" ({after.ending})" if after.ending != CUT_OFF else ""
-    return f"{script.actions} ends at {list(after.position)}{ending}"
+    return True, f"{script.actions} ends at {list(after.position)}{ending}"
 
 
 def _maze(script: Script) -> Maze:

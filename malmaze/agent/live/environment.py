@@ -1,95 +1,73 @@
-"""A Minecraft client as an environment. The simulator runs beside it, draws chance and works out rewards."""
+"""A Minecraft client as an environment. Chance is drawn here, and the game has the last word on the rest."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import partial
-from time import monotonic, sleep
 from typing import Any
 
-from ...minecraft.control import Absent, HungUp
 from ...minecraft.host import Host
-from ...minecraft.wire import Address, Dropped
-from ...missions.errors import MalmazeError
-from ...missions.formats.malmo.exporter import mission_xml
-from ...missions.model.actions import MOTIONS
-from ...missions.model.movement import ZOMBIE
+from ...minecraft.wire import Address
+from ...missions.model.exact_solver import tidy
+from ...missions.model.movement import CUT_OFF
+from ...missions.model.rng import WORLD, next_random, seeded, uniform
 from ...missions.model.rules import Observation
-from ...missions.model.simulator import Simulator, Step
-from ...missions.world.area import Position
-from .mission_driver import Disagreement, MissionDriver, Move
-
-RETRY_SECONDS = 30
-_FIRST_HANG_UPS = 3
-
-
-@contextmanager
-def connected(address: str, binding: str | None = None) -> Iterator[Callable[[Simulator], "LiveEnvironment"]]:
-    parsed = Address.parse(address)
-    with closing(Host(parsed, binding or "python")) as host:
-        yield partial(LiveEnvironment, host, parsed)
+from ...missions.model.simulator import Step
+from .course import Course
+from .run_player import RunPlayer
 
 
 class LiveEnvironment:
-    def __init__(self, host: Host, address: Address, simulator: Simulator):
-        self._host, self._address, self._simulator = host, address, simulator
-        self._mission = mission_xml(simulator.maze, live=True)
-        self._moves: list[Move] = []
-        self._has_answered = False
-        self.mission_driver: MissionDriver | None = None
+    """It connects at the first reset. Without pipelining, each move is made before `step` returns."""
 
-    def reset(self) -> tuple[Observation, dict[str, Any]]:
-        self._moves, self.mission_driver = [], None
-        observation, info = self._simulator.reset()
-        return observation._replace(position=self._catch_up()), info
+    def __init__(
+        self,
+        course: Course,
+        address: str,
+        binding: str | None = None,
+        seed: int = 0,
+        is_pipelined: bool = True,
+    ):
+        self.course = course
+        self._host = Host(Address.parse(address), binding or "python")
+        self.player = RunPlayer(self._host, is_pipelined)
+        self.has_mishaps = True
+        self.runs = 0
+        self._rng = seeded(seed, WORLD)
+        self._observation: Observation | None = None
+
+    def reset(self, *, seed: int | None = None) -> tuple[Observation, dict[str, Any]]:
+        if seed is not None:
+            self._rng = seeded(seed, WORLD)
+        self.runs += 1
+        while True:
+            opening = self.course.opening()
+            report = self.player.start(opening)
+            if not opening.is_trial and self.course.must_look_from(report.position):
+                report = self.player.look(report)
+            self._observation = self.course.begin(self.runs, report)
+            if not opening.is_trial:
+                return self._observation, {}
 
     def step(self, action: int) -> Step:
-        simulator = self._simulator
-        start = simulator.outcome.position
-        observation, reward, ended, cut_off, info = simulator.step(action)
-        motion = MOTIONS[simulator.variant.motion]
-        self._moves.append(
-            Move(motion, start, simulator.outcome, observation.zombies, observation.ending == ZOMBIE)
-        )
-        return observation._replace(position=self._catch_up()), reward, ended, cut_off, info
+        before = self._observation
+        if before is None or before.ending:
+            raise RuntimeError("the run is over; call reset() before the next step")
+        is_mishap = self.draws_mishap(action)
+        move = self.course.plan(before, action, is_mishap)
+        report = self.player.make(move, self.course.must_look_from)
+        if self.player.has_lost_zombies:
+            report = report._replace(lacks_zombies=True)
+        after, reward = self.course.judge(before, move, report)
+        if after.ending and (late := self.player.finish()) and not move.is_decided:
+            reward = tidy(reward + late)
+        self._observation = after
+        motion = self.course.rules.actions[action].variants[is_mishap].motion
+        return after, reward, after.ending not in (None, CUT_OFF), after.ending == CUT_OFF, {"motion": motion}
 
-    def _catch_up(self) -> Position:
-        """Bring the game to where the rules are. A run that broke is played again, unseen by the learner."""
-        deadline, pause, failures = None, 0.005, 0
-        while True:
-            try:
-                return self._play()
-            except Dropped as error:
-                self._host.close()
-                self.mission_driver, failures = None, failures + 1
-                # What has never answered is not a client that dropped out.
-                is_hopeless = isinstance(error, Absent) or (
-                    isinstance(error, HungUp) and failures >= _FIRST_HANG_UPS
-                )
-                if is_hopeless and not self._has_answered:
-                    raise MalmazeError(str(error)) from None
-                self._has_answered |= not isinstance(error, Absent | HungUp)
-                deadline = deadline or monotonic() + RETRY_SECONDS
-                if monotonic() > deadline:
-                    raise MalmazeError(
-                        f"gave up on the client at {self._address} after {RETRY_SECONDS} s: {error}"
-                    ) from None
-                sleep(pause := min(1.5 * pause, 0.25))
+    def draws_mishap(self, action: int) -> bool:
+        """From the same numbers as the simulator, so that a seed gives the same runs live and offline."""
+        _, *mishaps = self.course.rules.actions[action].variants
+        if not (mishaps and self.has_mishaps):
+            return False
+        self._rng = next_random(self._rng)
+        return uniform(self._rng) < mishaps[0].chance
 
-    def _play(self) -> Position:
-        maze, done = self._simulator.maze, max(0, len(self._moves) - 1)
-        position, doing = maze.starts[0], "at the start"
-        try:
-            if self.mission_driver is None:
-                self.mission_driver, done = (
-                    MissionDriver(self._host, self._mission, position, maze.patrols.at(0)),
-                    0,
-                )
-                self._has_answered = True
-            for step, move in enumerate(self._moves[done:], done + 1):
-                doing = f"at step {step}, {move.motion.name} from {list(move.start)}"
-                position = self.mission_driver.make(move)
-            if self._simulator.ending:
-                self.mission_driver.quit()
-        except Disagreement as error:
-            raise Disagreement(f"the game disagrees with the rules {doing}: {error}") from None
-        return position
+    def close(self) -> None:
+        self._host.close()

@@ -1,144 +1,205 @@
-"""One mission in a client: each move is sent, and followed until the game has acknowledged its result."""
+"""One mission in a client: commands are sent, and followed until the body rests and the rewards are in.
 
-from collections.abc import Sequence
+Observations and rewards come on separate sockets, and either can overtake the other. So each has its own
+acknowledgement: a command's echo among the observations, and its count among the rewards. A reward is taken
+from the stream once, so one that comes too late for its own step goes to the next, and none is lost.
+"""
+
+from collections.abc import Mapping, Sequence
 from itertools import count
-from math import floor
+from math import dist
 from time import monotonic
-from typing import NamedTuple
 
 from ...minecraft.host import Host
-from ...minecraft.messages import Ended, Entity, brief, reasons_in
+from ...minecraft.messages import Ended, Entity, Tick
 from ...minecraft.wire import Dropped
-from ...missions.errors import MalmazeError
-from ...missions.formats.malmo.exporter import AGENT_NAME, QUIT_REASON
-from ...missions.model.actions import Motion
-from ...missions.model.commands import TICK_MS, VERBS, command_for, is_centred
-from ...missions.model.movement import Outcome
+from ...missions.model.exact_solver import tidy
+from ...missions.model.movement import SAFE_DROP
+from ...missions.model.rules import FULL_LIFE
 from ...missions.world.area import Position
-from .zombie_sync import CLEAR, ZombieSync, spell
+from .course import Expected, Opening, Report, cell_of
 
-_SETTLED_TICKS = 60  # without change, after which the game's result is final
-_UNHEARD_TICKS = 200  # without an echo, after which a command is lost
-_MOST_TICKS = 600
-_DROP_HEIGHT = 0.2  # of a leap's tp above its landing; a body that high still fits under a ceiling
-
-
-class Disagreement(MalmazeError):
-    """The game did something else than the rules say."""
-
-
-class Move(NamedTuple):
-    """A step as the rules see it."""
-
-    motion: Motion
-    start: Position
-    outcome: Outcome
-    zombies: Sequence[Position]  # afterwards
-    is_caught: bool
+_PATIENT_TICKS, _PATIENT_SECONDS = 20, 0.5  # without change, after which the game's result is final
+_STILL_TICKS = 8  # after which a body rests, though it stands on nothing
+_HEALTH_TICKS = 3  # from a blow to the server's word of it, or to the next blow of lava or fire
+_UNHEARD_TICKS, _UNHEARD_SECONDS = 200, 10  # without an echo, after which a command is lost
+_MOST_TICKS = 600  # for a body to come to rest
+_STANDING_SPEED = -0.0784  # one tick of gravity, which the ground has just taken away again
+_GRID_TICKS = 2  # in a row at the agent's place, since the statistics and the grid are separate answers
 
 
 class MissionDriver:
-    def __init__(self, host: Host, mission: bytes, start: Position, zombies: Sequence[Position]):
-        self._host, self._sequence = host, 0
-        self.commands_sent = 0
-        self.is_running = True
-        self._zombie_sync = ZombieSync()
-        host.start(mission)
-        self._carry_out([], Outcome(start), {})
-        if zombies:
-            self._carry_out(
-                [CLEAR, *self._zombie_sync.move_to(zombies, start)], Outcome(start), self._zombie_sync.cells
-            )
+    def __init__(self, host: Host, opening: Opening):
+        self._host, self._opening = host, opening
+        self.commands_sent = self._commands_counted = 0
+        self.latest = Report((0.0, 0.0, 0.0))
+        self.absent: dict[
+            str, Position
+        ] = {}  # the zombies that the last commands did not bring to their cells
+        self._ticks = self._payments_since_count = 0
+        self._paid = self._damage = 0.0
+        self._life: float = FULL_LIFE
+        self._agent: Entity | None = None
+        self._others: dict[str, Position] = {}
+        self._surroundings: Tick | None = None
+        self._reasons: frozenset[str] | None = None
+        host.start(opening.xml)
 
-    def make(self, move: Move) -> Position:
-        """Where the game has the agent afterwards. A mission's last position is the one the rules give."""
-        motion, outcome = move.motion, move.outcome
-        is_last = bool(outcome.ending) or move.is_caught
-        # The move comes last: Malmo drops the command that follows an ending.
-        commands = [] if is_last else self._zombie_sync.move_to(move.zombies, outcome.position)
-        zombies = {} if is_last else self._zombie_sync.cells
-        self._sequence += 1
-        if motion.reach > 1 and outcome.position != move.start:
-            commands.append(f"tp {spell(outcome.position, _DROP_HEIGHT)}")
-        elif motion.is_relative:
-            commands.append(command_for(motion.name, self._sequence))
-        elif motion.reach:
-            verb = VERBS[f"{'jump' if motion.rise else 'walk'}-{motion.direction}"]
-            commands.append(f"{verb} {self._sequence}")  # Malmo ignores the number, and echoes it
-        if not commands:
-            return move.start
-        return self._carry_out(commands, outcome, zombies, may_be_pushed=move.is_caught)
+    @property
+    def is_running(self) -> bool:
+        return self._reasons is None
 
-    def quit(self) -> None:
-        if self.is_running:
-            self._carry_out(["quit"], Outcome((0, 0, 0), ending=QUIT_REASON, reason=QUIT_REASON), {})
+    def catch_up(self) -> Report:
+        """Read what came while the learner was thinking."""
+        while self.is_running and self._host.has_news():
+            self._receive()
+        return self._report()
 
-    def _carry_out(
-        self, commands: list[str], wanted: Outcome, zombies: dict[str, Position], may_be_pushed: bool = False
-    ) -> Position:
-        if commands:
-            self._host.send(commands)
-            self.commands_sent += len(commands)
-        unheard, still, sent_at = set(commands), 0, monotonic()
-        seen: list[Entity | None] = []
-        for ticks in count():
-            event = self._host.receive()
-            if isinstance(event, Ended):
-                self.is_running = False
-                if wanted.ending and event.reasons == reasons_in(wanted.reason):
-                    return wanted.position
-                raise Disagreement(
-                    f"{_claim(wanted)}, but the game ended it with '{brief(';'.join(sorted(event.reasons)))}'"
-                )
-            by_name = {entity.name: entity for entity in event.entities}
-            before, seen = seen, [by_name.get(name) for name in (AGENT_NAME, *zombies)]
-            still = still + 1 if seen == before and not event.echoes else 0
-            unheard -= set(event.echoes)
-            agent, cells = seen[0], [_cell(each) if each else None for each in seen]
-            is_landed = agent and (may_be_pushed or _is_at_rest(agent))
-            if (
-                not unheard
-                and not wanted.ending
-                and is_landed
-                and cells == [wanted.position, *zombies.values()]
-            ):
-                assert cells[0]
-                return cells[0]
-            # Ticks that queued up while the learner thought arrive at once, so the clock must agree.
-            waited = (monotonic() - sent_at) * 1000 / TICK_MS
-            patience = _UNHEARD_TICKS if unheard or not agent else _SETTLED_TICKS
-            if min(still, waited) > patience or min(ticks, waited) > _MOST_TICKS:
+    def carry_out(
+        self,
+        commands: Sequence[str],
+        expected: Expected | None = None,
+        zombies: Mapping[str, Position] = {},
+        lingering_ticks: int = 0,
+    ) -> Report:
+        """What was paid and lost stays in the reports until `settle` is called."""
+        height = self.latest.point[1]
+        ticks = 0 if self._send(commands) else lingering_ticks + 1
+        still, life, hurt_at, blows = 0, self._life, -_MOST_TICKS, 0
+        changed_at, report = monotonic(), self._report()
+        # Without a command or after a teleport, a body in the air looks for a tick as if it stood.
+        least_still = 0 if commands and not commands[-1].startswith("tp") else 2
+        for ticks in range(ticks, _MOST_TICKS):  # noqa: B020
+            if not self.is_running:
                 break
-        if unheard or not agent:
-            raise Dropped("it did not acknowledge a command" if unheard else "it did not show the agent")
-        if not wanted.ending and is_landed and cells[0] == wanted.position:
-            pairs = zip(zombies.values(), cells[1:], strict=True)
-            cell, found = next(pair for pair in pairs if pair[0] != pair[1])
-            where = (
-                f"it at {list(found)}"
-                if found
-                else "none; are cheats on, and is the difficulty above Peaceful?"
-            )
-            raise Disagreement(f"the rules have a zombie at {list(cell)}, but the game has {where}")
-        raise Disagreement(
-            f"{_claim(wanted)}, but the game has it going on at ({agent.x:g}, {agent.y:g}, {agent.z:g})"
+            if self._life < life:
+                hurt_at, blows = ticks, blows + 1
+            life = self._life
+            is_standing = self._is_standing()
+            fall = height - report.point[1] if commands else 0
+            is_unharmed = life > 0 and ticks - hurt_at > (_PATIENT_TICKS + 1 if blows > 1 else _HEALTH_TICKS)
+            needs = max(lingering_ticks, _HEALTH_TICKS if fall >= SAFE_DROP and not expected else 0)
+            if expected and expected.is_place_of(report) and (is_standing or still > 1) and life > 0:
+                self._take_payments(ticks)
+                report = self._report()
+                if expected.is_met_by(report) and still >= needs and self._has_placed(zombies):
+                    break
+            if is_unharmed and not (expected or zombies):
+                if still >= max(needs, least_still if is_standing else _STILL_TICKS):
+                    break
+            elif is_unharmed and still >= _PATIENT_TICKS and monotonic() - changed_at >= _PATIENT_SECONDS:
+                break
+            before = report.point
+            self._receive()
+            report = self._report()
+            still += 1
+            if dist(before, report.point) > 1e-9:
+                still, changed_at = 0, monotonic()
+        else:
+            return self._report()._replace(is_at_rest=False)
+        self._take_payments(ticks)
+        self.absent = {name: cell for name, cell in zombies.items() if self._others.get(name) != cell}
+        return self._report()._replace(is_instant=ticks == 0)
+
+    def settle(self) -> None:
+        """What was paid and lost so far has been passed on."""
+        self._paid = self._damage = 0.0
+
+    def look(self) -> Tick | None:
+        """An observation whose grid lies around where the agent is now."""
+        fresh = 0
+        for _ in range(_UNHEARD_TICKS):
+            if not self.is_running or fresh >= _GRID_TICKS:
+                return self._surroundings
+            tick = self._receive()
+            if tick and tick.grid and tick.x is not None and tick.y is not None and tick.z is not None:
+                fresh = fresh + 1 if dist((tick.x, tick.y, tick.z), self.latest.point) < 0.5 else 0
+        raise Dropped("it did not show the blocks around the agent")
+
+    def quit(self) -> float:
+        """End the mission, and return what it has paid since `settle`."""
+        if self.is_running:
+            self._host.send(["quit"])
+            sent_at = monotonic()
+            for ticks in count():
+                if self._receive() is None:
+                    break
+                self._require_answer(ticks, sent_at)
+        return self._report().paid
+
+    def _send(self, commands: Sequence[str]) -> bool:
+        """Return once the game shows the agent, with the commands done. Tells whether their echo came."""
+        if commands and self.is_running:
+            self._host.send(list(commands))
+            self.commands_sent += len(commands)
+        unheard = {commands[-1].lower()} if commands else set()
+        sent_at, ticks_since_count = monotonic(), 0
+        for ticks in count():
+            if (tick := self._receive() if self.is_running else None) is None:
+                break
+            unheard -= {echo.lower() for echo in tick.echoes}
+            if not unheard and self._agent:
+                break
+            self._take_payments()
+            ticks_since_count += self._commands_counted >= self.commands_sent
+            if self._agent and ticks_since_count > _PATIENT_TICKS:  # the echo's observation was lost
+                return False
+            self._require_answer(ticks, sent_at)
+        return True
+
+    def _require_answer(self, ticks: int, sent_at: float) -> None:
+        if ticks > _UNHEARD_TICKS and monotonic() - sent_at > _UNHEARD_SECONDS:
+            raise Dropped("it did not acknowledge a command" if self._agent else "it did not show the agent")
+
+    def _receive(self) -> Tick | None:
+        """None once the mission has ended."""
+        tick = self._host.receive()
+        if isinstance(tick, Ended):
+            self._reasons = tick.reasons
+            self._take_payments()
+            return None
+        self._ticks += 1
+        if tick.grid and tick.x is not None:
+            self._surroundings = tick
+        if tick.entities:
+            self._others = {each.name: cell_of((each.x, each.y, each.z)) for each in tick.entities}
+        for entity in tick.entities:
+            if entity.name == self._opening.agent_name:
+                self._agent = entity
+                self.latest = Report((entity.x, entity.y - self._opening.lift, entity.z), entity.yaw)
+                if entity.life is not None:
+                    self._damage += max(0, self._life - entity.life)
+                    self._life = entity.life
+        return tick
+
+    def _take_payments(self, ticks_since_echo: int | None = None) -> None:
+        """With a number of ticks, wait until the rewards have come as far."""
+        host, wanted = self._host, ticks_since_echo if self._opening.has_heartbeat else 0
+        while True:
+            while host.payments:
+                amount, commands = host.payments.popleft()
+                self._paid += amount
+                self._commands_counted += commands
+                self._payments_since_count = 0 if commands else self._payments_since_count + 1
+            if ticks_since_echo is None or not self.is_running:
+                return
+            if host.is_over:
+                self.catch_up()
+            elif self._commands_counted < self.commands_sent or self._payments_since_count < (wanted or 0):
+                host.await_payment()
+            else:
+                return
+
+    def _is_standing(self) -> bool:
+        rising = self._agent.rising if self._agent else None
+        return rising is not None and abs(rising - _STANDING_SPEED) < 1e-4
+
+    def _has_placed(self, zombies: Mapping[str, Position]) -> bool:
+        return all(self._others.get(name) == cell for name, cell in zombies.items())
+
+    def _report(self) -> Report:
+        point, yaw, *_ = self.latest
+        paid = tidy(float(f"{self._paid:.7g}"))  # Malmo pays in single precision
+        return Report(
+            point, yaw, paid, self._damage, self._reasons, True, False, self._ticks, self._surroundings
         )
-
-
-def _cell(entity: Entity) -> Position:
-    return floor(entity.x), floor(entity.y + 1e-3), floor(entity.z)
-
-
-def _is_at_rest(entity: Entity) -> bool:
-    return abs(entity.y - round(entity.y)) < 1e-3 and is_centred(entity.x, entity.z)
-
-
-def _claim(outcome: Outcome) -> str:
-    if outcome.reason == QUIT_REASON:
-        return "malmaze quit the run"
-    where = list(outcome.position)
-    return (
-        f"the rules end the run at {where} with '{outcome.reason}'"
-        if outcome.ending
-        else f"the rules have the run going on at {where}"
-    )

@@ -35,11 +35,12 @@ class Inbox:
         return state
 
     def take_news(self, seconds: float) -> WorldState:
-        """Wait for an observation, a message or an error."""
+        """Wait for anything but a frame."""
         with self.changed:
             state = self.state
             self.changed.wait_for(
-                lambda: state.observations or state.mission_control_messages or state.errors, seconds
+                lambda: state.observations or state.rewards or state.mission_control_messages or state.errors,
+                seconds,
             )
             return self.take()
 

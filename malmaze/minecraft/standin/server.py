@@ -2,7 +2,7 @@
 
 import os
 import socketserver
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -19,6 +19,7 @@ from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.markup import Node, parse_xml
 from ...missions.formats.malmo.mission import read_mission
 from ..wire import BUSY, CANCEL, ERROR, OK, RESERVE, frame
+from .awkward import Awkward
 from .session import Session
 
 _RESERVED_SECONDS = 20
@@ -52,12 +53,14 @@ class StandIn(socketserver.ThreadingTCPServer):
         version: str | None = None,
         log: Callable[[str], None] | None = None,
         world: Path | None = None,
+        awkward: Collection[str] = (),
     ):
         """With a version it refuses every other, as the real mod does. `log` hears of refusals and notes.
 
         `world` stands in for any saved or natural world that a mission asks for.
         """
         self._log, self._world, self._rng = log, world, Random()
+        self._awkward = Awkward(awkward)
         self._told: set[str] = set()
         self._real_time, self._version = real_time, version
         self._kept, self._lock, self._stop = Kept(), Lock(), Event()
@@ -126,7 +129,7 @@ class StandIn(socketserver.ThreadingTCPServer):
             self._reservation = ("", 0.0)
             seed = self._rng.getrandbits(48)
             game = Game(self._read(init.needs("Mission"), seed), self._kept, seed)
-            session = Session(line, init, peer, game, self._real_time, self._tell)
+            session = Session(line, init, peer, game, self._real_time, self._tell, self._awkward)
         except MalmazeError as error:
             self._tell(f"Refused {error}", every_time=True)  # AgentHost throws the reason away
             return f"{ERROR}{error}"

@@ -16,6 +16,7 @@ from ...missions.errors import MalmazeError
 from ...missions.formats.malmo.markup import Node
 from ..messages import mission_ended_xml
 from ..wire import dial, frame
+from .awkward import Awkward
 
 _PING = frame(b'<?xml version="1.0" encoding="UTF-8"?><ping/>')
 _SOCKET_SECONDS, _AGENT_DIAL_SECONDS = 30, 1
@@ -23,6 +24,7 @@ _AGENT_START_SECONDS = 0.05  # Malmo's AgentHost can crash if a mission ends whi
 _LINE_BYTES = 1_000_000
 _HURRIED_TICKS = 200  # after a command; what moves for longer, such as a body in a current, may never rest
 _SLOWEST_TICK_MS = 1000
+_MOVERS = ("DiscreteMovementCommands", "ContinuousMovementCommands")  # the first listed takes `move`
 _CANNOT_PLAY = "MOD_FAILED_TO_INSTANTIATE_HANDLERS"  # the nearest of Malmo's statuses
 
 
@@ -30,10 +32,17 @@ class Session:
     """Reads all that it needs from the request, so that a bad one is refused before the mission starts."""
 
     def __init__(
-        self, request: bytes, init: Node, peer: str, game: Game, real_time: bool, tell: Callable[[str], None]
+        self,
+        request: bytes,
+        init: Node,
+        peer: str,
+        game: Game,
+        real_time: bool,
+        tell: Callable[[str], None],
+        awkward: Awkward,
     ):
         self._request, self._peer, self._game, self._tell = request, peer, game, tell
-        mission = game.mission
+        self._awkward, mission = awkward, game.mission
         self._ports = {
             channel: int(abs(init.needs(f"ClientAgentConnection/Agent{channel}Port").number(most=2**16 - 1)))
             for channel in (
@@ -44,12 +53,11 @@ class Session:
             )
         }
         # An agent that moves continuously steers by the clock, so the game must not run ahead of it.
-        self._real_time = real_time or any(
-            each.tag == "ContinuousMovementCommands" for each in mission.commands
+        mover = next(
+            (each.tag for each in mission.commands if each.tag in _MOVERS and each.allows("move")), None
         )
-        self._tick_seconds = (
-            min(mission.ms_per_tick, _SLOWEST_TICK_MS) if self._real_time else TICK_MS
-        ) / 1000
+        self._real_time = real_time or mover == "ContinuousMovementCommands"
+        self._tick_seconds = min(mission.ms_per_tick, _SLOWEST_TICK_MS if self._real_time else TICK_MS) / 1000
         self._notes_told = 0
         self._unread = b""
         self._has_heard = False
@@ -94,10 +102,12 @@ class Session:
         """Returns the message MissionEnded."""
         game, inputs, hurry_until = self._game, [listener], _HURRIED_TICKS
         next_tick = next_ping = monotonic()
+        self._awkward.begin(game)
         while not stop.is_set():
             # Unless it keeps real time, it ticks as soon as there is anything to do.
             while True:
-                is_eager = not self._real_time and game.ticks < hurry_until and not game.is_at_rest
+                is_busy = not game.is_at_rest or bool(self._awkward.late_rewards)
+                is_eager = not self._real_time and game.ticks < hurry_until and is_busy
                 ready = select.select(inputs, [], [], 0 if is_eager else max(0, next_tick - monotonic()))[0]
                 for source in ready:
                     if source is listener:
@@ -105,6 +115,7 @@ class Session:
                     elif (lines := self._read(source)) is None:
                         inputs.remove(source)
                     elif lines:
+                        self._awkward.before_commands(game)
                         game.send("\n".join(lines))
                         hurry_until = game.ticks + _HURRIED_TICKS
                 if is_eager or monotonic() >= next_tick:
@@ -114,6 +125,7 @@ class Session:
             try:
                 tick = game.tick()
                 if tick.ending:
+                    self._report(Tick(None, {}), outputs)  # the rewards that are late
                     died = tick.ending.status == PLAYER_DIED
                     return mission_ended_xml(tick.ending.description, died, tick.rewards)
                 self._report(tick, outputs)
@@ -139,12 +151,15 @@ class Session:
 
     def _report(self, tick: Tick, outputs: dict[str, socket.socket]) -> None:
         rewards = ",".join(f"{dimension}:{value}" for dimension, value in tick.rewards.items())
-        bodies = {"Observations": tick.observation, "Rewards": rewards.encode()}
+        bodies = {
+            "Observations": self._awkward.observations(self._game, tick.observation),
+            "Rewards": self._awkward.rewards(self._game, rewards.encode()),
+        }
         for camera in self._game.mission.cameras:
-            if camera.kind in outputs:
+            if camera.kind in outputs and not self._game.ending:
                 shot = self._game.take_shot()
                 header = struct.pack(">5f", *shot.header)
-                bodies[camera.kind] = header + pixels(camera, shot)[::-1].tobytes()  # bottom row first
+                bodies[camera.kind] = [header + pixels(camera, shot)[::-1].tobytes()]  # bottom row first
         for channel, output in outputs.items():
-            if content := bodies[channel]:
+            for content in bodies.get(channel, ()):
                 output.sendall(frame(content))

@@ -1,0 +1,43 @@
+"""Trying again when a client is busy or drops out."""
+
+from collections.abc import Callable
+from time import monotonic, sleep
+from typing import TypeVar
+
+from ...minecraft.control import Absent, HungUp
+from ...minecraft.host import Host
+from ...minecraft.wire import Dropped
+from ...missions.errors import MalmazeError
+
+RETRY_SECONDS = 30
+_FIRST_HANG_UPS = 3
+T = TypeVar("T")
+
+
+class Retrying:
+    def __init__(self, host: Host, on_drop: Callable[[], None] = lambda: None):
+        self._host, self._on_drop = host, on_drop
+        self._has_answered = False
+
+    def until_done(self, work: Callable[[], T]) -> T:
+        deadline, pause, failures = None, 0.005, 0
+        while True:
+            try:
+                return work()
+            except Dropped as error:
+                self._host.close()
+                self._on_drop()
+                failures += 1
+                # What has never answered is not a client that dropped out.
+                is_hopeless = isinstance(error, Absent) or (
+                    isinstance(error, HungUp) and failures >= _FIRST_HANG_UPS
+                )
+                if is_hopeless and not (self._has_answered or self._host.has_played):
+                    raise MalmazeError(str(error)) from None
+                self._has_answered |= not isinstance(error, Absent | HungUp)
+                deadline = deadline or monotonic() + RETRY_SECONDS
+                if monotonic() > deadline:
+                    raise MalmazeError(
+                        f"gave up on the client at {self._host.address} after {RETRY_SECONDS} s: {error}"
+                    ) from None
+                sleep(pause := min(1.5 * pause, 0.25))
