@@ -37,6 +37,8 @@ def _own_tile(own: OwnTile, toml: OptionsText) -> Tile:
     if name not in BLOCK_TYPES:
         raise toml.unknown("block", own.block, list(BLOCK_TYPES))
     block, gains = Block(name), own.reward > 0
+    if block.liquid and own.height:
+        raise toml.mistake(own.block, f"{name} that stands on the floor would flow away; give it no height")
     once = not own.ends and (gains if own.once is None else own.once)
     colour = "#" + bytes(block.rgb).hex()
     return Tile(name, colour, block, own.height, own.reward, own.ends, is_goal=own.ends and gains, once=once)

@@ -14,15 +14,21 @@ class Kind(NamedTuple):
     letters: str  # how a run's log writes it: one letter a way
     ways: tuple[str, ...] = tuple(DIRECTIONS)
     is_relative: bool = False  # it goes by the agent's heading
+    climbs: bool = False  # it goes on up a ladder, or through water
+    slips_into: str | None = None  # the kind that it comes out as, and is charged as, when it slips
+    falls_short_as: str | None = None  # the kind that it comes out as, at its own cost, when it is mistimed
 
 
-KINDS = {
-    "walk": Kind(cost=1, rise=0, reach=1, letters="wens"),
+KINDS = {  # the relative kinds come last, so that the compass motions are numbered from 0
+    "walk": Kind(cost=1, rise=0, reach=1, letters="wens", slips_into="jump"),
     "jump": Kind(cost=10, rise=1, reach=1, letters="WENS"),
-    "leap2": Kind(cost=12, rise=1, reach=2, letters="abcd"),
-    "leap3": Kind(cost=14, rise=1, reach=3, letters="ABCD"),
+    "leap2": Kind(cost=12, rise=1, reach=2, letters="abcd", falls_short_as="jump"),
+    "leap3": Kind(cost=14, rise=1, reach=3, letters="ABCD", falls_short_as="leap2"),
     "wait": Kind(cost=1, rise=0, reach=0, letters=".", ways=("",)),
-    "forward": Kind(cost=1, rise=0, reach=1, letters="f", ways=("",), is_relative=True),
+    "climb": Kind(cost=10, rise=1, reach=1, letters="ghij", climbs=True),
+    "forward": Kind(
+        cost=1, rise=0, reach=1, letters="f", ways=("",), is_relative=True, slips_into="jumpforward"
+    ),
     "back": Kind(cost=1, rise=0, reach=1, letters="k", ways=("",), is_relative=True),
     "jumpforward": Kind(cost=10, rise=1, reach=1, letters="F", ways=("",), is_relative=True),
     "turn": Kind(cost=1, rise=0, reach=0, letters="lr", ways=("left", "right"), is_relative=True),
@@ -43,11 +49,16 @@ class Motion(NamedTuple):
     rise: int
     reach: int
     is_relative: bool  # then dx and dz are 0, and `facing` tells where it goes
+    climbs: bool
+
+
+def _name(kind: str, way: str) -> str:
+    return f"{kind}-{way}" if way else kind
 
 
 MOTIONS = tuple(
     Motion(
-        f"{name}-{way}" if way else name,
+        _name(name, way),
         name,
         way,
         letter,
@@ -55,6 +66,7 @@ MOTIONS = tuple(
         kind.rise,
         kind.reach,
         kind.is_relative,
+        kind.climbs,
     )
     for name, kind in KINDS.items()
     for letter, way in zip(kind.letters, kind.ways, strict=True)
@@ -103,18 +115,16 @@ def action_names(kinds_or_names: Iterable[str]) -> tuple[str, ...]:
 def build_actions(
     names: Iterable[str], costs: Mapping[str, float], slip: float, mistime: float
 ) -> tuple[Action, ...]:
-    by_shape = {(motion.direction, motion.rise, motion.reach): index for index, motion in enumerate(MOTIONS)}
     actions = []
     for name in names:
         motion = MOTIONS[MOTION_BY_NAME[name]]
-        cost = costs[motion.kind]
+        kind, cost = KINDS[motion.kind], costs[motion.kind]
         mishap = Variant(0.0, MOTION_BY_NAME[name], cost)
-        if motion.kind == "walk":
-            mishap = Variant(slip, MOTION_BY_NAME[f"jump-{motion.direction}"], costs["jump"])
-        elif motion.kind == "forward":
-            mishap = Variant(slip, MOTION_BY_NAME["jumpforward"], costs["jumpforward"])
-        elif motion.reach > 1:
-            mishap = Variant(mistime, by_shape[motion.direction, motion.rise, motion.reach - 1], cost)
+        if kind.slips_into:
+            slipped = MOTION_BY_NAME[_name(kind.slips_into, motion.direction)]
+            mishap = Variant(slip, slipped, costs[kind.slips_into])
+        elif kind.falls_short_as:
+            mishap = Variant(mistime, MOTION_BY_NAME[_name(kind.falls_short_as, motion.direction)], cost)
         variants = (Variant(1 - mishap.chance, MOTION_BY_NAME[name], cost), mishap)
         actions.append(
             Action(name, motion.kind, motion.letter, tuple(each for each in variants if each.chance > 0))

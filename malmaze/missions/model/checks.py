@@ -10,6 +10,7 @@ from ..engine.player import CREATIVE
 from ..errors import located
 from ..world.section import Section
 from .actions import MOTION_BY_NAME, MOTIONS, action_names, facing
+from .climbing import commands_to_climb, gives_hold
 from .exact_solver import best_route, has_route
 from .maze import Maze
 from .movement import GOAL
@@ -21,15 +22,48 @@ from .transitions import ENDED
 _MORE_ACTIONS = (
     ("walk",),
     ("walk", "jump"),
+    ("walk", "jump", "climb"),
     ("walk", "jump", "leap2"),
     ("walk", "jump", "leap2", "leap3"),
     ("walk", "jump", "leap2", "leap3", "wait"),
+    ("walk", "jump", "leap2", "leap3", "wait", "climb"),
 )
 
 
 def find_problems(maze: Maze) -> list[str]:
     problems = [*maze.problems, *_missing_goal(maze)]
-    return problems or _paid_by_clock(maze) or _no_way(maze)
+    return problems or _paid_by_clock(maze) or _no_way(maze) or _over_quota(maze)
+
+
+def with_climbing(maze: Maze) -> Maze:
+    """Add the climbs to a maze whose only way is up a ladder or out of deep water."""
+    world = maze.world
+    if maze.problems or maze.changes.actions or not maze.may_climb or world.handlers.auto_fall:
+        return maze
+    holds = [block for block in world.palette if gives_hold(block) and not world.handlers.quit_for(block)]
+    if not holds or not (world.goal_places or maze.item_goal) or _reaches_goal(maze):
+        return maze
+    climbing = replace(maze, action_names=action_names([*maze.action_names, "climb"]))
+    if not _reaches_goal(climbing):
+        return maze
+    note = "the only way needs a climb, for which a script repeats `jump 1` up to the ledge."
+    return climbing.with_notes([located(maze.file, None, note)])
+
+
+def _over_quota(maze: Maze) -> list[str]:
+    """A climb is one action, but a quota counts each of its commands."""
+    if not (maze.cut_off_by_quota and any(action.kind == "climb" for action in maze.actions)):
+        return []
+    route, table, cell, commands = best_route(maze), maze.transitions, 0, 0
+    for action, target in route.legs if route else ():
+        motion = maze.actions[action].variants[0].motion
+        rise = table.outcome(cell, motion).position[1] - table.position(cell)[1]
+        commands += commands_to_climb(rise) if rise > MOTIONS[motion].rise else 1
+        cell = target
+    if commands <= maze.max_steps:
+        return []
+    cause = f"with its climbs the route takes up to {commands} commands, and the quota is {maze.max_steps}"
+    return [located(maze.file, None, f"{cause}; raise it")]
 
 
 def _missing_goal(maze: Maze) -> list[str]:

@@ -1,6 +1,6 @@
 """How actions are spelt as Malmo commands, and what a mission charges for them."""
 
-from .actions import DEFAULT_COSTS, DIRECTIONS
+from .actions import DEFAULT_COSTS, DIRECTIONS, MOTION_BY_NAME, MOTIONS
 
 MOVEMENT = "DiscreteMovementCommands"
 TICK_MS = 50
@@ -8,6 +8,7 @@ ACTION_MS = 2 * TICK_MS  # what a live action takes
 VERBS = {
     f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS
 }
+CLIMBING_VERB = "jump"
 RELATIVE_COMMANDS = {  # a verb, and the sign of its argument
     "forward": ("move", 1),
     "back": ("move", -1),
@@ -19,6 +20,8 @@ RELATIVE_COMMANDS = {  # a verb, and the sign of its argument
 
 def verb_of(name: str) -> str | None:
     """None for an action that Malmo has no command for."""
+    if MOTIONS[MOTION_BY_NAME[name]].climbs:
+        return CLIMBING_VERB
     return RELATIVE_COMMANDS[name][0] if name in RELATIVE_COMMANDS else VERBS.get(name)
 
 

@@ -39,6 +39,7 @@ class Maze:
     max_steps: int
     placement: Point | None = None  # where a mission puts the agent, which then falls to its start
     heading: str = "south"  # at the start
+    may_climb: bool = True  # the mission allows the commands for it
     item_goal: ItemGoal | None = None
     slip: float = 0.0
     mistime: float = 0.0

@@ -86,10 +86,3 @@ def _after_bump(settled: Outcome, bumped: Outcome) -> Outcome:
         tuple(dict(settled.prizes + bumped.prizes).items()),
         None if bumped.ending else bumped.by_clock or settled.by_clock,
     )
-
-
-def claim(outcome: Outcome, paid: frozenset[Hashable]) -> tuple[float, frozenset[Hashable]]:
-    """The payoff less the prizes that this run has had, and all that it has had afterwards."""
-    repeated = sum(amount for key, amount in outcome.prizes if key in paid)
-    fresh = [key for key, _ in outcome.prizes if key not in paid]
-    return outcome.payoff - repeated, paid.union(fresh) if fresh else paid

@@ -21,8 +21,9 @@ from ..world.area import Area, Place, Position
 from ..world.blocks import Block
 from ..world.voxels import Numbers, by_block, where
 from .actions import DIRECTIONS, MOTIONS, Motion
+from .climbing import gives_hold
 from .movement import SAFE_DROP, Outcome, resolve
-from .played import play_motion, resting_height
+from .played import ledge_height, play_motion, resting_height
 from .terrain import World
 from .touches import shifted
 
@@ -94,6 +95,12 @@ class Neighbourhoods:
                 for line, cell in zip(views[lines][examples].tolist(), cells[examples].tolist(), strict=True)
             ]
             numbers[:, index] = np.array(found, np.int32)[alike]
+            if MOTIONS[motion].climbs:
+                has_hold = where(feet[xs, zs], gives_hold) | where(head[xs, zs], gives_hold)
+                for row in np.flatnonzero(has_hold).tolist():
+                    x, _, z = cells[row].tolist()
+                    if ledge_height(self.world.voxels_around(x, z), (x, y, z), MOTIONS[motion]):
+                        numbers[row, index] = self._climb_number((x, y, z), MOTIONS[motion])
         return Layer(cells, numbers)
 
     def _is_hazard(self, floor: Block) -> bool:
@@ -171,11 +178,19 @@ class Neighbourhoods:
         if key not in self._outcome_numbers:
             x, y, z = cell
             is_simple = all(self._views[view].is_simple for view in line)
-            outcome, follows_rule = self._work_out((x, y, z), MOTIONS[motion], is_simple)
+            as_in_view = MOTIONS[motion]._replace(climbs=False)  # a climb with no ledge is a jump
+            outcome, follows_rule = self._work_out((x, y, z), as_in_view, is_simple)
             self._outcome_numbers[key] = len(self.outcomes)
             self.outcomes.append(shifted(outcome, -x, -y, -z))
             self.follows_rule.append(follows_rule)
         return self._outcome_numbers[key]
+
+    def _climb_number(self, cell: Position, motion: Motion) -> int:
+        """A climb goes beyond the view, so each is played by itself."""
+        x, y, z = cell
+        self.outcomes.append(shifted(play_motion(self.world, cell, motion), -x, -y, -z))
+        self.follows_rule.append(False)
+        return len(self.outcomes) - 1
 
     def _work_out(self, cell: Position, motion: Motion, is_simple: bool) -> tuple[Outcome, bool]:
         """The outcome, and whether the rule for whole blocks gives it too, but for a deep fall's harm."""

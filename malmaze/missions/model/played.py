@@ -1,8 +1,8 @@
 """One action as the engine plays it: a plain Malmo command, and then ticks until the body is at rest.
 
 The model knows nothing of the ticks between two actions, so where the clock matters it takes the worst.
-Life never comes back. Burning is charged in full to the action that lights it. Time under water is charged as
-if no air were left. A place where harm goes on, such as fire or magma, kills whoever comes to rest there.
+Life never comes back. Burning is charged in full to the action that lights it. Air counts as part of life, so
+it never comes back either. A place where harm goes on, such as fire or magma, kills whoever rests there.
 """
 
 from math import ceil
@@ -15,13 +15,14 @@ from ..engine.surroundings import boxes_in, shifted
 from ..world.area import Position
 from ..world.voxels import Voxels
 from .actions import MOTIONS, Motion
-from .movement import HAZARD, Outcome, claim
+from .climbing import climb, gives_hold
+from .movement import HAZARD, Outcome
 from .terrain import World
 from .touches import Touches
 
 STUCK = "stuck off centre"  # Malmo undoes every discrete move from there on
 _MOST_TICKS = 2_000  # for a body to come to rest; it takes 250 to sink through a web
-_DROWNING_TICKS = 10  # for each point of life
+_DROWNING_TICKS = 25  # for each point of life: the air lasts 300 ticks, and the 20 points 200 more
 _TENTHS = 10  # the unit of the player's `damage_taken`
 _TINY = 1e-6
 
@@ -36,6 +37,19 @@ def resting_height(voxels: Voxels, cell: Position) -> float | None:
     return max(tops)
 
 
+def ledge_height(voxels: Voxels, position: Position, motion: Motion) -> float | None:
+    """That of the lowest floor in the next column which a climb reaches, and a single jump does not."""
+    x, ground, z = position
+    for y in range(ground + 1, voxels.heights.stop):
+        has_hold = gives_hold(voxels[x, y - 1, z])
+        if not has_hold and not (y == ground + 1 and gives_hold(voxels[x, y, z])):  # it may begin at the head
+            return None
+        height = resting_height(voxels, (x + motion.dx, y, z + motion.dz))
+        if height is not None and height > ground + 1:
+            return height
+    return None
+
+
 def play_motion(world: World, position: Position, motion: Motion, height: float | None = None) -> Outcome:
     """`height` is that of the feet, if they are not where a body comes to rest in this cell."""
     voxels, handlers = world.voxels_around(position[0], position[2]), world.handlers
@@ -47,6 +61,10 @@ def play_motion(world: World, position: Position, motion: Motion, height: float 
     for _ in range(2):  # to find its feet
         tick(player, voxels)
     if motion.reach > 1 and _fly(player, voxels, motion):
+        rise = 0
+    if motion.climbs and not handlers.auto_fall and (ledge := ledge_height(voxels, position, motion)):
+        if not climb(player, voxels, motion, ledge, action.tick):
+            return action.play_out()
         rise = 0
     discrete_move(
         player,
@@ -72,10 +90,12 @@ def plays_as_on_top(world: World, position: Position, height: float) -> bool:
     if top is not None and height >= top:
         return True
     x, _, z = position
-    _, paid = claim(play_placement(world, (x + 0.5, height, z + 0.5)), frozenset())
+    paid = set(play_placement(world, (x + 0.5, height, z + 0.5)).prizes)
 
     def result(outcome: Outcome) -> tuple[object, ...]:
-        return outcome.position, outcome.reason, outcome.damage, claim(outcome, paid)
+        prizes = set(outcome.prizes)
+        payoff = outcome.payoff - sum(amount for _, amount in prizes & paid)
+        return outcome.position, outcome.reason, outcome.damage, payoff, prizes - paid
 
     return all(
         result(play_motion(world, position, motion, height)) == result(play_motion(world, position, motion))
@@ -112,23 +132,27 @@ class _Action:
         self.start, self.start_height = self.player.cell, self.player.y
         self.world, self.voxels = world, world.voxels_around(self.start[0], self.start[2])
         self.touches = Touches(world.handlers)
+        self.ticks_under_water = 0
 
     def touch_blocks(self) -> None:
         for cell in touched_cells(self.player):
             if effect := self.world.effects[self.voxels[cell]]:
                 self.touches.add_block(cell, effect)
 
+    def tick(self) -> bool:
+        """Let a tick pass. Tells whether the run can go on."""
+        player = self.player
+        tick(player, self.voxels)
+        self.touch_blocks()
+        x, _, z = player.cell
+        self.touches.add_markers(self.world.markers.get((x, z), ()), player.x, player.y, player.z)
+        self.ticks_under_water += self.world.can_hurt and is_under_water(player, self.voxels)
+        return player.is_alive and self._is_centred() and not (self.touches.quits or self._is_in_void())
+
     def play_out(self) -> Outcome:
         player, voxels, touches = self.player, self.voxels, self.touches
-        ticks_under_water, is_in_void = 0, False
         for _ in range(_MOST_TICKS):
-            tick(player, voxels)
-            self.touch_blocks()
-            x, _, z = player.cell
-            touches.add_markers(self.world.markers.get((x, z), ()), player.x, player.y, player.z)
-            ticks_under_water += self.world.can_hurt and is_under_water(player, voxels)
-            is_in_void = player.y < voxels.heights.start - 1
-            if touches.quits or is_in_void or not player.is_alive or not self._is_centred():
+            if not self.tick():
                 break
             is_suffering = player.fire > 0 or player.worst_blow
             if player.on_ground and not (is_suffering and self.world.can_hurt) and is_at_rest(player, voxels):
@@ -136,14 +160,17 @@ class _Action:
 
         x, y, z = player.cell
         position = x, max(y, voxels.heights.start), z
-        damage = ceil(player.damage_taken / _TENTHS) + ceil(ticks_under_water / _DROWNING_TICKS)
-        dies = damage >= FULL_LIFE or (is_in_void and not touches.quits)
+        damage = ceil(player.damage_taken / _TENTHS) + ceil(self.ticks_under_water / _DROWNING_TICKS)
+        dies = damage >= FULL_LIFE or (self._is_in_void() and not touches.quits)
         outcome = touches.outcome(position, arrived=(x, z) != self.start[::2], dies=dies)
         if not (outcome.ending or self._can_go_on()):
             outcome = outcome._replace(ending=HAZARD, reason=STUCK, by_clock=None)
         if outcome.ending == HAZARD:
             return outcome._replace(killer=player.cause_of_death)
         return outcome._replace(damage=damage)
+
+    def _is_in_void(self) -> bool:
+        return self.player.y < self.voxels.heights.start - 1
 
     def _is_centred(self) -> bool:
         # Malmo allows a little, but that would add up over several actions.

@@ -1,6 +1,6 @@
 """The blocks of a maze, with the handlers that make something of them. Its arena's edge is a wall."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from math import ceil, floor
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from ..world.blocks import AIR, BARRIER, BLOCKS, Block
 from ..world.scenery import Scenery, ring
 from ..world.section import Section
 from ..world.voxels import SIDE, Numbers, Voxels, where
-from .actions import LONGEST_REACH
+from .actions import DIRECTIONS, LONGEST_REACH
 from .column import Column, Stack
 from .tiles import LevelMap
 from .touches import Effects
@@ -126,14 +126,39 @@ class World(dict[Place, Column]):
             parts.append((Area(*first[::2], *last[::2]), first[1], last[1]))
         spans: dict[Place, tuple[int, int]] = {}
         for area, y1, y2 in parts:
-            x1, z1, x2, z2 = area.clipped(scenery.arena)
-            if x1 <= x2 and z1 <= z2:
-                for patch in Area(*self.patch_of(x1, z1), *self.patch_of(x2, z2)).places():
-                    low, high = spans.get(patch, (y1, y2))
-                    spans[patch] = min(low, y1), max(high, y2)
+            for patch in self._patches_in(area):
+                low, high = spans.get(patch, (y1, y2))
+                spans[patch] = min(low, y1), max(high, y2)
         for patch, (y1, y2) in spans.items():
             x1, z1, x2, z2 = self.area_of(patch)
             yield (x1, y1, z1), (x2, y2, z2)
+
+    def bare_columns_around(self, x: int, z: int) -> int:
+        """Those of the patches with nothing in them that hang together with this column's own."""
+        bare, first = self._bare_patches, self.patch_of(x, z)
+        joined = [first] if first in bare else []
+        seen = set(joined)
+        for east, south in joined:
+            for dx, dz in DIRECTIONS.values():
+                if (patch := (east + dx, south + dz)) in bare and patch not in seen:
+                    seen.add(patch)
+                    joined.append(patch)
+        return sum(area.width * area.depth for area in map(self.area_of, joined))
+
+    @cached_property
+    def _bare_patches(self) -> set[Place]:
+        """They are looked for only in a flat world that may be too wide to search."""
+        arena = self.scenery.arena
+        if self.scenery.ground or arena.width * arena.depth <= limits.REACHED_CELLS:
+            return set()
+        bare = set(self._patches_in(arena))
+        for area in {box.area for box in self.scenery.boxes}:
+            bare.difference_update(self._patches_in(area))
+        return bare - {self.patch_of(*place) for place in self.markers}
+
+    def _patches_in(self, area: Area) -> Iterable[Place]:
+        x1, z1, x2, z2 = area.clipped(self.scenery.arena)
+        return Area(*self.patch_of(x1, z1), *self.patch_of(x2, z2)).places() if x1 <= x2 and z1 <= z2 else ()
 
     def patch_of(self, x: int, z: int) -> Place:
         arena = self.scenery.arena

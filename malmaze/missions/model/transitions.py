@@ -191,14 +191,23 @@ class _Search:
         seen, exits = set(queue), self._exits
         for code in queue:
             if code not in exits:
-                what = "cells or more within the agent's reach"
-                limits.require_within(len(queue), limits.REACHED_CELLS, what, "wall it in")
+                what, hint = "cells or more within the agent's reach", "wall it in, or give --area"
+                limits.require_within(len(queue), limits.REACHED_CELLS, what, hint)
                 self._add_layer(code)
+                limits.require_within(self._open_ground_at(code), limits.REACHED_CELLS, what, hint)
             for step in exits.pop(code):
                 if (target := code + step) not in seen:
                     seen.add(target)
                     queue.append(target)
         return queue
+
+    def _open_ground_at(self, code: int) -> int:
+        """How many columns of bare ground can be walked to from this cell, known without a search."""
+        east, _, south = self._strides.tolist()
+        if not {east, -east, south, -south}.issubset(self._exits[code]):
+            return 0
+        x, _, z = self.decode(np.array([code]))[0].tolist()
+        return self.world.bare_columns_around(x, z)
 
     def outcome_numbers(self, codes: np.ndarray) -> np.ndarray:
         known = np.concatenate([self.encode(layer.cells) for layer in self._layers])

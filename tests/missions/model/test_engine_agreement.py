@@ -14,7 +14,7 @@ from malmaze.missions.formats.malmo.markup import parse_xml
 from malmaze.missions.formats.malmo.mission import read_mission
 from malmaze.missions.model.actions import MOTIONS
 from malmaze.missions.model.commands import VERBS
-from malmaze.missions.model.movement import GOAL, claim
+from malmaze.missions.model.movement import GOAL
 from malmaze.missions.model.played import STUCK, play_motion
 
 CASES = int(os.environ.get("MALMAZE_CASES", 60))
@@ -88,6 +88,12 @@ def wait(game, until_the_end=False):
     else:
         raise AssertionError("the body never came to rest")
     return reward
+
+
+def claim(outcome, paid):
+    """The payoff less the prizes that this run has had, and all that it has had afterwards."""
+    repeated = sum(amount for key, amount in outcome.prizes if key in paid)
+    return outcome.payoff - repeated, paid.union(key for key, _ in outcome.prizes)
 
 
 def play_both(maze, game, rng):

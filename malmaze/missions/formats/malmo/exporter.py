@@ -19,7 +19,7 @@ from ...engine.handlers import (
     Marker,
 )
 from ...errors import MalmazeError, located
-from ...model.actions import CLOCKWISE, LONGEST_REACH
+from ...model.actions import CLOCKWISE, KINDS, LONGEST_REACH
 from ...model.commands import ACTION_MS, MOVEMENT, RELATIVE_COMMANDS, VERBS, costs_from, verb_of
 from ...model.maze import Maze
 from ...model.pickups import Pickup
@@ -192,7 +192,7 @@ def _add_observations_and_commands(handlers: Element, maze: Maze, live: bool) ->
         allowed = _add(movement, "ModifierList", type="allow-list")
         for verb in verbs:
             _add(allowed, "command", verb)
-    if any(name.startswith("leap") for name in maze.action_names):
+    if any(KINDS[action.kind].reach > 1 or KINDS[action.kind].climbs for action in maze.actions):
         _add(handlers, "AbsoluteMovementCommands")
     if maze.waypoints:
         _add(handlers, "ChatCommands")

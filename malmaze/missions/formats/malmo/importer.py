@@ -1,6 +1,7 @@
 """From a Malmo mission file to a maze."""
 
 import re
+from functools import partial
 from math import floor
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -13,7 +14,16 @@ from ...engine.mobs import MOB_TYPES
 from ...errors import MalmazeError, located
 from ...model.actions import CLOCKWISE, action_names
 from ...model.changes import UNCHANGED, Changes
-from ...model.commands import ACTION_MS, MOVEMENT, RELATIVE_COMMANDS, VERBS, costs_from, is_centred, verb_of
+from ...model.commands import (
+    ACTION_MS,
+    CLIMBING_VERB,
+    MOVEMENT,
+    RELATIVE_COMMANDS,
+    VERBS,
+    costs_from,
+    is_centred,
+    verb_of,
+)
 from ...model.maze import Maze
 from ...model.placing import Start, place_agent
 from ...model.terrain import World
@@ -89,6 +99,7 @@ def import_mission(
         placement=start.placement,
         heading=CLOCKWISE[facing(mission.yaw)],
         action_names=names,
+        may_climb=_may_climb(mission),
         costs=costs_from(0.0 - mission.command_reward) | options.costs,
         max_steps=max_steps,
         slip=options.slip,
@@ -144,13 +155,21 @@ def _actions(
     return action_names(names or ["walk", "jump"])
 
 
-def _allowed_actions(mission: Mission) -> list[str]:
-    def is_discrete(verb: str) -> bool:
-        """The first handler to be listed takes a verb that both kinds of movement know."""
-        rivals = (MOVEMENT, _CONTINUOUS) if verb in ("move", "strafe", "turn") else (MOVEMENT,)
-        takers = (each.tag for each in mission.commands if each.tag in rivals and each.allows(verb))
-        return next(takers, None) == MOVEMENT
+def _is_discrete(mission: Mission, verb: str) -> bool:
+    """The first handler to be listed takes a verb that both kinds of movement know."""
+    rivals = (MOVEMENT, _CONTINUOUS) if verb in ("move", "strafe", "turn", "jump") else (MOVEMENT,)
+    takers = (each.tag for each in mission.commands if each.tag in rivals and each.allows(verb))
+    return next(takers, None) == MOVEMENT
 
+
+def _may_climb(mission: Mission) -> bool:
+    """Continuous movement climbs too, by walking against the ladder."""
+    moves_continuously = mission.allows(_CONTINUOUS, "move") and not _is_discrete(mission, "move")
+    return moves_continuously or _is_discrete(mission, CLIMBING_VERB)
+
+
+def _allowed_actions(mission: Mission) -> list[str]:
+    is_discrete = partial(_is_discrete, mission)
     names = [name for name, verb in VERBS.items() if is_discrete(verb)]
     # Without turning, move and strafe reach the same four neighbours as the compass commands. But one who
     # denies the compass jumps means to have no jumps, so those count only if they are listed or all there is.
