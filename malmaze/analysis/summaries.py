@@ -48,10 +48,13 @@ def maze_text(maze: Maze, is_sound: bool = True) -> str:
 
 
 def maze_facts(maze: Sketch) -> dict[str, str]:
+    gains = [amount for _, amount in maze.prizes if amount >= 0]
     facts = {
         "Actions": ", ".join(f"{kind} costs {number(cost)}" for kind, cost in maze.costs.items()),
         "Rewards": ", ".join(f"{name} {amount:+,.10g}" for name, amount in maze.rewards) or "none",
         "Goals": ", ".join(maze.goal_names),
+        "Heading": f"{maze.heading} at the start" if maze.heading else "",
+        "Prizes": f"{len(gains):,}, which pay {number(sum(gains))} in all, each once a run" if gains else "",
         "Chance": ", ".join(chances(maze)),
         "Zombies": f"{len(maze.patrols)}, repeating every {lcm(*map(len, maze.patrols)):,} steps"
         * bool(maze.patrols),
@@ -62,7 +65,7 @@ def maze_facts(maze: Sketch) -> dict[str, str]:
 
 def route_text(route: BestRoute) -> str:
     sketch = route.subject.sketch
-    facts = {"Route": _in_words(route.actions), "Reward": reward_text(sketch, route.reward)}
+    facts = {"Route": _in_words(sketch, route.actions), "Reward": reward_text(sketch, route.reward)}
     picture = map_text(sketch, _route_marks(route.actions, route.path))
     return "\n\n".join(
         [f"{route.level}, the best route", picture, fact_table(facts), *map(as_note, route.notes)]
@@ -81,9 +84,10 @@ def _route_marks(actions: list[str], path: list[Position]) -> dict[Place, str]:
     return {place_of(to): _ROUTE_MARKS.get(action[:4], "*") for action, (start, to) in steps if to != start}
 
 
-def _in_words(actions: list[str]) -> str:
+def _in_words(maze: Sketch, actions: list[str]) -> str:
     moves = [(name, len(list(same))) for name, same in groupby(actions)]
-    return ", ".join(f"{name} x{times}" if times > 1 else name for name, times in moves)
+    words = ", ".join(f"{name} x{times}" if times > 1 else name for name, times in moves)
+    return f"facing {maze.heading}: {words}" if maze.heading else words
 
 
 def training_text(training: Training) -> str:
@@ -115,7 +119,7 @@ def training_facts(training: Training) -> dict[str, str]:
     maze, reward, optimum = training.sketch, training.reward, training.optimum
     facts = {}
     if reward is not None:
-        facts["Route"] = _in_words(training.actions)
+        facts["Route"] = _in_words(maze, training.actions)
         facts["Reward"] = reward_text(maze, reward)
         if optimum is not None:
             is_best = abs(reward - optimum) < 1e-4

@@ -67,13 +67,12 @@ def play(
     keys, kind, total, news = _keys(), "walk", 0.0, "You are @."
     simulator.restart()
     while True:
-        position, zombies, step, ending, *_ = simulator.observe()
+        position, zombies, _, ending, *_ = simulator.observe()
         if ending:
             news = f"{_ENDINGS[ending]}." + ("" if optimum is None else f" The optimum is {number(optimum)}.")
         typer.echo("\x1b[2J\x1b[H", nl=False)  # clears a terminal, and is left out of a pipe
         picture = _window(view, position[0], position[2]).text(actor_marks(position, zombies))
-        faces = f", facing {heading}" if (heading := simulator.observe().heading) else ""
-        print(f"{picture}\n\nStep {step}{faces}, reward {number(total)}. {news}\n{keys_help}", flush=True)
+        print(f"{picture}\n\n{_status(simulator)}, reward {number(total)}. {news}\n{keys_help}", flush=True)
         key = next(keys, "q")
         if key.lower() == "q":
             return
@@ -90,6 +89,20 @@ def play(
             if name in maze.action_names:
                 total += (reward := simulator.advance(maze.action_names.index(name)))
                 news = f"{MOTIONS[simulator.variant.motion].name} paid {number(reward)}."
+
+
+def _status(simulator: Simulator) -> str:
+    state, maze = simulator.observe(), simulator.maze
+    parts = [f"Step {state.step}"]
+    if maze.world.section:  # the map shows only one of a column's floors
+        parts.append(f"at {list(state.position)}")
+    if state.heading:
+        parts.append(f"facing {state.heading}")
+    if maze.rules.can_hurt:
+        parts.append(f"life {state.life}")
+    if gains := [prize for prize, amount in enumerate(maze.rules.prizes) if amount >= 0]:
+        parts.append(f"prizes {sum(state.collected >> prize & 1 for prize in gains)} of {len(gains)}")
+    return ", ".join(parts)
 
 
 def _keys() -> Iterator[str]:

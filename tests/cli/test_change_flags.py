@@ -51,3 +51,11 @@ def test_a_maze_names_its_blocks(level):
     maze = malmaze.load(level, **KEYWORDS)
     x, y, z = maze.starts[0]
     assert [maze.block(x, y, z), maze.block(2, y - 1, z)] == ["air", "lava"]
+
+
+def test_play_and_the_summaries_tell_of_headings_and_prizes(tmp_path):
+    (tmp_path / "gold.toml").write_text('map = "S$G"\n[tiles]\n"$" = { block = "gold_block", reward = 7 }')
+    flags = ["gold.toml", "--actions", "forward,turn"]
+    assert "Prizes    1, which pay 7 in all" in output("show", *flags)
+    assert "facing south: turn-left, forward x2" in output("route", *flags)
+    assert "Step 2, facing east, prizes 1 of 1, reward 5." in output("play", *flags, input="aw")
