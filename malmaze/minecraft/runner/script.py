@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import sys
 import threading
@@ -28,6 +29,7 @@ from .workers import invite_workers
 
 _MOST_REFUSALS = 200  # in a row; a script that retries for ever waits for a client that will not change
 _USUAL_GC_THRESHOLD = 700
+_OUR_LIBRARIES = ("filelock", "numba")
 
 
 class Options(NamedTuple):
@@ -52,6 +54,8 @@ def run_script(
     if options.seed is not None:
         seed_script(options.seed)
     gc.set_threshold(_USUAL_GC_THRESHOLD)  # the command has raised it, and a script's garbage may be large
+    for library in _OUR_LIBRARIES:  # or a script that logs all would get their chatter too
+        logging.getLogger(library).setLevel(logging.WARNING)
     sys.argv = [str(script), *arguments]
     sys.path[0] = str(path.parent)
     invite_workers(path, options.live, options.world)
