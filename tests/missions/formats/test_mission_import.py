@@ -223,7 +223,7 @@ def test_a_seed_gives_malmos_own_maze(inputs):
             mission(world='<FileWorldGenerator src="saves/a"/>'),
             "line 3: FileWorldGenerator: the world 'saves/a' is neither there",
         ),
-        (mission(server="<ClassroomDecorator/>"), "line 5: ClassroomDecorator is not simulated"),
+        (mission(server="<SnakeDecorator/>"), "line 5: SnakeDecorator is not simulated"),
         (mission(GOAL + '<DrawEntity x="1" y="4" z="1" type="Zombie"/>'), "line 4: DrawEntity: a Zombie"),
         (mission(block(3, 3, 0, "gold")), "line 4: DrawBlock type 'gold' is not known"),
         (mission(block("{{x}}", 3, 0, "gold_block")), "line 4: DrawBlock x '{{x}}' is not a number"),

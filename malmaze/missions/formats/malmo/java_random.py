@@ -1,6 +1,7 @@
 """java.util.Random, as its documentation specifies it. Malmo's seeded mazes depend on every draw."""
 
 from collections.abc import Sequence
+from math import log, sqrt
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,6 +21,17 @@ class JavaRandom:
 
     def fraction(self) -> float:
         return self._bits(24) / 2**24
+
+    def double(self) -> float:
+        return ((self._bits(26) << 27) + self._bits(27)) / 2**53
+
+    def gaussian_pair(self) -> tuple[float, float]:
+        """Two calls of nextGaussian, which uses Marsaglia's polar method."""
+        while True:
+            x, y = 2 * self.double() - 1, 2 * self.double() - 1
+            if 0 < (square := x * x + y * y) < 1:
+                scale = sqrt(-2 * log(square) / square)
+                return x * scale, y * scale
 
     def pick(self, options: Sequence[T]) -> T | None:
         return options[self.below(len(options))] if options else None

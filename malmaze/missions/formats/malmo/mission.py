@@ -14,6 +14,7 @@ from ...world.area import Area, Position
 from ...world.blocks import Block
 from ...world.voxels import Background
 from .agent_handlers import read_handlers
+from .classroom.decorator import Classroom, read_classroom
 from .drawing import Canvas
 from .flat_world import read_layers
 from .markup import Node
@@ -50,7 +51,8 @@ def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld 
     server, agent = root.needs("ServerSection/ServerHandlers"), _only_agent(root)
     own = agent.needs("AgentHandlers")
     canvas = Canvas()
-    mazes = _decorate(server, canvas, seed, notes)
+    built = _decorate(server, canvas, seed, notes)
+    mazes = [(node, each) for node, each in built if isinstance(each, DrawnMaze)]
     generator = next((each for each in server.children() if each.tag in _GENERATORS), None)
     generator = generator or server.needs("FlatWorldGenerator")
     ground = _read_ground(generator, world, notes)
@@ -64,8 +66,8 @@ def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld 
         for each in (agent, own, *server.children(), *own.children(), *own.children("TurnBasedCommands/*"))
     }
     lines["Placement"] = (placement or agent).line
-    if mazes:
-        start, lines["Placement"] = mazes[-1][1].start, mazes[-1][0].line
+    if built:
+        start, lines["Placement"] = built[-1][1].start, built[-1][0].line
     if start is None and not ground.saved:
         notes.append(agent.remark("with no Placement, Minecraft chooses the start; here it is at x = z = 0."))
     marked = _around(start or ground.spawn, handlers)
@@ -109,7 +111,7 @@ def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld 
         cameras=read_cameras(own),
         lines=lines,
         notes=tuple(notes),
-        is_random=any(maze.is_random for _, maze in mazes),
+        is_random=any(each.is_random for _, each in built),
     )
 
 
@@ -142,17 +144,20 @@ def _read_ground(generator: Node, world: "Path | SavedWorld | None", notes: list
 
 def _decorate(
     server: Node, canvas: Canvas, seed: int | None, notes: list[str]
-) -> list[tuple[Node, DrawnMaze]]:
-    mazes = []
+) -> list[tuple[Node, DrawnMaze | Classroom]]:
+    """Returns what has been built that says where the agent starts."""
+    built: list[tuple[Node, DrawnMaze | Classroom]] = []
     for node in server.children():
         if node.tag == "DrawingDecorator":
             for shape in node.children():
                 canvas.draw(shape)
         elif node.tag == "MazeDecorator":
-            mazes.append((node, read_maze(node, canvas, notes, seed)))
+            built.append((node, read_maze(node, canvas, notes, seed)))
+        elif node.tag == "ClassroomDecorator":
+            built.append((node, read_classroom(node, canvas, notes, seed)))
         elif node.tag not in (*_GENERATORS, *_SERVER_QUITS):
             raise not_simulated(node.tag, node.file, node.line)
-    return mazes
+    return built
 
 
 def _check_handlers(handlers: Node, canvas: Canvas) -> None:

@@ -1,0 +1,1 @@
+"""ClassroomDecorator: a building of rooms, with obstacles on the way to a goal."""
