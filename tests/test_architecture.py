@@ -55,7 +55,11 @@ def test_imports_go_one_way(layer):
 
 
 def test_no_learner_imports_the_maze_or_the_exact_solver():
-    learners = [*(ROOT / "agent/explorer").rglob("*.py"), ROOT / "agent/q_learning.py", ROOT / "agent/update_rules.py"]
+    learners = [
+        *(ROOT / "agent/explorer").rglob("*.py"),
+        ROOT / "agent/q_learning.py",
+        ROOT / "agent/update_rules.py",
+    ]
     used = {name for path in learners for name in imports_of(path)}
     assert "malmaze.missions.model.rules.Rules" in used
     assert not list(filter(is_hidden_from_learners, used))

@@ -1,4 +1,4 @@
-"""Blocks that move when their neighbours change: sand and gravel fall, and water and lava flow.
+"""Blocks that move when their neighbours change: sand falls, liquids flow, and torches drop off.
 
 As in Minecraft, a block that hears of a change asks for a turn some ticks later (a scheduled update), and
 what it does then may wake its own neighbours. A world in which nothing has room to move costs nothing.
@@ -12,16 +12,18 @@ import numpy as np
 
 from ..world.area import Position
 from ..world.blocks import AIR, BLOCKS, Block
-from ..world.scenery import Extent, Scenery
+from ..world.scenery import Scenery
 from ..world.voxels import Voxels
 from . import flow
+from .digging import spill_drops
 from .entities import FALLING_BLOCK, Entity
 from .items import Stack
 from .state import State
+from .supports import break_as_drawn, drawn_beside, is_unsupported, way_to_support
+from .surroundings import neighbours
 
 _FALLING = ("sand", "gravel", "anvil", "dragon_egg")
 _FALL_DELAY = 2  # ticks
-_AROUND = ((0, 0, 0), (0, 1, 0), (0, -1, 0), *((dx, 0, dz) for dx, dz in flow.SIDES))
 _TILE = 64  # columns a side: a large box is searched piece by piece
 _MOST_WAITING = 20_000  # Minecraft itself slows to a crawl not far beyond
 
@@ -33,6 +35,10 @@ class BlockUpdates:
         self._waiting = level.unsettled
         state.changed_cells += self._waiting  # what was still moving when the last mission ended
         self._waiting.clear()
+        for cell, block in break_as_drawn(scenery, state.voxels):
+            spill_drops(state, cell, block)
+        for cell in islice(_drawn_flames(scenery), _MOST_WAITING):
+            level.fires.light(cell, level.total_time, state.rng)
         level.is_loose |= scenery.ground is not None or any(map(is_loose, scenery.layers))
         state.changed_cells += islice(
             restless_when_drawn(scenery, state.voxels, level.is_loose), 2 * _MOST_WAITING
@@ -52,9 +58,11 @@ class BlockUpdates:
                 state.set_block(cell, AIR)
                 state.spawn(Entity(FALLING_BLOCK, cell[0] + 0.5, cell[1], cell[2] + 0.5, block=block))
         while state.changed_cells:
-            x, y, z = state.changed_cells.pop()
-            for dx, dy, dz in _AROUND:
-                self._wake(state, (x + dx, y + dy, z + dz))
+            changed = state.changed_cells.pop()
+            if state.voxels[changed].kind == "fire":
+                state.level.fires.light(changed, state.level.total_time, state.rng)
+            for cell in (changed, *neighbours(changed)):
+                self._wake(state, cell)
         if len(self._waiting) > _MOST_WAITING:
             raise state.lacks(f"a flood or landslide of over {_MOST_WAITING:,} blocks")
 
@@ -62,9 +70,27 @@ class BlockUpdates:
         block = state.voxels[cell]
         if block.liquid == "lava" and flow.harden(state, cell):
             return
-        if cell not in self._waiting and (block.liquid or block.kind in _FALLING):
+        if way_to_support(block) and is_unsupported(state.voxels, cell):
+            state.set_block(cell, AIR)
+            spill_drops(state, cell, block)
+        elif cell not in self._waiting and (block.liquid or block.kind in _FALLING):
             self._waiting.add(cell)
             self._due[state.ticks + (flow.DELAYS[block.liquid] if block.liquid else _FALL_DELAY)].append(cell)
+
+
+def burn(state: State) -> None:
+    level = state.level
+    changes = level.fires.burn(state.voxels, level.total_time, state.rng)
+    for cell, block in changes.items() if level.rules["doFireTick"] else ():
+        if state.voxels[cell].kind == "tnt":
+            raise state.lacks(f"the explosion of the tnt at {list(cell)}, which fire has reached,")
+        state.set_block(cell, block)
+
+
+def _drawn_flames(scenery: Scenery) -> Iterator[Position]:
+    for (x1, z1, x2, z2), y1, y2, block, _ in scenery.boxes:
+        if block.kind == "fire":
+            yield from product(range(x1, x2 + 1), range(y1, y2 + 1), range(z1, z2 + 1))
 
 
 def land(state: State, falling: Entity) -> None:
@@ -128,13 +154,7 @@ def restless_when_drawn(scenery: Scenery, voxels: Voxels, is_ground_loose: bool)
             for x, z in product(range(x1, x2 + 1, _TILE), range(z1, z2 + 1, _TILE)):
                 yield from restless(voxels, (x, y1, z), (min(x + _TILE - 1, x2), y2, min(z + _TILE - 1, z2)))
     # One block of still water or lava hangs where it is, unless a neighbour is drawn after it.
-    neighbours = [
-        Extent((x + dx + 0.5, y + dy + 0.25, z + dz + 0.5), 0.5, 0.5, since)
-        for (x, y, z), since in lone
-        for dx, dy, dz in _AROUND
-    ]
-    for index in np.flatnonzero(scenery.deletes(neighbours)).tolist():
-        yield lone[index // len(_AROUND)][0]
+    yield from drawn_beside(scenery, lone)
 
 
 def is_loose(block: Block) -> bool:

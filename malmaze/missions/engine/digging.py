@@ -7,6 +7,7 @@ from ..world.area import Position
 from ..world.blocks import AIR, Block
 from .aim import target
 from .entities import Entity
+from .floats import single
 from .items import EMPTY, Stack
 from .liquids import is_under_water
 from .player import CREATIVE, SURVIVAL
@@ -35,6 +36,8 @@ _BLADE_SPEED, _SHEARS_SPEEDS = 15.0, {"web": 15.0, "leaves": 15.0, "leaves2": 15
 _TICKS_WITH_TOOL, _TICKS_WITHOUT = 30, 100  # for each unit of hardness, by whether the block will drop
 _HINDRANCE = 5  # under water, and again in mid-air
 _PAUSE = 5  # ticks after a block breaks
+_SAPLING_CHANCE, _APPLE_CHANCE = 1 / 20, 1 / 200
+_LUCKY_DROPS = {"gravel": ("flint", 1 / 10), "tallgrass": ("wheat_seeds", 1 / 8)}  # in place of the usual
 
 
 def dig(state: State, is_click: bool) -> None:
@@ -58,22 +61,36 @@ def dig(state: State, is_click: bool) -> None:
         keys.digging, keys.dug = hit.cell, 0.0
         if share < 1 and not is_click:  # a tick goes into turning to the new block
             return
-    keys.dug += share
-    if keys.dug >= 1 - 1e-6:
+    keys.dug = single(keys.dug + share)
+    if keys.dug >= 1:
         keys.digging, keys.dig_delay = None, _PAUSE if share < 1 else 0
-        if _harvests(state.inventory.held, hit.block) and state.level.rules["doTileDrops"]:
-            for stack in drops_of(state, hit.block):
-                state.spill(stack, hit.cell)
+        if _harvests(state.inventory.held, hit.block):
+            spill_drops(state, hit.cell, hit.block)
         clear(state, hit.cell)
         _wear(state, hit.block)
 
 
 def drops_of(state: State, block: Block) -> list[Stack]:
     """One item to a stack, as Minecraft lists them."""
-    drop = block.drops
+    drop, chance = block.drops, state.rng.random
+    if block.kind.startswith("leaves"):
+        tree = Block("sapling", variant=block.actual_variant)
+        has_sapling = chance() < (
+            _SAPLING_CHANCE / 2 if block.actual_variant == "jungle" else _SAPLING_CHANCE
+        )
+        has_apple = block.actual_variant in ("oak", "dark_oak") and chance() < _APPLE_CHANCE
+        return [Stack("sapling", 1, tree.item_damage)] * has_sapling + [Stack("apple")] * has_apple
+    if block.kind in _LUCKY_DROPS and chance() < _LUCKY_DROPS[block.kind][1]:
+        return [Stack(_LUCKY_DROPS[block.kind][0])]
     if drop is None:
         return []
     return [Stack(drop.item, 1, drop.damage)] * state.rng.randint(drop.least, drop.most)
+
+
+def spill_drops(state: State, cell: Position, block: Block) -> None:
+    if state.level.rules["doTileDrops"]:
+        for stack in drops_of(state, block):
+            state.spill(stack, cell)
 
 
 def clear(state: State, cell: Position) -> None:
@@ -86,8 +103,7 @@ def clear(state: State, cell: Position) -> None:
     state.set_block(cell, AIR)
     other = (x, y + {"lower": 1, "upper": -1}.get(block.properties.get("half", ""), 0), z)
     if other != cell and state.voxels[other].kind == block.kind:
-        for stack in drops_of(state, state.voxels[other]):
-            state.spill(stack, other)
+        spill_drops(state, other, state.voxels[other])
         state.set_block(other, AIR)
 
 
@@ -107,8 +123,8 @@ def _share_per_tick(state: State, block: Block) -> float:
         speed /= _HINDRANCE
     if not state.player.on_ground:
         speed /= _HINDRANCE
-    ticks = block.hardness * (_TICKS_WITH_TOOL if _harvests(held, block) else _TICKS_WITHOUT)
-    return speed / ticks if ticks else inf
+    ticks = _TICKS_WITH_TOOL if _harvests(held, block) else _TICKS_WITHOUT
+    return single(single(speed / single(block.hardness)) / ticks) if block.hardness else inf
 
 
 def _wear(state: State, block: Block) -> None:

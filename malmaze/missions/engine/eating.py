@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from . import effects
 from .items import Stack
 from .player import FULL_FOOD, MORTAL_MODES
 from .state import State
@@ -12,8 +13,7 @@ _EATING_TICKS = 32
 class _Food(NamedTuple):
     points: int
     saturation: float
-    effect: str | None = None
-    strength: tuple[int, int] = (0, 0)  # the effect's amplifier and ticks
+    effects: tuple[tuple[str, int, int], ...] = ()  # each with its amplifier and ticks
     chance: float = 1.0
 
 
@@ -25,7 +25,7 @@ _FOODS = {
     "beetroot_soup": _Food(6, 7.2),
     "bread": _Food(5, 6.0),
     "carrot": _Food(3, 3.6),
-    "chicken": _Food(2, 1.2, "hunger", (0, 600), 0.3),
+    "chicken": _Food(2, 1.2, (("hunger", 0, 600),), 0.3),
     "cooked_beef": _Food(8, 12.8),
     "cooked_chicken": _Food(6, 7.2),
     "cooked_fish": _Food(5, 6.0),
@@ -34,19 +34,31 @@ _FOODS = {
     "cooked_rabbit": _Food(5, 6.0),
     "cookie": _Food(2, 0.4),
     "fish": _Food(2, 0.4),
-    "golden_apple": _Food(4, 9.6, "regeneration", (1, 100)),
+    "golden_apple": _Food(4, 9.6, (("regeneration", 1, 100), ("absorption", 0, 2400))),
     "golden_carrot": _Food(6, 14.4),
     "melon": _Food(2, 1.2),
     "mushroom_stew": _Food(6, 7.2),
     "mutton": _Food(2, 1.2),
-    "poisonous_potato": _Food(2, 1.2, "poison", (0, 100), 0.6),
+    "poisonous_potato": _Food(2, 1.2, (("poison", 0, 100),), 0.6),
     "porkchop": _Food(3, 1.8),
     "potato": _Food(1, 0.6),
     "pumpkin_pie": _Food(8, 4.8),
     "rabbit": _Food(3, 1.8),
     "rabbit_stew": _Food(10, 12.0),
-    "rotten_flesh": _Food(4, 0.8, "hunger", (0, 600), 0.8),
-    "spider_eye": _Food(2, 3.2, "poison", (0, 100)),
+    "rotten_flesh": _Food(4, 0.8, (("hunger", 0, 600),), 0.8),
+    "spider_eye": _Food(2, 3.2, (("poison", 0, 100),)),
+}
+_ENCHANTED = (
+    ("regeneration", 1, 400),
+    ("resistance", 0, 6000),
+    ("fire_resistance", 0, 6000),
+    ("absorption", 3, 2400),
+)
+_BY_DAMAGE = {
+    ("cooked_fish", 1): _Food(6, 9.6),  # salmon
+    ("fish", 2): _Food(1, 0.2),  # clownfish
+    ("fish", 3): _Food(1, 0.2, (("poison", 3, 1200), ("hunger", 2, 300))),  # pufferfish
+    ("golden_apple", 1): _Food(4, 9.6, _ENCHANTED),
 }
 
 
@@ -64,18 +76,15 @@ def chew(state: State) -> None:
     if "use" not in keys.held or inventory.held.name != keys.meal:
         keys.meal = None
         return
-    if player.controls.forward or player.controls.strafe:
-        state.note("In Minecraft a player who is eating walks slowly; here they keep their speed.")
     keys.meal_ticks -= 1
     if keys.meal_ticks:
         return
-    name, keys.meal = inventory.take(inventory.selected).name, None
-    food = _FOODS[name]
+    eaten, keys.meal = inventory.take(inventory.selected), None
+    food = _BY_DAMAGE.get((eaten.name, eaten.damage), _FOODS[eaten.name])
     player.food = min(player.food + food.points, FULL_FOOD)
     player.saturation = min(player.saturation + food.saturation, player.food)
-    if food.effect and state.rng.random() < food.chance:
-        state.level.effects[food.effect] = food.strength
-    if name.endswith(("_stew", "_soup")):
+    if food.effects and state.rng.random() < food.chance:
+        for effect in food.effects:
+            effects.give(player, *effect)
+    if eaten.name.endswith(("_stew", "_soup")):
         inventory.slots[inventory.selected] = Stack("bowl")
-    elif name == "golden_apple":
-        state.note("In Minecraft a golden apple also absorbs four points of harm; here it only heals.")

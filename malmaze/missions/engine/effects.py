@@ -1,7 +1,7 @@
-"""Status effects that bear on life and food, which `/effect` gives."""
+"""Status effects, which `/effect` and some foods give. Some act in health.py and motion.py."""
 
 from . import health
-from .player import FULL_FOOD, FULL_LIFE
+from .player import FULL_FOOD, FULL_LIFE, Player
 from .state import State
 
 NAMES = (  # by Minecraft's number, from 1
@@ -11,14 +11,31 @@ NAMES = (  # by Minecraft's number, from 1
     *("absorption", "saturation", "glowing", "levitation", "luck", "unluck"),
 )
 INSTANT = ("instant_health", "instant_damage", "saturation")  # their time is given in ticks
-SIMULATED = (*INSTANT, "hunger", "regeneration", "poison", "water_breathing")
+SIMULATED = (
+    *(*INSTANT, "hunger", "regeneration", "poison", "wither", "water_breathing", "speed", "slowness"),
+    *("jump_boost", "resistance", "fire_resistance", "absorption"),
+)
 OF_NO_BEARING = ("strength", "weakness", "invisibility", "night_vision", "glowing", "luck", "unluck")
 _HUNGER = 0.005  # exhaustion a tick
+_ABSORBED = 4.0  # life points for each strength
 
 
-def apply(state: State) -> None:
-    player, effects = state.player, state.level.effects
-    for name, (amplifier, left) in list(effects.items()):
+def give(player: Player, name: str, amplifier: int, ticks: int) -> None:
+    """A stronger effect, or a longer one as strong, is not replaced."""
+    amplifier, _ = player.effects[name] = max((amplifier, ticks), player.effects.get(name, (0, 0)))
+    if name == "absorption":
+        player.absorption = _ABSORBED * (amplifier + 1)
+
+
+def remove(player: Player, *names: str) -> None:
+    for name in names:
+        player.effects.pop(name, None)
+    if "absorption" in names:
+        player.absorption = 0.0
+
+
+def apply(player: Player) -> None:
+    for name, (amplifier, left) in list(player.effects.items()):
         doubled = 2 ** (amplifier % 32)
         if name == "hunger":
             health.tire(player, _HUNGER * (amplifier + 1))
@@ -33,18 +50,22 @@ def apply(state: State) -> None:
             player.life = min(player.life + 1, FULL_LIFE)
         elif name == "poison" and left % max(25 // doubled, 1) == 0 and player.life > 1:
             health.hurt(player, 1, "magic")
-        elif name == "water_breathing":
-            player.air = max(player.air, 1)
-        effects[name] = (amplifier, left - 1)
+        elif name == "wither" and left % max(40 // doubled, 1) == 0:
+            health.hurt(player, 1, "wither")
+        player.effects[name] = (amplifier, left - 1)
         if left <= 1:
-            del effects[name]
+            remove(player, name)
 
 
 def keep_peace(state: State) -> None:
     """At Peaceful difficulty no monster stays, and life and food come back by themselves."""
     player = state.player
-    if state.ticks % 20 == 0:
-        player.life = min(player.life + 1, FULL_LIFE)
-    player.food = FULL_FOOD
+    if not player.saturation and player.exhaustion > health.EXHAUSTION_PER_FOOD:
+        player.exhaustion -= health.EXHAUSTION_PER_FOOD  # effort costs no food
+    if state.level.rules["naturalRegeneration"]:
+        if state.ticks % 20 == 0:
+            player.life = min(player.life + 1, FULL_LIFE)
+        if state.ticks % 10 == 0:
+            player.food = min(player.food + 1, FULL_FOOD)
     for entity in [each for each in state.entities if each.mob and each.mob.is_hostile]:
         state.entities.remove(entity)

@@ -10,7 +10,6 @@ from ..world.area import Position
 from ..world.scenery import Box
 from ..world.shapes import Bounds
 from .entities import ITEM_LIFETIME, Entity
-from .inventory import CARRYING_SLOTS, OFF_HAND
 from .items import EMPTY
 from .mission import Mission
 from .player import MORTAL_MODES, SPECTATOR, Player
@@ -84,15 +83,9 @@ def pickup_reach(player: Player) -> Bounds:
 
 def note_what_is_left_out(state: State) -> None:
     """Of the things in a mission that work by themselves in Minecraft."""
-    boxes = state.mission.scenery.boxes
-    kinds = {box.block.kind for box in boxes}
-    fires = (box for box in boxes if box.block.kind == "fire")
-    if any(state.voxels[box.area.x1, box.y1 - 1, box.area.z1].kind != "netherrack" for box in fires):
-        state.note("In Minecraft fire spreads and burns out; here it stays as it is drawn.")
+    kinds = {box.block.kind for box in state.mission.scenery.boxes}
     if kinds & _POWER and kinds & _MACHINES:
         state.note(f"Redstone is not simulated, so the {min(kinds & _MACHINES)} is never powered.")
-    if any(stack.size for stack in state.inventory.slots[CARRYING_SLOTS:OFF_HAND]):
-        state.note("In Minecraft armour softens the harm of lava, fire and cactus; here it does not.")
 
 
 def merge(state: State, item: Entity) -> None:
@@ -109,7 +102,7 @@ def merge(state: State, item: Entity) -> None:
 
 def drop_everything(state: State) -> None:
     """A player who dies scatters their inventory, and loses their effects and experience."""
-    state.level.effects.clear()
+    state.player.effects.clear()
     if state.level.rules["keepInventory"]:
         return
     state.level.experience = 0

@@ -13,9 +13,11 @@ from ..world.voxels import Voxels
 from .collision import slide
 from .health import VOID_DEPTH
 from .items import Stack
+from .liquids import current
 from .mobs import MobType
+from .motion import CURRENT
 from .player import Point
-from .surroundings import boxes_in, swept
+from .surroundings import boxes_in, cells_in, swept
 
 ITEM, FALLING_BLOCK = "Item", "FallingSand"
 ITEM_SIZE, _FALLING_BLOCK_SIZE = 0.25, 0.98
@@ -145,6 +147,11 @@ def _advance(entity: Entity, voxels: Voxels, rng: Random) -> None:
         vy * _DRAG if dy == vy else 0.0,
         vz * friction if dz == vz else 0.0,
     )
+    if entity.stack and (wet := [cell for cell in cells_in(entity.box) if voxels[cell].liquid == "water"]):
+        vx, vy, vz = (
+            own + CURRENT * push for own, push in zip(entity.velocity, current(voxels, wet), strict=True)
+        )
+        entity.velocity = vx, vy, vz
 
 
 def _squeezed_out(item: Entity, velocity: Point, voxels: Voxels, rng: Random) -> Point:

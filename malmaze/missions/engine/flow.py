@@ -8,6 +8,7 @@ spreads sideways, towards the nearest drop within a few blocks, or else all ways
 from ..world.area import Position
 from ..world.blocks import AIR, Block
 from ..world.voxels import Voxels
+from .digging import spill_drops
 from .state import State
 
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
@@ -16,8 +17,17 @@ _STEPS = {"water": 1, "lava": 2}  # levels for each block
 _DROP_SEARCH = {"water": 4, "lava": 2}  # blocks beyond the first
 _FALLING = 8
 _THICKEST_COBBLE = 4  # thinner lava is not hardened by water
-_DAMS = ("standing_sign", "wall_sign", "reeds", "portal", "end_portal", "structure_void")
-_TOO_FRAIL = ("carpet", "snow_layer", "web", "flower_pot", "skull", "end_rod")
+_DAMS = (
+    "standing_sign",
+    "wall_sign",
+    "standing_banner",
+    "wall_banner",
+    "reeds",
+    "portal",
+    "end_portal",
+    "structure_void",
+)
+_TOO_FRAIL = ("carpet", "snow_layer", "web", "flower_pot", "skull", "end_rod", "waterlily")
 
 
 def is_washed_away(block: Block) -> bool:
@@ -53,12 +63,18 @@ def spread(state: State, cell: Position) -> None:
     if liquid == "lava" and voxels[below].liquid == "water":
         state.set_block(below, Block("stone"))
     elif is_washed_away(voxels[below]):
-        state.set_block(below, Block.from_meta(f"flowing_{liquid}", level | _FALLING))
+        _pour(state, below, liquid, level | _FALLING)
     elif level == 0 or _is_dam(voxels[below]):
         thinner = 1 if level >= _FALLING else level + _STEPS[liquid]
         for side in _ways_on(voxels, cell, liquid) if thinner < _FALLING else ():
             if is_washed_away(voxels[side]):
-                state.set_block(side, Block.from_meta(f"flowing_{liquid}", thinner))
+                _pour(state, side, liquid, thinner)
+
+
+def _pour(state: State, cell: Position, liquid: str, level: int) -> None:
+    if liquid == "water" and state.voxels[cell] is not AIR:
+        spill_drops(state, cell, state.voxels[cell])
+    state.set_block(cell, Block.from_meta(f"flowing_{liquid}", level))
 
 
 def _is_dam(block: Block) -> bool:

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from . import effects, physics
-from .block_updates import BlockUpdates, land
+from .block_updates import BlockUpdates, burn, land
 from .camera.figures import Figure
 from .camera.frames import Shot, take_shot
 from .commands.continuous import hold_keys
@@ -128,17 +128,20 @@ class Game(State):
         if player.is_alive:
             if self._has_keys:
                 hold_keys(self)
+                player.is_eating = self.keys.meal is not None
             if level.is_peaceful:
                 effects.keep_peace(self)
             if player.food and not level.rules["naturalRegeneration"]:
                 player.food_timer = 0  # it counts up to the next healing
             physics.tick(player, self.voxels)
-            if level.effects and player.is_alive:
-                effects.apply(self)
+            if player.effects and player.is_alive:
+                effects.apply(player)
         if not player.is_alive:
             if not self._ticks_dead:
                 drop_everything(self)
             self._ticks_dead += 1
+        if level.total_time in level.fires.due:
+            burn(self)
         if self.changed_cells or self._block_updates:
             self._block_updates.tick(self)
         if self.entities.moving:

@@ -1,4 +1,4 @@
-"""What hurts and what heals, as Minecraft's server works it out at Normal difficulty.
+"""What hurts and what heals, as Minecraft's server works it out.
 
 Malmo cuts the half second of safety after a blow down to one tick. So the blows of a tick do not add up (the
 worst one counts), but each tick hurts anew: lava kills in five ticks, and fire or a cactus in about twenty.
@@ -8,6 +8,7 @@ from math import ceil, floor
 
 from ..world.shapes import FULL
 from ..world.voxels import Voxels
+from . import armour
 from .collision import block_underfoot, blocks_entered
 from .floats import single
 from .liquids import is_in_lava, is_under_water, water_cells
@@ -29,11 +30,14 @@ _CUSHIONS = {"hay_block": single(0.2), "slime": 0.0}  # the share of a fall's da
 _COUNTED_FALL = 2.0  # a shorter one is not in the distance travelled
 
 _DAMAGE = {"lava": 4.0, "void": 4.0, "drowning": 2.0}  # anything else costs one life point
-_TIRING_BLOWS = frozenset({"lava", "fire", "cactus", "magma"})
+_OUTER_BLOWS = frozenset({"lava", "fire", "cactus", "magma"})  # they tire, and armour softens them
+_HEAT = frozenset({"lava", "fire", "burning", "magma"})
+_IRRESISTIBLE = frozenset({"void", "kill", "hunger"})
+_RESISTED = 0.2  # of a blow, for each strength of the effect
 _TICKS_PER_SECOND = 20
 _BURN_AFTER_FIRE, _BURN_AFTER_LAVA = 8 * _TICKS_PER_SECOND, 15 * _TICKS_PER_SECOND
 
-_EXHAUSTION_PER_FOOD, _EXHAUSTION_PER_LIFE, _EXHAUSTION_PER_BLOW = 4.0, 6.0, single(0.1)
+EXHAUSTION_PER_FOOD, _EXHAUSTION_PER_LIFE, _EXHAUSTION_PER_BLOW = 4.0, 6.0, single(0.1)
 _QUICK_HEAL_TICKS, _SLOW_HEAL_TICKS, _FOOD_TO_HEAL = 10, 80, 18
 
 
@@ -41,20 +45,35 @@ def hurt(player: Player, amount: float, cause: str) -> None:
     is_safe = player.mode not in MORTAL_MODES and cause not in ("void", "kill")
     if is_safe or amount <= player.worst_blow or not player.is_alive:
         return
+    if cause in _HEAT and "fire_resistance" in player.effects:
+        return
     if not player.worst_blow and cause != "drowning":
         player.vx = player.vz = 0.0  # the server answers a blow with its own idea of the speed, which is none
     loss, player.worst_blow = amount - player.worst_blow, amount
+    loss = _unprotected(player, loss, cause)
+    if not loss:
+        return
     player.life = max(single(player.life - loss), 0.0)
     if cause != "kill":
         player.damage_taken += round(loss * 10)
-    if cause in _TIRING_BLOWS:
+    if cause in _OUTER_BLOWS:
         tire(player, _EXHAUSTION_PER_BLOW)
     if not player.is_alive:
         player.cause_of_death, player.time_alive = cause, 0
 
 
+def _unprotected(player: Player, harm: float, cause: str) -> float:
+    if cause in _OUTER_BLOWS and player.inventory:
+        harm = armour.soften(player.inventory, harm)
+    if cause not in _IRRESISTIBLE:
+        harm *= max(1 - _RESISTED * player.strength_of("resistance"), 0)
+    absorbed = min(harm, player.absorption)
+    player.absorption -= absorbed
+    return harm - absorbed
+
+
 def kill(player: Player) -> None:
-    hurt(player, player.worst_blow + FULL_LIFE, "kill")
+    hurt(player, player.worst_blow + player.absorption + FULL_LIFE, "kill")
 
 
 def tire(player: Player, exhaustion: float) -> None:
@@ -70,7 +89,8 @@ def land(player: Player, voxels: Voxels) -> None:
         player.distance_travelled += round(distance * 100)
     ground = block_underfoot(player, voxels)
     share = 1.0 if ground == "slime" and player.controls.crouch else _CUSHIONS.get(ground, 1.0)
-    hurt(player, ceil(single(single(distance - SAFE_FALL) * share)), "fall")
+    beyond_safe = single(distance - SAFE_FALL - player.strength_of("jump_boost"))
+    hurt(player, ceil(single(beyond_safe * share)), "fall")
 
 
 def touch_blocks(player: Player, voxels: Voxels) -> None:
@@ -121,7 +141,7 @@ def live(player: Player, voxels: Voxels, is_plain: bool) -> None:
         if is_on_ladder(player, voxels):
             player.fall_distance = 0.0
         touch_blocks(player, voxels)
-    if player.life < FULL_LIFE or player.exhaustion > _EXHAUSTION_PER_FOOD or not player.food:
+    if player.life < FULL_LIFE or player.exhaustion > EXHAUSTION_PER_FOOD or not player.food:
         _digest(player)
     else:
         player.food_timer = 0
@@ -146,7 +166,7 @@ def _is_buried(player: Player, voxels: Voxels) -> bool:
 def _breathe(player: Player, voxels: Voxels) -> None:
     if not is_under_water(player, voxels):
         player.air = FULL_AIR
-    elif player.mode in MORTAL_MODES:
+    elif player.mode in MORTAL_MODES and "water_breathing" not in player.effects:
         player.air -= 1
         if player.air == -_TICKS_PER_SECOND:
             player.air = 0
@@ -155,8 +175,8 @@ def _breathe(player: Player, voxels: Voxels) -> None:
 
 def _digest(player: Player) -> None:
     """Effort uses up saturation and then food. A fed player heals, and a starving one is hurt."""
-    if player.exhaustion > _EXHAUSTION_PER_FOOD:
-        player.exhaustion = single(player.exhaustion - _EXHAUSTION_PER_FOOD)
+    if player.exhaustion > EXHAUSTION_PER_FOOD:
+        player.exhaustion = single(player.exhaustion - EXHAUSTION_PER_FOOD)
         if player.saturation > 0:
             player.saturation = max(player.saturation - 1, 0.0)
         else:
@@ -175,5 +195,5 @@ def _digest(player: Player) -> None:
         effort = min(player.saturation, _EXHAUSTION_PER_LIFE) if is_sated else _EXHAUSTION_PER_LIFE
         player.life = min(single(player.life + single(effort / _EXHAUSTION_PER_LIFE)), FULL_LIFE)
         tire(player, effort)
-    elif player.life > 1:  # hunger never kills at Normal difficulty
+    elif player.life > player.starves_to:
         _suffer(player, "hunger")

@@ -11,12 +11,19 @@ from ..world.area import Position
 from ..world.scenery import Extent
 from ..world.voxels import Voxels
 from .entities import Entities, Entity
+from .fire import Fires
 from .inventory import Inventory
 from .mission import Mission, Spawn
 from .mobs import MOB_TYPES
 from .player import Player
 
-_RULES = {"doDaylightCycle": True, "doTileDrops": True, "keepInventory": False, "naturalRegeneration": True}
+_RULES = {
+    "doDaylightCycle": True,
+    "doFireTick": True,
+    "doTileDrops": True,
+    "keepInventory": False,
+    "naturalRegeneration": True,
+}
 
 
 @dataclass
@@ -32,7 +39,7 @@ class Level:
     ender_chest: Inventory = field(default_factory=lambda: Inventory("enderchest", 27))
     containers: dict[Position, Inventory] = field(default_factory=dict)
     signs: dict[Position, tuple[str, ...]] = field(default_factory=dict)
-    effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # the strength, and the ticks left
+    fires: Fires = field(default_factory=Fires)
     rules: dict[str, bool] = field(default_factory=_RULES.copy)
     unsettled: set[Position] = field(default_factory=set)  # blocks that wait for their turn to fall or flow
     is_loose: bool = False  # whether it may have such blocks at all
@@ -110,7 +117,10 @@ def _place_player(level: Level, mission: Mission) -> None:
     if last:
         player.distance_travelled, player.damage_taken = last.distance_travelled, last.damage_taken
         player.time_alive = last.time_alive
-    level.player = player
+        player.starves_to = last.starves_to
+        if last.is_alive:
+            player.effects, player.absorption = last.effects, last.absorption
+    level.player, player.inventory = player, level.inventory
     if mission.inventory is not None:
         level.inventory.stock(mission.inventory)
     if mission.ender_chest is not None:

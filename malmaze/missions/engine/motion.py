@@ -26,8 +26,10 @@ LEAST_SPEED = 0.003  # anything slower stops
 _INPUT_SCALE = single(0.98)
 _NORMAL_GRIP = single(0.16277136)  # the cube of the drag on ordinary ground
 _LADDER_SPEED, _CLIMB_SPEED = 0.15, 0.2
-_SINK, _SWIM_UP, _CLIMB_OUT, _CURRENT = 0.02, single(0.04), single(0.3), 0.014
+_SINK, _SWIM_UP, _CLIMB_OUT, CURRENT = 0.02, single(0.04), single(0.3), 0.014
 _PUSH_OUT = single(0.1)
+_EATING_PACE = single(0.2)
+_SPEED_GAIN, _SLOWNESS_LOSS, _JUMP_GAIN = 0.2, 0.15, single(0.1)  # for each strength of these effects
 HOLLOW_CUBES = frozenset({"glass", "stained_glass", "leaves", "leaves2", "beacon"})  # they never smother
 _NEVER_PUSH = HOLLOW_CUBES | {"ice", "frosted_ice", "glowstone", "sea_lantern", "tnt", "redstone_block"}
 _DOUBLE_TAP_TICKS = 7
@@ -44,6 +46,10 @@ def advance(player: Player, voxels: Voxels) -> None:
 
     was_sprinting = player.is_sprinting
     forward, strafe = controls.advance(), controls.strafe
+    if player.is_eating:
+        # The slowing is applied to the strafe that Malmo stores, as with crouching.
+        forward, controls.strafe = single(forward * _EATING_PACE), single(strafe * _EATING_PACE)
+        strafe, player.sprint_window = controls.strafe, 0
     _switch_sprinting(player, forward)
     if player.is_flying or player.mode not in MORTAL_MODES:
         _switch_flying(player)
@@ -96,6 +102,9 @@ def _walk(
 ) -> None:
     if player.on_ground:
         thrust, drag = _footing(near.slipperiness, player.is_sprinting)
+        if player.effects:
+            thrust *= 1 + _SPEED_GAIN * player.strength_of("speed")
+            thrust *= max(1 - _SLOWNESS_LOSS * player.strength_of("slowness"), 0)
     else:
         thrust, drag = air_thrust, AIR_DRAG
     if forward or strafe:
@@ -132,7 +141,7 @@ def _jump(player: Player, in_lava: bool) -> None:
     if player.in_water or in_lava:
         player.vy += _SWIM_UP
     elif player.on_ground and not player.jump_delay:
-        player.vy, player.jump_delay = JUMP_SPEED, JUMP_DELAY
+        player.vy, player.jump_delay = JUMP_SPEED + _JUMP_GAIN * player.strength_of("jump_boost"), JUMP_DELAY
         if player.is_sprinting:
             sine, cosine = sine_and_cosine(radians(player.yaw))
             player.vx -= single(sine * _SPRINT_LEAP)
@@ -173,9 +182,9 @@ def _drift(player: Player, voxels: Voxels) -> bool:
     cells = water_cells(player, voxels)
     if cells and not player.is_flying:
         along_x, along_y, along_z = current(voxels, cells)
-        player.vx += along_x * _CURRENT
-        player.vy += along_y * _CURRENT
-        player.vz += along_z * _CURRENT
+        player.vx += along_x * CURRENT
+        player.vy += along_y * CURRENT
+        player.vz += along_z * CURRENT
     return bool(cells)
 
 

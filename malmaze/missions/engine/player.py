@@ -8,6 +8,7 @@ from ..world.shapes import Bounds
 from ..world.voxels import Voxels
 from .controls import Controls
 from .floats import single
+from .inventory import Inventory
 from .surroundings import Surroundings
 
 Point = tuple[float, float, float]
@@ -38,7 +39,7 @@ class Player:
         self.vx = self.vy = self.vz = 0.0
         self.on_ground = self.hit_wall = False
         self.in_water = self.in_web = False
-        self.is_flying = self.is_sprinting = False
+        self.is_flying = self.is_sprinting = self.is_eating = False
         self.jump_delay = self.sprint_window = self.flight_window = 0  # ticks left
         self.last_forward, self.last_jump, self.last_crouch = 0.0, False, False
 
@@ -48,6 +49,10 @@ class Player:
         self.fire = -TICKS_TO_CATCH_FIRE  # ticks left to burn; below zero, ticks in flames until it starts
         self.fall_distance = 0.0
         self.worst_blow = 0.0  # of this tick
+        self.absorption = 0.0  # life points that are lost first
+        self.starves_to = 1.0  # life points, which depend on the difficulty
+        self.effects: dict[str, tuple[int, int]] = {}  # the amplifier, and the ticks left
+        self.inventory: Inventory | None = None  # for the armour in it
         self.cause_of_death: str | None = None
         self.damage_taken = 0  # in tenths of a life point
         self.distance_travelled = 0  # in centimetres
@@ -80,6 +85,10 @@ class Player:
     @property
     def is_alive(self) -> bool:
         return self.life > 0
+
+    def strength_of(self, effect: str) -> int:
+        """From 1, or 0 if the player is not under it."""
+        return self.effects[effect][0] + 1 if effect in self.effects else 0
 
     def copy(self) -> "Player":
         twin = copy(self)

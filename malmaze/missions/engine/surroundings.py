@@ -121,3 +121,8 @@ def swept(box: Bounds, dx: float, dy: float, dz: float) -> Bounds:
         y2 + dy if dy > 0 else y2,
         z2 + dz if dz > 0 else z2,
     )
+
+
+def neighbours(cell: Position) -> tuple[Position, ...]:
+    x, y, z = cell
+    return (x, y + 1, z), (x, y - 1, z), (x, y, z - 1), (x + 1, y, z), (x, y, z + 1), (x - 1, y, z)

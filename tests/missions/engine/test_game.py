@@ -119,7 +119,7 @@ def test_without_a_placement_the_agent_starts_on_the_ground():
     [
         ("", "craft stick", "line 9: the command craft of SimpleCraftCommands"),
         ("", "chat /execute @p ~ ~ ~ kill", "/execute"),
-        ("", "chat /effect @p speed", "/effect speed"),
+        ("", "chat /effect @p levitation", "/effect levitation"),
         ("", "chat /summon zombie 5 4 5", "the Zombie, which hunts"),
         ('<DrawEntity x="50" y="4" z="0" type="Creeper"/>', "tpx 30.5", "line 4: the Creeper"),
         ('<DrawEntity x="9" y="4" z="0" type="Boat"/>', "tpx 7.5", "Boat"),
@@ -170,9 +170,9 @@ def test_the_last_missions_water_flows_into_what_this_one_clears():
 
 
 def test_what_works_by_itself_in_minecraft_is_noted():
-    drawing = block(5, 4, 5, "fire") + block(9, 4, 9, "tnt") + block(9, 4, 8, "redstone_block")
-    notes = " ".join(play(drawing, inventory=slot(39, "iron_helmet")).notes)
-    assert "fire spreads" in notes and "tnt is never powered" in notes and "armour" in notes
+    drawing = block(9, 4, 9, "tnt") + block(9, 4, 8, "redstone_block")
+    notes = " ".join(play(drawing).notes)
+    assert "tnt is never powered" in notes
     assert not play(block(5, 3, 5, "netherrack") + block(5, 4, 5, "fire")).notes
 
 

@@ -6,7 +6,7 @@ from math import fmod
 from ...world.items import STACK_SIZES
 from .. import effects, health
 from ..entities import Entity
-from ..inventory import HOTBAR_SLOTS, OFF_HAND
+from ..inventory import CARRYING_SLOTS, HOTBAR_SLOTS, OFF_HAND
 from ..items import EMPTY, Stack
 from ..mobs import MOBS_BY_ID
 from ..player import ADVENTURE, CREATIVE, SPECTATOR, SURVIVAL, Player
@@ -21,9 +21,17 @@ _MODES = {
     **dict.fromkeys(("adventure", "a", "2"), ADVENTURE),
     **dict.fromkeys(("spectator", "sp", "3"), SPECTATOR),
 }
+_STARVES_TO = {"peaceful": 10.0, "easy": 10.0, "normal": 1.0, "hard": 0.0}  # life points
+_DIFFICULTIES = {
+    word: name for number, name in enumerate(_STARVES_TO) for word in (name, name[0], str(number))
+}
 _SLOTS = {
     **{f"slot.hotbar.{slot}": slot for slot in range(HOTBAR_SLOTS)},
     **{f"slot.inventory.{slot}": HOTBAR_SLOTS + slot for slot in range(27)},
+    **{
+        f"slot.armor.{part}": slot
+        for slot, part in enumerate(("feet", "legs", "chest", "head"), CARRYING_SLOTS)
+    },
     "slot.weapon.offhand": OFF_HAND,
 }
 _MOST_ENTITIES = 10_000
@@ -59,7 +67,10 @@ def _send(state: State, target: Target, words: list[str], origin: Target) -> Non
             pitch = min(max(fmod(relative(words[4], origin.pitch), 360), -90.0), 90.0)
     target.yaw, target.pitch = yaw, pitch
     if isinstance(target, Player):
+        vx, vz = target.vx, target.vz
         state.teleport(x, y, z)
+        if len(words) > 1 and target is origin:  # a coordinate that is given with ~ keeps its speed
+            target.vx, target.vz = vx * words[0].startswith("~"), vz * words[2].startswith("~")
     else:
         target.x, target.y, target.z = x, y, z
         state.entities.wake(target)
@@ -129,10 +140,10 @@ def gamemode(state: State, words: list[str]) -> None:
 
 
 def difficulty(state: State, words: list[str]) -> None:
-    """Easy and Hard differ from Normal only in mobs' blows, and in how far starving goes."""
-    if not words:
+    if not words or words[0].lower() not in _DIFFICULTIES:
         raise Rejected("write it like /difficulty peaceful")
-    state.level.is_peaceful = words[0].lower() in ("peaceful", "p", "0")
+    name = _DIFFICULTIES[words[0].lower()]
+    state.level.is_peaceful, state.player.starves_to = name == "peaceful", _STARVES_TO[name]
 
 
 def effect(state: State, words: list[str]) -> None:
@@ -146,14 +157,14 @@ def effect(state: State, words: list[str]) -> None:
         name = effects.NAMES[whole_number(name, 1, len(effects.NAMES)) - 1]
     length = whole_number(words[2], 0, 1_000_000) if len(words) > 2 else 1 if name in effects.INSTANT else 30
     if name == "clear":
-        state.level.effects.clear()
+        effects.remove(state.player, *state.player.effects)
     elif name not in effects.NAMES:
         raise Rejected(f"there is no effect called {name[:30]}")
     elif length == 0:
-        state.level.effects.pop(name, None)
+        effects.remove(state.player, name)
     elif name in effects.SIMULATED:
         ticks = length if name in effects.INSTANT else length * _TICKS_PER_SECOND
-        state.level.effects[name] = (whole_number(words[3], 0, 255) if len(words) > 3 else 0, ticks)
+        effects.give(state.player, name, whole_number(words[3], 0, 255) if len(words) > 3 else 0, ticks)
     elif name not in effects.OF_NO_BEARING:
         raise state.lacks(f"/effect {name}", _HANDLER)
 

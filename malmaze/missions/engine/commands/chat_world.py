@@ -5,7 +5,7 @@ from math import prod
 
 from ...world.area import Position
 from ...world.blocks import AIR, BLOCK_NAMES, BLOCK_TYPES, Block
-from ..digging import clear, drops_of
+from ..digging import clear, spill_drops
 from ..state import State
 from .arguments import Rejected, whole_number
 from .selectors import cell, plain
@@ -40,8 +40,7 @@ def _fill(state: State, words: list[str], modes: tuple[str, ...]) -> None:
         ):
             continue
         elif mode == "destroy" and old is not AIR:
-            for stack in drops_of(state, old) if state.level.rules["doTileDrops"] else ():
-                state.spill(stack, at)
+            spill_drops(state, at, old)
             clear(state, at)
         if state.voxels[at] is not new:
             state.set_block(at, new)

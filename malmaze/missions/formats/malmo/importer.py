@@ -11,6 +11,7 @@ from ...engine.discrete_move import facing
 from ...engine.handlers import EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Handlers, Quit
 from ...engine.mission import Mission
 from ...engine.mobs import MOB_TYPES
+from ...engine.supports import without_unsupported
 from ...errors import MalmazeError, located
 from ...model.actions import CLOCKWISE, action_names
 from ...model.changes import UNCHANGED, Changes
@@ -74,7 +75,7 @@ def import_mission(
     def note_guess(goal: Quit) -> None:
         notes.append(located(file, goal.line, f"no ending pays, so {goal.trigger} is taken as the goal."))
 
-    scenery = mission.scenery
+    scenery = without_unsupported(mission.scenery)
     handlers, item_goal = with_items(mission, _with_traps(mission.handlers, options))
     world = World(scenery, handlers, mission.mode)
     handlers = with_goals(world, options.map_area is not None, None if item_goal else note_guess)
