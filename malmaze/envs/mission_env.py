@@ -90,6 +90,7 @@ class MissionEnv(gymnasium.Env[Any, Any]):
         check_options(options)
         super().reset(seed=whole_number("seed", seed))
         game, self._is_over = self._game, True
+        game.close()  # leaving a mission is a command, which may be charged for
         game.seen, game.reward = {}, 0.0
         game.begin(int(self.np_random.integers(2**48)))
         # A client's first observations have no statistics yet, and the agent may have to fall to its start.

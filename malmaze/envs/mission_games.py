@@ -79,7 +79,6 @@ class ClientGame:
 
     def begin(self, seed: int) -> None:
         """Minecraft takes no seed."""
-        self.close()
         self._observations, self._is_running, self.ending = deque[str](), True, None
         self._closing: Closing | None = None
         self._frame: binding.TimestampedVideoFrame | None = None

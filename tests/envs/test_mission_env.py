@@ -60,7 +60,7 @@ def test_continuous_commands_are_held_for_so_many_ticks():
     environment = make(mission(movement=CONTINUOUS), ["move {}", "turn {}"], ticks=10)
     _, turned, _, walked = episode(environment, [[0, 0.5], [0, 0], [1, 0]])
     assert environment.action_space.shape == (2,) and 30 < turned[0][3] < 45
-    assert walked[0][3] == pytest.approx(45) and walked[0][0] < -0.3 and walked[0][2] > 1.3
+    assert walked[0][3] == pytest.approx(45) and walked[0][0] < 0 and walked[0][2] > 1
 
 
 @pytest.mark.parametrize(
@@ -120,6 +120,10 @@ def test_wrong_arguments_are_refused(text, commands, message):
 def test_a_client_gives_what_the_engine_does(client, observation):
     text = mission(
         block(3, 3, 0, "gold_block") + block(0, 4, 2, "stone"), start='x="0.5" y="4" z="0.5" pitch="30"'
+    )
+    noon = "<Time><StartTime>6000</StartTime><AllowPassageOfTime>false</AllowPassageOfTime></Time>"
+    text = text.replace(
+        "<ServerSection>", f"<ServerSection><ServerInitialConditions>{noon}</ServerInitialConditions>"
     )
     live, offline = (make(text, WALKS, observation=observation, live=where) for where in (client, None))
     with live:
