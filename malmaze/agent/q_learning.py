@@ -20,11 +20,12 @@ Zombies = tuple[Position, ...]
 InitialValue = Annotated[float, Meta(ge=-1e15, le=1e15)] | None  # far from overflowing
 
 
-def first_values(rules: Rules, initial_value: float | None = None) -> list[float]:
-    if initial_value is not None:
-        return [float(initial_value)] * len(rules.actions)
+def first_values(rules: Rules, value: float | None = None, jump_value: float | None = None) -> list[float]:
+    """Jumps and leaps start lower by default, so that they are tried once the walks have disappointed."""
+    if jump_value is None:
+        jump_value = -2.0 if value is None else value
     return [
-        0.0 if action.kind in ("walk", "wait", "forward", "back", "turn") else -2.0
+        float((value or 0) if action.kind in ("walk", "wait", "forward", "back", "turn") else jump_value)
         for action in rules.actions
     ]
 
@@ -83,12 +84,18 @@ class _Agent:
 class TabularLearner:
     rule: Rule
 
-    def __init__(self, rules: Rules, settings: Settings, initial_value: InitialValue = None):
+    def __init__(
+        self,
+        rules: Rules,
+        settings: Settings,
+        initial_value: InitialValue = None,
+        initial_jump_value: InitialValue = None,
+    ):
         self.scenes = Scenes()
         self.rates = rates_of(settings)
         self._rules, self._actions = rules, len(rules.actions)
         self._has_situations = rules.can_hurt or bool(rules.prizes)
-        self.first_row = first_values(rules, initial_value) * self.rule.estimates
+        self.first_row = first_values(rules, initial_value, initial_jump_value) * self.rule.estimates
         self.first_row += [0.0] * self._actions * self.rule.notes
         self._table = _Table(self.first_row.copy(), [])  # that row stands for every state not yet met
         self._rows: dict[State, int] = {}  # where each begins
@@ -201,9 +208,10 @@ class QLambdaLearner(TabularLearner):
         rules: Rules,
         settings: Settings,
         initial_value: InitialValue = None,
+        initial_jump_value: InitialValue = None,
         lambda_: Annotated[float, Meta(ge=0, le=1)] = 0.8,
     ):
-        super().__init__(rules, settings, initial_value)
+        super().__init__(rules, settings, initial_value, initial_jump_value)
         self.rates = self.rates._replace(own=(float(lambda_),))
 
 
@@ -215,7 +223,8 @@ class DynaQLearner(TabularLearner):
         rules: Rules,
         settings: Settings,
         initial_value: InitialValue = None,
+        initial_jump_value: InitialValue = None,
         planning_steps: Annotated[int, Meta(ge=0, le=10_000)] = 10,
     ):
-        super().__init__(rules, settings, initial_value)
+        super().__init__(rules, settings, initial_value, initial_jump_value)
         self.rates = self.rates._replace(own=(planning_steps,))

@@ -119,3 +119,16 @@ def test_epsilon_decays_from_a_run_on_and_down_to_its_floor():
         teach(learner, (A, 0, 0))
         seen.append(learner.epsilon)
     assert seen == [0.8, 0.4, 0.2, 0.15, 0.15]
+
+
+@pytest.mark.parametrize(
+    ("settings", "walk", "jump"),
+    [
+        ({"initial_value": 5}, 5, 5),
+        ({"initial_jump_value": -30}, 0, -30),
+        ({"initial_value": 5, "initial_jump_value": 0}, 5, 0),
+    ],
+)
+def test_initial_values(settings, walk, jump):
+    table = malmaze.solve("level3", "double-q", runs=1, alpha=0, settings=settings).q_table
+    assert {tuple(row) for row in table.values()} == {(walk,) * 4 + (jump,) * 4}

@@ -5,10 +5,12 @@ its own, so it also ends a learner that is stuck in a library, and it writes dow
 """
 
 import faulthandler
+import os
 import re
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from pickle import PicklingError
 from tempfile import TemporaryDirectory
@@ -26,11 +28,13 @@ _IMPORT_SECONDS = 10  # beyond the time limit, since a large library takes a whi
 
 
 class Isolation:
-    """A process for each thread that trains. One that has died is replaced."""
+    """A process for each thread that trains. It is replaced when it has died, and for each learner, so that
+    nothing that one learner changes in it reaches the next."""
 
     def __init__(self, scratch: Path):
         self._scratch = scratch
         self._processes: dict[int, Any] = {}  # by thread
+        self._agents: dict[int, str] = {}  # whom each has trained
         self._lock, self._is_closed = threading.Lock(), False
 
     def train(self, job: Job, maze: Maze | None = None) -> Part:
@@ -48,6 +52,9 @@ class Isolation:
         thread = threading.get_ident()
         last_words = self._scratch / str(thread)
         last_words.write_bytes(b"")
+        if thread in self._processes and self._agents[thread] != job.settings.agent:
+            self._processes.pop(thread).shutdown(kill_workers=True)
+        self._agents[thread] = job.settings.agent
         with self._lock:
             if self._is_closed:
                 raise MalmazeError("the sweep was stopped")
@@ -93,13 +100,25 @@ def offers_apart(names: list[str], time_limit: float | None) -> dict[str, Offer]
 
 
 def _offer(name: str) -> Offer:
-    return offer_of(name, find_learner(name))
+    with _as_a_guest():
+        return offer_of(name, find_learner(name))
+
+
+@contextmanager
+def _as_a_guest() -> Iterator[None]:
+    """A learner's prints stay out of the results, and its change of folder ends with its training."""
+    folder = os.getcwd()
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.chdir(folder)
 
 
 def _train_watched(job: Job, last_words: Path) -> Part:
     maze = maze_of(job)
     maze.rules  # noqa: B018 - worked out before the learner's time begins
-    with last_words.open("w") as stream:
+    with last_words.open("w") as stream, _as_a_guest():
         faulthandler.enable(stream)
         try:
             if job.time_limit:
