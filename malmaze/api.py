@@ -23,7 +23,7 @@ from .experiments.saved_training import resume_training, start_training
 from .experiments.sketch import Sketch
 from .missions import limits
 from .missions.errors import MalmazeError
-from .missions.formats import generator, loading
+from .missions.formats import loading
 from .missions.formats.changes import ChangeKeywords, changes_from
 from .missions.formats.loading import Level
 from .missions.model.display import display_with
@@ -61,6 +61,8 @@ def load(
 
 def generate(size: int, level: int = 3, seed: int = 0) -> str:
     """The text of a solvable level file with `size` × `size` tiles."""
+    from .missions.formats import generator
+
     return generator.generate(
         whole_number("size", size), whole_number("level", level), whole_number("seed", seed)
     )

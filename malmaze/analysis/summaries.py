@@ -16,9 +16,16 @@ from ..missions.model.top_view import place_of
 from ..missions.world.area import Place, Position
 from .wording import as_note, chances, counted, fact_table, number, reward_text, shell
 
-_ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L"}
+_ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L", "clim": "C"}
 _ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))
-_MARKS = {"*": "walked to", "J": "jumped to", "L": "leapt to", "Z": "zombie", "z": "its patrol"}
+_MARKS = {
+    "*": "walked to",
+    "J": "jumped to",
+    "L": "leapt to",
+    "C": "climbed to",
+    "Z": "zombie",
+    "z": "its patrol",
+}
 
 
 def map_text(maze: Sketch, marks: dict[Place, str]) -> str:

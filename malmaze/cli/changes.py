@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from ..missions.model.actions import KINDS
+
 
 def _flag(name: str, metavar: str, text: str) -> Any:
     return typer.Option(f"--{name}", metavar=metavar, help=text)
@@ -15,7 +17,7 @@ def _flag(name: str, metavar: str, text: str) -> Any:
 _FLAGS = {  # by the keyword of the API
     "actions": Annotated[
         str | None,
-        _flag("actions", "A,...", "Any of walk, jump, leap2, leap3, wait, forward, back, jumpforward, turn."),
+        _flag("actions", "A,...", f"Any of {', '.join(KINDS)}."),
     ],
     "costs": Annotated[list[str] | None, _flag("cost", "ACTION=X", "Such as leap2=10. May be repeated.")],
     "rewards": Annotated[

@@ -28,12 +28,13 @@ _ARROWS = {
     )  # Unix, then Windows
     for code, key in zip(codes, _WAYS, strict=True)
 }
-_PREFIXES = {"j": "jump", "2": "leap2", "3": "leap3"}
+_PREFIXES = {"j": "jump", "2": "leap2", "3": "leap3", "c": "climb"}
 _HELP = {
     "walk": "arrows or w a s d: walk",
     "jump": "W A S D: jump",
     "leap2": "2 then a way: leap 2",
     "leap3": "3 then a way: leap 3",
+    "climb": "c then a way: climb",
     "wait": "space: wait",
     "forward": "w: forward",
     "back": "s: back",

@@ -122,7 +122,9 @@ def _hazards(section: Section, changes: Changes) -> Handlers:
     if section.bed:
         quits.append(Quit(BlockMatch((section.bed.name,)), _DEEP_WATER))
         end_rewards.append((_DEEP_WATER, _PENALTY))
-    return Handlers(rewards, tuple(quits), tuple(end_rewards))
+    # With autoFall every jump ends on the ground, so nothing could be climbed.
+    climbs = any(name.startswith("climb") for name in changes.actions or ())
+    return Handlers(rewards, tuple(quits), tuple(end_rewards), auto_fall=not climbs)
 
 
 def _feet_cell(world: World, what: str, cell: tuple[int, ...]) -> Position:

@@ -99,6 +99,15 @@ def test_the_map_shows_what_is_in_reach():
     assert result("show", path, "--area", "0,0,4,1")["map"] == ["S.~~#", "G.1.."]
 
 
+def test_a_ladder_is_climbed_if_it_is_the_only_way():
+    tower = {(2, y, 0): "stone" for y in range(11, 15)} | {
+        (1, y, 0): "ladder[facing=west]" for y in range(11, 15)
+    }
+    training = malmaze.solve(world_with(blocks_of("S..") | tower), goal=(2, 0), out="run")
+    assert training.actions == ["walk-east", "climb-east"] and "climb" in training.notes[-1]
+    assert malmaze.route(malmaze.read_folder("run").maze).reward == training.reward
+
+
 def test_falls_hurt():
     def cliff(height):
         return world_with(blocks_of("S", floor=10 + height) | blocks_of(" .G"))
@@ -270,3 +279,9 @@ def test_a_route_across_a_real_world_is_replayed_in_the_engine(real_data, name, 
 def test_a_real_mission_finds_its_world(real_data):
     training = malmaze.solve(real_data / "worlds/arrow1a.xml", goal=(451, -306))
     assert training.reward == training.optimum and training.path[-1] == (451, 4, -306)
+
+
+def test_a_section_below_zero_is_learned_live(client):
+    path = world("SW.G", "._w.", floor=-60)
+    live, offline = (malmaze.solve(path, area=(0, 0, 3, 1), live=address) for address in (client, None))
+    assert live.rewards == offline.rewards and live.path == offline.path and live.path[0] == (0, -59, 0)

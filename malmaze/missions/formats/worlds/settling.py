@@ -1,4 +1,4 @@
-"""The last steps in making a maze of a saved world: a wider section if it needs one, and the notes."""
+"""The last steps in making a maze of a saved world: more room or climbs if it needs them, and the notes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +9,6 @@ import numpy as np
 from ...model.actions import DIRECTIONS
 from ...model.changes import Changes
 from ...model.maze import Maze
-from ...model.movement import GOAL
 from ...world.blocks import BLOCKS
 from ...world.section import Section
 from ...world.voxels import where
@@ -17,6 +16,7 @@ from .choosing import widened
 from .opening import SavedWorld, world_of
 
 _MOST_NAMED = 5
+_WITH_CLIMBS = ("walk", "jump", "climb")
 
 
 def settled(maze: Maze, build: Callable[[Changes, SavedWorld], Maze]) -> Maze:
@@ -32,6 +32,12 @@ def settled(maze: Maze, build: Callable[[Changes, SavedWorld], Maze]) -> Maze:
         notes.append(
             f"the agent keeps to --area {maze.world.scenery.arena}, a margin around the start and the goal."
         )
+    if _may_need_climbs(maze):
+        trial = msgspec.structs.replace(changes, actions=_WITH_CLIMBS, area=maze.world.scenery.arena)
+        climbing = build(trial, world_of(section))
+        if climbing.transitions.wins.any():
+            maze = replace(climbing, changes=changes)
+            notes.append(f"the only way needs a climb, so the agent has --actions {','.join(_WITH_CLIMBS)}.")
     if names := _modded_blocks_met(maze, maze.world.section or section):
         listed = ", ".join(names[:_MOST_NAMED]) + (" and others" if names[_MOST_NAMED:] else "")
         notes.append(f"the agent can meet blocks of unknown shape, which are taken as whole cubes: {listed}.")
@@ -41,10 +47,17 @@ def settled(maze: Maze, build: Callable[[Changes, SavedWorld], Maze]) -> Maze:
 def _may_need_room(maze: Maze) -> bool:
     """Whether the agent can get to the section's edge, but to no goal."""
     table, area = maze.transitions, maze.world.scenery.arena
-    if not maze.world.goal_places or any(outcome.ending == GOAL for outcome in table.distinct_outcomes):
+    if not maze.world.goal_places or table.wins.any():
         return False
     places = table.cells[:, ::2]
     return bool((places == area[:2]).any() or (places == area[2:]).any())
+
+
+def _may_need_climbs(maze: Maze) -> bool:
+    """A mission says for itself whether it has autoFall."""
+    if maze.source or maze.changes.actions:
+        return False
+    return any(block.climbable for block in maze.world.palette) and not maze.transitions.wins.any()
 
 
 def _modded_blocks_met(maze: Maze, section: Section) -> list[str]:
