@@ -1,7 +1,5 @@
 """Small mazes that have something to show."""
 
-from pathlib import Path
-
 HEADINGS_AND_PRIZES = '''
 actions = ["forward", "turn"]
 map = """
@@ -15,4 +13,3 @@ S.P.#
 block = "gold_block"
 reward = 30
 '''
-FALL = Path(__file__).parent / "cases" / "deep-fall.xml"

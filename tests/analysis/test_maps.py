@@ -91,9 +91,9 @@ def building(roof):
     blocks = {(x, 0, z): "stone" for x in range(12) for z in range(5)} | {
         (3, 1, z): "sandstone" for z in range(5)
     }
-    blocks |= {(x, 5, z): "oak_planks" for x in range(1, roof) for z in range(5)}
+    blocks |= {(x, 4, z): "oak_planks" for x in range(1, roof) for z in range(5)}
     route = malmaze.route(
-        write_nbt(Path("house.nbt"), structure(blocks, (12, 7, 5))), start=(0, 1, 2), goal=(11, 1, 2)
+        write_nbt(Path("house.nbt"), structure(blocks, (12, 7, 5))), start=(0, 1, 1), goal=(11, 1, 1)
     )
     return Exhibit(route.subject, route)
 

@@ -7,9 +7,10 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from mazes_to_draw import FALL, HEADINGS_AND_PRIZES
+from mazes_to_draw import HEADINGS_AND_PRIZES
 from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
+from world_files import structure, write_nbt
 
 import malmaze
 from malmaze.analysis import page_data
@@ -260,8 +261,11 @@ def data_of(path):
 
 
 def test_a_fall_is_named_as_the_cause():
-    runs = data_of(malmaze.report(malmaze.solve(FALL, "q", runs=20), out="page.html"))["runs"]
-    assert any(re.fullmatch(r"died \(a fall of \d\d blocks\)", run["ending"]) for run in runs)
+    blocks = {(x, y, z): "stone" for x in range(5) for y, z in ((0, 0), (0, 1), (30, 0))}
+    bridge = write_nbt(Path("bridge.nbt"), structure(blocks, (5, 34, 2)))
+    training = malmaze.solve(bridge, "q", runs=10, start=(0, 31, 0), goal=(4, 31, 0))
+    endings = {run["ending"] for run in data_of(malmaze.report(training, out="page.html"))["runs"]}
+    assert "died (a fall of 30 blocks)" in endings
 
 
 def test_a_long_training_keeps_spaced_runs_and_its_milestones(monkeypatch):

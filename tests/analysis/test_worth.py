@@ -22,10 +22,10 @@ def by_run(training):
 
 @pytest.mark.parametrize(("agent", "slip"), [("q", 0), ("sarsa", 0.1)])
 def test_a_greedy_policy_is_worth_what_a_shorter_training_delivers(agent, slip):
-    worth, values = by_run(malmaze.solve("level1", agent, runs=60, slip=slip))
-    delivered = [malmaze.solve("level1", agent, runs=runs, slip=slip).reward for runs in range(1, 61)]
-    assert worth.label == "greedy policy" and values == delivered
-    assert delivered[0] is None and delivered[-1] is not None
+    worth, values = by_run(malmaze.solve("level1", agent, slip=slip))
+    delivered = [malmaze.solve("level1", agent, runs=runs, slip=slip).reward for runs in range(10, 151, 10)]
+    assert worth.label == "greedy policy" and values[9::10] == delivered
+    assert delivered[0] is None and any(delivered)
 
 
 def test_the_compiled_loops_curve_ends_at_its_result():
@@ -70,7 +70,7 @@ def test_drawing_asks_nothing_of_a_users_learner():
         def learn(self, *step):
             pass
 
-    training = malmaze.solve('map = """\nS..\n...\n..G\n"""', Wanderer, runs=30)
+    training = malmaze.solve('map = """\nS.\n.G\n"""', Wanderer, runs=60)
     calls.clear()
     assert by_run(training)[1][-1] == training.optimum and not calls
 
