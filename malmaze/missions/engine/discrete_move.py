@@ -25,6 +25,10 @@ def facing(yaw: float) -> int:
     return int((yaw + 45) / 90) % 4
 
 
+def is_off_centre(player: Player) -> bool:
+    return abs(player.x % 1 - 0.5) + abs(player.z % 1 - 0.5) > OFF_CENTRE
+
+
 def discrete_move(
     player: Player,
     voxels: Voxels,
@@ -51,7 +55,7 @@ def discrete_move(
         if player.on_ground or player.is_flying:
             break
         shift(0.0, floor(player.y - _JUST_BELOW) - player.y, 0.0)
-    if abs(player.x % 1 - 0.5) + abs(player.z % 1 - 0.5) > OFF_CENTRE:
+    if is_off_centre(player):
         if on_partial_move is not None:
             on_partial_move()
         shift(start_x - player.x, 0.0, start_z - player.z)

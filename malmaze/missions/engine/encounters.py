@@ -3,6 +3,7 @@
 This is also where the engine stops when the player meets something that it does not simulate.
 """
 
+from collections.abc import Iterator
 from itertools import product
 from math import cos, dist, sin, sqrt, tau
 
@@ -11,10 +12,9 @@ from ..world.scenery import Box
 from ..world.shapes import Bounds
 from .entities import ITEM_LIFETIME, Entity
 from .items import EMPTY
-from .mission import Mission
 from .player import MORTAL_MODES, SPECTATOR, Player
 from .state import State
-from .surroundings import overlapping, shrunk
+from .surroundings import neighbours, overlapping, shrunk
 from .unsupported import not_simulated
 
 _NEAR = 4  # blocks from the feet's cell, within which anything could be touched
@@ -22,10 +22,11 @@ _PICKUP_SIDEWAYS, _PICKUP_UPWARDS = 1.0, 0.5
 _MERGING_REACH = 0.5
 _SIGHT_OF_MOBS = 35  # blocks; a zombie's, which sees furthest of the common ones
 _AGEING_INTERVAL = 20  # ticks between looks for items that have lain too long
-_SPAWNER_REACH = 16  # blocks, within which a player sets it going
+_WORKING_REACH = 16  # blocks, within which a player sets a spawner going, or meets what a machine does
 _PUSH = 0.05
 _LONG_DELAY = 40  # ticks until what the player let fall can be picked up again
 _POWER = {"redstone_block", "redstone_torch"}
+_FEEDS = _POWER | {"redstone_wire", "powered_repeater", "unpowered_repeater"}
 _MACHINES = {"tnt", "piston", "sticky_piston", "dispenser", "dropper", "iron_door", "command_block"}
 _PORTALS = ("portal", "end_portal", "end_gateway")
 _WIRED = (
@@ -43,11 +44,10 @@ _WIRED = (
 
 
 class Encounters:
-    def __init__(self, mission: Mission) -> None:
+    def __init__(self, state: State) -> None:
         self._seen: tuple[Position, int, int] | None = None
         self._near: list[Entity] = []
-        boxes = mission.scenery.boxes if mission.allows_spawning else ()
-        self._spawners = [box for box in boxes if box.block.kind == "mob_spawner"]
+        self._works = list(_at_work(state))
         self.is_waiting = False  # for an item within reach that cannot be picked up yet
 
     def tick(self, state: State) -> None:
@@ -62,7 +62,7 @@ class Encounters:
             if player.mode != SPECTATOR:
                 _check_block(state, seen[0])
                 _check_mobs(state)
-                _check_spawners(state, self._spawners)
+                _check_works(state, self._works)
                 _check_others(state, self._near)
         self.is_waiting = False
         if self._near and player.is_alive and player.mode != SPECTATOR:
@@ -79,13 +79,6 @@ class Encounters:
 
 def pickup_reach(player: Player) -> Bounds:
     return shrunk(player.box, -_PICKUP_SIDEWAYS, -_PICKUP_UPWARDS)
-
-
-def note_what_is_left_out(state: State) -> None:
-    """Of the things in a mission that work by themselves in Minecraft."""
-    kinds = {box.block.kind for box in state.mission.scenery.boxes}
-    if kinds & _POWER and kinds & _MACHINES:
-        state.note(f"Redstone is not simulated, so the {min(kinds & _MACHINES)} is never powered.")
 
 
 def merge(state: State, item: Entity) -> None:
@@ -163,12 +156,29 @@ def _check_mobs(state: State) -> None:
             raise not_simulated(f"the {entity.kind}, which hunts the agent,", state.mission.file, entity.line)
 
 
-def _check_spawners(state: State, spawners: list[Box]) -> None:
+def _at_work(state: State) -> Iterator[Box]:
+    """What the mission draws that works by itself in Minecraft: spawners, and machines that have power."""
+    boxes = state.mission.scenery.boxes
+    has_power = any(box.block.kind in _POWER for box in boxes)
+    for box in boxes:
+        (x1, z1, x2, z2), y1, y2, block, _ = box
+        if block.kind == "mob_spawner" and state.mission.allows_spawning:
+            yield box
+        elif has_power and block.kind in _MACHINES:
+            cells = product(range(x1, x2 + 1), range(y1, y2 + 1), range(z1, z2 + 1))
+            if any(state.voxels[near].kind in _FEEDS for cell in cells for near in neighbours(cell)):
+                yield box
+
+
+def _check_works(state: State, works: list[Box]) -> None:
     x, y, z = here = state.player.cell
-    for (x1, z1, x2, z2), y1, y2, block, line in spawners:
+    for (x1, z1, x2, z2), y1, y2, block, line in works:
         nearest = (min(max(x, x1), x2), min(max(y, y1), y2), min(max(z, z1), z2))
-        if dist(here, nearest) <= _SPAWNER_REACH and state.voxels[nearest] is block:
-            raise not_simulated("a mob_spawner at work, near the agent,", state.mission.file, line)
+        if dist(here, nearest) <= _WORKING_REACH and state.voxels[nearest] is block:
+            what = (
+                "a mob_spawner at work" if block.kind == "mob_spawner" else f"the {block.name} with redstone"
+            )
+            raise not_simulated(f"{what}, near the agent,", state.mission.file, line)
 
 
 def _check_others(state: State, near: list[Entity]) -> None:

@@ -15,7 +15,7 @@ from .camera.figures import Figure
 from .camera.frames import Shot, take_shot
 from .commands.continuous import hold_keys
 from .commands.dispatch import Commands
-from .encounters import Encounters, drop_everything, merge, note_what_is_left_out
+from .encounters import Encounters, drop_everything, merge
 from .entities import Entity
 from .handlers import DIED
 from .kept import Kept
@@ -48,7 +48,7 @@ class Game(State):
         super().__init__(mission, kept or Kept(), seed)
         self.ending: Ending | None = None
         self._commands, self._queue = Commands(mission), deque[str]()
-        self._observations, self._encounters = Observations(self), Encounters(mission)
+        self._observations, self._encounters = Observations(self), Encounters(self)
         self._block_updates = BlockUpdates(self)
         self._has_keys = any(each.tag == "ContinuousMovementCommands" for each in mission.commands)
         self._takes_turns = any(each.takes_turns for each in mission.commands)
@@ -57,7 +57,6 @@ class Game(State):
         self._figures: tuple[Figure, ...] = ()
         self._figures_version = -1
         self._is_stirred = True  # something was done whose result no tick has shown yet
-        note_what_is_left_out(self)
 
     def send(self, text: str) -> None:
         """Queue a command, or several on lines of their own. They run at the end of the next tick."""

@@ -9,6 +9,8 @@ from playing import Play, item, play, slot
 from malmaze.missions.engine.kept import Kept
 from malmaze.missions.engine.unsupported import NotSimulated
 from malmaze.missions.formats.worlds.sections import section_bytes
+from malmaze.missions.world.area import Area
+from malmaze.missions.world.section import Section
 
 CASES = Path(__file__).parents[2] / "cases"
 PRICE = '<RewardForSendingCommand reward="-1"/>'
@@ -169,17 +171,26 @@ def test_the_last_missions_water_flows_into_what_this_one_clears():
     assert play(block(22, 3, 0, "air"), kept=kept).wait(10).voxels[22, 3, 0].liquid == "water"
 
 
-def test_what_works_by_itself_in_minecraft_is_noted():
-    drawing = block(9, 4, 9, "tnt") + block(9, 4, 8, "redstone_block")
-    notes = " ".join(play(drawing).notes)
-    assert "tnt is never powered" in notes
-    assert not play(block(5, 3, 5, "netherrack") + block(5, 4, 5, "fire")).notes
+def test_a_powered_machine_stops_the_game_when_the_agent_is_near():
+    play(block(9, 4, 9, "tnt") + block(9, 4, 7, "redstone_block")).wait()
+    game = play(block(30, 4, 9, "tnt") + block(30, 4, 8, "redstone_block")).wait()
+    with pytest.raises(NotSimulated, match="line 4: the tnt with redstone"):
+        game.do("tp 20.5 4 9.5")
+
+
+def test_an_agent_that_was_pushed_off_centre_is_told_why_it_is_stuck():
+    game = play().do("chat /summon pig 0.8 4 0.5 {NoAI:1}", "chat /kill @e[type=pig]")
+    pushed = game.where
+    assert pushed[0] < 0.49 and game.do("movesouth 1").where == pushed
+    assert "off the middle of its block" in game.notes[0]
+    assert game.do("tp 0.5 4 0.5", "movesouth 1").where == (0.5, 4, 1.5)
 
 
 @pytest.mark.parametrize("generator", ['<FileWorldGenerator src="elsewhere"/>', "<DefaultWorldGenerator/>"])
 def test_a_given_world_stands_in_for_a_saved_or_natural_one(tmp_path, generator):
     voxels = play(block(1, 3, 0, "gold_block")).voxels
-    (path := tmp_path / "world.blocks").write_bytes(section_bytes(voxels, (-4, 0, -4), (4, 8, 4)))
+    section = Section(voxels, Area(-4, -4, 4, 4), None, marks_beds=False)
+    (path := tmp_path / "world.blocks").write_bytes(section_bytes(section))
     game = Play(mission(block(0, 4, 1, "glass"), world=generator), world=path)
     assert game.do("movesouth 1").where == (0.5, 4, 0.5) and game.do("moveeast 1").paid == {0: 98}
 

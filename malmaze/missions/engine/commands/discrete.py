@@ -5,7 +5,7 @@ from functools import partial
 from .. import physics
 from ..aim import target_block
 from ..digging import clear, drops_of
-from ..discrete_move import HEADINGS, discrete_move, facing
+from ..discrete_move import HEADINGS, discrete_move, facing, is_off_centre
 from ..ray import Hit, look_vector, reach, trace
 from ..state import State
 from ..using import beside, has_room, place
@@ -24,6 +24,11 @@ def _step(dx: int, dy: int, dz: int, state: State, _: str = "") -> bool:
     if not (dx or dy or dz):
         return False
     if state.player.is_alive:
+        if (dx or dz) and is_off_centre(state.player):
+            state.note(
+                "The agent is off the middle of its block, so discrete moves are undone, as in Malmo. "
+                "Place it or teleport it to an x and z that end in .5."
+            )
         handlers = state.handlers
         discrete_move(
             state.player, state.voxels, dx, dy, dz, handlers.auto_jump, handlers.auto_fall, on_partial_move
