@@ -57,8 +57,9 @@ class MazeEnv(SeededEnv):
             self._live = LiveMaze(maze, live, self._observe_live)
         self._top_view = top_view(self.maze) if render_mode else None
         self._action_count = len(self.action_names)
-        # Most steps are in a maze whose state is its cell, and take a short cut.
-        self._is_plain = look.kind == STATE and states.count == len(self.positions)
+        # Most steps are offline, with a state that is a cell and a phase. They take a short cut.
+        self._is_plain = look.kind == STATE and not (states.has_history or live)
+        self._cells, self._period = len(states.positions), states.period
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Transition]]]:
@@ -91,16 +92,19 @@ class MazeEnv(SeededEnv):
     def step(self, action: int) -> Step:
         if type(action) is not int or not 0 <= action < self._action_count:
             action = checked_action(action, self._action_count)
-        simulator = self._simulator
-        if self.observations is not None:
+        if not self._is_plain:
             action = self.actions.played_as[action]
-        if self._live:
-            return self._live.step(action)
+            if self._live:
+                return self._live.step(action)
+        simulator = self._simulator
         reward = simulator.advance(action)
-        position, ending, cell = simulator.position, simulator.ending, simulator.cell
-        if ending and position != self.positions[cell]:
-            cell = self.states.last_cell(position, cell)
-        seen = cell if self._is_plain else self._observe(cell)
+        position, ending, seen = simulator.position, simulator.ending, simulator.cell
+        if ending and position != self.positions[seen]:
+            seen = self.states.last_cell(position, seen)
+        if not self._is_plain:
+            seen = self._observe(seen)
+        elif self._period > 1:
+            seen += simulator.steps % self._period * self._cells
         info = {"position": position, "ending": ending}
         if ending:
             return seen, reward, ending != CUT_OFF, ending == CUT_OFF, info
