@@ -33,9 +33,8 @@ def route_figure(exhibit: Exhibit) -> Figure:
     handles = legend_of(board) + draw_lines(axes, board, lines_of(exhibit.route, exhibit.is_detailed))
     size = 3.5 * _line_width(board)
     if sketch.patrols:
-        axes.scatter(
-            *zip(*map(place_of, sketch.zombies_at(0)), strict=True), size**2, ZOMBIE_COLOUR, marker="s"
-        )
+        xs, _, zs = np.array(sketch.zombies_at(0)).T
+        axes.scatter(xs, zs, size**2, ZOMBIE_COLOUR, marker="s")
     if sketch.start and sketch.heading:
         look = {
             "color": AGENT_COLOUR,

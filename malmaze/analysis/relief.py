@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..missions.engine.camera.looks import INVISIBLE
-from ..missions.model.terrain import PATCH, where
+from ..missions.model.terrain import PATCH
 from ..missions.world.area import Area, Position
 from ..missions.world.blocks import AIR, BLOCKS, Block
-from ..missions.world.voxels import Voxels
+from ..missions.world.voxels import Voxels, where
 
 _ABOVE, _BELOW = 48, 32  # how far from the route's heights the world is looked at, in blocks
 _HEAD = 1  # above the feet
 _ROOF_SAMPLES = 200
 _SLOPE_SHADE, _HEIGHT_SHADE = 0.09, 0.25  # of brightness: for a step of one block, and from bottom to top
 _STEEPEST = 3
+_BRIGHTEST = 215  # snow that is white already could show no relief
 _NOTHING = (90, 95, 100)  # the colour of a column with no block in sight
 
 
@@ -30,7 +31,7 @@ class Relief(NamedTuple):
         """Lit from the north-west, as maps are, and paler where it is high."""
         numbers, indices = np.unique(self.blocks, return_inverse=True)
         palette = [_NOTHING if number == AIR.number else BLOCKS[number].rgb for number in numbers.tolist()]
-        plain = np.array(palette)[indices.reshape(self.blocks.shape)]
+        plain = np.minimum(palette, _BRIGHTEST)[indices.reshape(self.blocks.shape)]
         padded = np.pad(self.heights, ((1, 0), (1, 0)), mode="edge")
         rise = np.clip(2 * self.heights - padded[:-1, 1:] - padded[1:, :-1], -_STEEPEST, _STEEPEST)
         level = (self.heights - self.heights.mean()) / max(np.ptp(self.heights), 16)
@@ -55,7 +56,7 @@ def visible_heights(voxels: Voxels, path: Sequence[Position]) -> range:
         y + _HEAD < top and where(voxels.array((x, y + _HEAD + 1, z), (x, top, z)), _is_roof).any()
         for x, y, z in path[:: 1 + len(path) // _ROOF_SAMPLES]
     ]
-    if np.mean(roofed) > 0.5:
+    if sum(map(bool, roofed)) > len(roofed) / 2:
         top = max(ys) + _HEAD
     return range(bottom, max(top, bottom) + 1)
 

@@ -11,6 +11,7 @@ from ..experiments.results import Training
 from .board import Board
 from .exhibit import Exhibit, TrainingExhibit
 from .figures import house_style
+from .first_person import FRAME_SIZE, first_person_frames
 from .gallery import destination, exhibits_of, overview, sweep_pictures, training_pictures
 from .labels import changes_label, learner_label, level_label, told_apart
 from .page_data import Recording, q_values
@@ -22,7 +23,6 @@ from .sources import Source, one_by_one
 from .summaries import maze_facts, training_facts
 from .sweep_summary import failure_lines, ranking_key, ranking_table, sweep_size
 from .value_maps import PALETTE, norm_of, state_values, value_pixels
-from .views import FRAME_SIZE, first_person_frames
 from .wording import RATES, SYMBOLS, counted, number
 
 _BOARD_PIXELS = 1000

@@ -45,8 +45,8 @@ def stroke_of(move: str, heading: str | None, dx: int, dz: int, is_detailed: boo
     line = ((0.0, 0.0), (dx, dz)) if style == "walk" else _bow(dx, dz)
     if not is_detailed:
         return Stroke(style, (line,))
-    tip = (0.62 * dx, 0.62 * dz) if style == "walk" else line[_BOW_POINTS // 2 + 1]
-    return Stroke(style, (line, _chevron(*tip, dx, dz)))
+    x, z = (0.62 * dx, 0.62 * dz) if style == "walk" else line[_BOW_POINTS // 2 + 1]
+    return Stroke(style, (line, _chevron(x, z, dx, dz)))
 
 
 @cache

@@ -1,54 +1,51 @@
-"""Pictures from the camera: the maze as a model on a table, and what the agent sees along its route."""
+"""The maze in three dimensions, like a model on a table, with the route drawn over the camera's picture."""
 
-from io import BytesIO
 from itertools import product
-from math import atan2, degrees, radians, tan
+from math import radians, tan
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from PIL import Image
 
-from ..missions.engine.camera import figures, view
-from ..missions.model.actions import DIRECTIONS
+from ..missions.engine.camera import view
 from ..missions.model.tiles import GOAL_TILE, START
 from ..missions.model.top_view import COLOURS, place_of
 from ..missions.world.area import Area
-from ..missions.world.voxels import SIDE, FlatLayers, Voxels
+from ..missions.world.blocks import AIR, Block
+from ..missions.world.voxels import SIDE, FlatLayers, Numbers, Voxels, where
 from .exhibit import Exhibit
 from .figures import new_figure, short
-from .relief import relief_of
-from .replays import Replay
+from .relief import Relief, relief_of
+from .strokes import DETAILED_SIDE
 
 _WIDTH, _HEIGHT = 1200, 860
 _YAW, _PITCH, _FIELD_OF_VIEW = 160.0, 42.0, 35.0  # from the south-east, so that north is still up
 _MARGIN = 24  # blocks around the route, in a maze that is larger
-_WIDEST = 256  # blocks; of a wider model, only every second or third block is drawn
+_WIDEST = 400  # blocks; of a wider model, only every second or third block is drawn
 _BASE = 2  # blocks under the lowest ground
+_AROUND = list(product((-1, 0, 1), repeat=2))  # so that an opening is three blocks wide
 _ROUTE_COLOUR, _HOVER = "#ffe600", 0.3
 _IN_FRONT = 0.9  # blocks by which something must be nearer than the route, to hide it
-
-FRAME_SIZE = 320, 180
-_MOST_FRAMES = 150
-_EYE, _GAZE = 1.62, 28.0  # above the feet, and degrees below the horizon, to show the next blocks
 
 
 class _Model:
     """A box of the world on its own, and a camera that has it all in sight."""
 
-    def __init__(self, world: Voxels, area: Area, heights: range, lowest: int):
-        ground = relief_of(world, area, heights).heights
-        bottom, top = max(min(int(ground.min()), lowest) - _BASE, heights[0]), int(ground.max()) + 1
+    def __init__(self, world: Voxels, area: Area, heights: range, path: np.ndarray):
+        relief = relief_of(world, area, heights)
+        bottom = max(min(int(relief.heights.min()), int(path[:, 1].min())) - _BASE, heights[0])
+        top = min(int(relief.heights.max()) + 1, heights[-1])
         self._corner, self._stride = np.array([area.x1, bottom, area.z1]), -(-area.longer_side // _WIDEST)
-        slices = [
-            world.array((x, bottom, area.z1), (x, min(top, heights[-1]), area.z2))[
-                0, :: self._stride, :: self._stride
-            ]
-            for x in range(area.x1, area.x2 + 1, self._stride)
-        ]
-        blocks = np.stack(slices)
+        self.is_cut_open = self._stride == 1 and heights[-1] <= path[:, 1].max() + 1
+        if self._stride > 1:
+            blocks = _coarse(relief, bottom, self._stride)
+        else:
+            blocks = world.array((area.x1, bottom, area.z1), (area.x2, top, area.z2))
+            _open_towards_camera(blocks, path - self._corner, only_leaves=not self.is_cut_open)
+        if area.longer_side > DETAILED_SIDE:  # from afar, clear glass cannot be seen
+            blocks[blocks == Block("glass").number] = Block("packed_ice").number
         self._voxels = Voxels(FlatLayers(top=blocks.shape[1] + SIDE))
         self._voxels.paste((0, 0, 0), blocks)
         self._axes = np.array(view.axes_of(_YAW, _PITCH, tan(radians(_FIELD_OF_VIEW) / 2), _WIDTH / _HEIGHT))
@@ -69,12 +66,38 @@ class _Model:
         return np.column_stack([(1 + across / depth) * _WIDTH / 2, (1 - up / depth) * _HEIGHT / 2]), depth
 
 
+def _coarse(relief: Relief, bottom: int, stride: int) -> Numbers:
+    """Every so many columns, each made of its highest block."""
+    numbers, heights = relief.blocks[::stride, ::stride].T, relief.heights[::stride, ::stride].T
+    tops = (heights - bottom) // stride
+    is_ground = np.arange(tops.max() + 1)[:, None] <= tops[:, None, :]
+    return np.where(is_ground, numbers[:, None, :], AIR.number).astype(np.uint16)
+
+
+def _open_towards_camera(blocks: Numbers, cells: np.ndarray, only_leaves: bool) -> None:
+    """Take away what hides these cells, but not the floor under any of them."""
+
+    def mask_of(points: np.ndarray) -> np.ndarray:
+        mask, points = np.zeros(blocks.shape, bool), np.floor(points).astype(int)
+        mask[tuple(points[((points >= 0) & (points < blocks.shape)).all(axis=1)].T)] = True
+        return mask
+
+    backwards = -np.array(view.axes_of(_YAW, _PITCH)[0])
+    ray = np.arange(1, blocks.shape[1] / backwards[1], 0.5)[:, None] * backwards
+    middles = cells + np.array([0.5, _HOVER, 0.5])
+    sights = (middles[:, None] + ray).reshape(-1, 3)
+    hides = np.logical_or.reduce([mask_of(sights + np.array([dx, 0, dz])) for dx, dz in _AROUND])
+    if only_leaves:
+        hides &= where(blocks, lambda block: block.kind.startswith("leaves"))
+    blocks[hides & ~mask_of(middles - np.array([0, 1, 0]))] = AIR.number
+
+
 def view_figure(exhibit: Exhibit) -> Figure:
     assert exhibit.maze
     area, path = exhibit.sketch.area, exhibit.path
     if exhibit.route:
         area = area.clipped(Area.around(list(map(place_of, path))).grown(_MARGIN))
-    model = _Model(exhibit.maze.true_voxels, area, exhibit.heights, min(y for _, y, _ in path))
+    model = _Model(exhibit.maze.true_voxels, area, exhibit.heights, np.array(path))
     picture = model.picture()
     is_drawn = np.isfinite(picture.depths)
     figure = new_figure(9, 6.6)
@@ -84,7 +107,9 @@ def view_figure(exhibit: Exhibit) -> Figure:
         rows, columns = np.nonzero(is_drawn)
         axes.set(xlim=(columns.min() - 10, columns.max() + 10), ylim=(rows.max() + 10, rows.min() - 10))
     axes.set_axis_off()
-    axes.set_title(f"{short(exhibit.sketch.name)} from the south-east")
+    axes.set_title(
+        f"{short(exhibit.sketch.name)} from the south-east" + (", cut open" if model.is_cut_open else "")
+    )
     if exhibit.route:
         handles = _draw_route(axes, model, picture, np.array(path) + np.array([0.5, _HOVER, 0.5]))
         figure.legend(handles=handles, loc="outside lower center", ncols=2, facecolor="#ced4da", frameon=True)
@@ -110,32 +135,3 @@ def _draw_route(axes: Axes, model: _Model, picture: view.Picture, points: np.nda
         disc = {"boxstyle": "circle,pad=0.2", "facecolor": COLOURS[tile], "edgecolor": "white"}
         axes.text(x, y, tile, ha="center", va="center", color="white", weight="bold", bbox=disc, zorder=4)
     return [Line2D([], [], color=_ROUTE_COLOUR, lw=3, label="route"), hidden]
-
-
-def first_person_frames(exhibit: Exhibit) -> dict[int, bytes]:
-    """JPEG pictures by step. Of a long route, evenly spaced steps have one."""
-    if not (exhibit.maze and exhibit.route):
-        return {}
-    route, frames = exhibit.route, {}
-    yaws = _yaws(route)
-    for step in sorted({*range(0, len(route), -(-len(route) // _MOST_FRAMES)), len(route) - 1}):
-        x, y, z = route[step].position
-        pose = view.Pose(x + 0.5, y + _EYE, z + 0.5, yaws[step], _GAZE)
-        zombies = [
-            figures.Figure("Zombie", x + 0.5, y, z + 0.5) for x, y, z in exhibit.sketch.zombies_at(step)
-        ]
-        pixels = view.draw(exhibit.maze.true_voxels, pose, *FRAME_SIZE, figures=zombies)
-        Image.fromarray(pixels).save(stream := BytesIO(), "JPEG", quality=70)
-        frames[step] = stream.getvalue()
-    return frames
-
-
-def _yaws(route: Replay) -> list[float]:
-    """An agent without a heading looks where it goes next, and at the end back the way that it came."""
-    ways = np.diff([place_of(moment.position) for moment in route], axis=0).tolist()
-    way, yaws = next((way for way in reversed(ways) if any(way)), (0, 1)), []
-    for moment, onwards in zip(route[::-1], [(-way[0], -way[1]), *ways[::-1]], strict=True):
-        way = onwards if any(onwards) else way
-        dx, dz = DIRECTIONS[moment.heading] if moment.heading else way
-        yaws.append(degrees(atan2(-dx, dz)))
-    return yaws[::-1]

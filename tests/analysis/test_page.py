@@ -233,7 +233,7 @@ def test_a_print_has_every_column_and_the_legends_colours(opened, grid):
     header, last = page.locator("thead th").all_inner_texts(), page.locator("tbody tr").last.inner_text()
     pages = PdfReader(BytesIO(page.pdf(format="A4", margin=dict.fromkeys(("left", "right"), "2cm")))).pages
     text = "".join("".join(each.extract_text().split()) for each in pages).replace("ﬁ", "fi")
-    assert "".join("".join(header).split()) in text and "".join(last.split()) in text
+    assert text.count("".join("".join(header).split())) > 1 and "".join(last.split()) in text
     fills = re.findall(
         rb"([\d.]+) ([\d.]+) ([\d.]+) rg", b"".join(each.get_contents().get_data() for each in pages)
     )
