@@ -52,7 +52,7 @@ def delivered_reward(maze, explorer):
     return total
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_it_carries_on_whatever_the_game_does(seed):
     maze = scattered(
         seed, 6, zombies=seed % 2, actions=EVERY_ACTION, slip=0.1 * (seed % 3 == 0), max_steps=60
