@@ -19,6 +19,19 @@ def highest(values: Sequence[float] | np.ndarray, first: int, count: int) -> flo
     return max(values[first : first + count])
 
 
+def total(values: Sequence[float] | np.ndarray, first: int, count: int) -> float:
+    """Folded in halves, as a processor adds fastest. Both loops must add in one order, to round alike."""
+    row, odd_ones = list(values[first : first + count]), []
+    while len(row) > 1:
+        half = len(row) // 2
+        odd_ones += row[2 * half :]
+        row = [row[index] + row[half + index] for index in range(half)]
+    result = row[0]
+    for value in odd_ones:
+        result += value
+    return result
+
+
 def count_bits(bits: int) -> int:
     return bits.bit_count()
 

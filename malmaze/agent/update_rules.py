@@ -13,7 +13,7 @@ after them, and may keep a list of places in `table.slots`. `agent` holds what e
 from typing import Any, NamedTuple
 
 from ..missions.model.rng import WORD_VALUES, next_random, random_word
-from .primitives import count_bits, greedy, highest, nth_bit
+from .primitives import count_bits, greedy, highest, nth_bit, total
 
 TERMINAL = -1  # in place of a row
 UNDECIDED = -1  # as `agent.next_action`
@@ -55,11 +55,9 @@ def expected_sarsa(
     """Look ahead to the mean over the epsilon-greedy policy's choices (John, 1994; section 6.6)."""
     future = 0.0
     if following != TERMINAL:
-        total = 0.0
-        for each in range(actions):
-            total += table.values[following + each]
+        mean = total(table.values, following, actions) / actions
         best = highest(table.values, following, actions)
-        future = best + agent.epsilon * (total / actions - best)
+        future = best + agent.epsilon * (mean - best)
     move_towards(table.values, here + action, reward + rates.gamma * future, rates.alpha)
 
 

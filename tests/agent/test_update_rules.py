@@ -6,6 +6,7 @@ from mazes import EVERY_ACTION, scattered
 import malmaze
 from malmaze.agent.compiled import play_compiled, tabular_learner
 from malmaze.agent.learners import find_learner
+from malmaze.agent.primitives import total
 from malmaze.agent.settings import Settings
 from malmaze.missions.model.rules import Observation
 
@@ -39,6 +40,13 @@ def test_what_a_one_step_rule_looks_ahead_to(agent, epsilon, future):
     learner.set_values((C, 0), [4, 8])
     assert teach(learner, (A, 1, -1), ending="cut-off")[A] == [2, 2 + 0.5 * (-1 + 0.5 * future - 2)]
     assert teach(learner, (B, 0, 10))[B] == [6, 2]
+
+
+def test_a_total_leaves_out_no_action():
+    powers = [2.0**power for power in range(20)]
+    assert [total(powers, 1, count) for count in range(1, 19)] == [
+        2 ** (count + 1) - 2 for count in range(1, 19)
+    ]
 
 
 def test_double_q_picks_with_one_estimate_and_values_with_the_other():
