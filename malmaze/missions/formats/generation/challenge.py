@@ -56,17 +56,15 @@ def make_maze(plot: Plot, origin: int, seed: int) -> int:
     plot.rng[0] = seeded(seed, _FIRST_STREAM + plot.size * 8 + plot.level)
     while True:
         start = lay_tiles(plot, origin)
-        if plot.level < 4 or complete(plot, origin, start):
+        if plot.level < 5 or _guard(plot, origin, start):
             return start
 
 
-def complete(plot: Plot, origin: int, start: int) -> bool:
-    """Add any patrols, and tell whether the goal can be reached."""
+def _guard(plot: Plot, origin: int, start: int) -> bool:
+    """Add patrols, and tell whether there are any and the goal can still be reached."""
     for cell in range(origin, origin + plot.size * plot.stride):
         plot.guard_rows[cell] = 0
-    cost, route = _find_route(plot, origin, start)
-    if cost == NO_ROUTE or plot.level < 5:
-        return cost != NO_ROUTE
+    _, route = _find_route(plot, origin, start)
     return _add_patrols(plot, route) > 0 and _find_route(plot, origin, start)[0] != NO_ROUTE
 
 

@@ -2,7 +2,7 @@
 
 Junctions lie on even rows and columns, with doors, walls and rivers between them. A randomised depth-first
 search joins them all by corridors, and then loops and rooms are dug. No hill is more than one block above its
-neighbour, so without rivers every junction can be reached from every other.
+neighbour, and a river covers no junction and is never too wide to leap. So every maze can be solved.
 """
 
 from ...model.actions import LONGEST_REACH
@@ -39,7 +39,7 @@ def lay_tiles(plot: Plot, origin: int) -> int:
     north_bank, south_bank = side - 1, 0
     if plot.level >= 4:
         north_bank, south_bank = _flood_rivers(plot, origin, side)
-        _set_traps(plot, origin, side)
+        _finish_banks(plot, origin, side)
     x, z, goal_x, goal_z = _choose_ends(plot, side, north_bank, south_bank)
     plot.grid[origin + z * plot.stride + x] = START
     plot.grid[origin + goal_z * plot.stride + goal_x] = GOAL
@@ -110,11 +110,15 @@ def _dig_room(plot: Plot, origin: int, side: int) -> int:
     return corner + depth // 2 * plot.stride + width // 2
 
 
-def _raise_hill(plot: Plot, centre: int) -> None:
-    floors_around = 0
+def _count_around(plot: Plot, cell: int, tile: int) -> int:
+    count = 0
     for way in range(4):
-        floors_around += plot.grid[centre + neighbour(plot, way)] == FLOOR
-    if floors_around < 4:
+        count += plot.grid[cell + neighbour(plot, way)] == tile
+    return count
+
+
+def _raise_hill(plot: Plot, centre: int) -> None:
+    if _count_around(plot, centre, FLOOR) < 4:
         _raise_tile(plot, centre, LOW_HILL)
         return
     _raise_tile(plot, centre, HIGH_HILL)
@@ -147,11 +151,14 @@ def _flood_rivers(plot: Plot, origin: int, side: int) -> tuple[int, int]:
     return north_bank, south_bank
 
 
-def _set_traps(plot: Plot, origin: int, side: int) -> None:
+def _finish_banks(plot: Plot, origin: int, side: int) -> None:
+    """Set traps, and lower each hill that a river has taken a slope from."""
     for z in range(side):
         for cell in range(origin + z * plot.stride, origin + z * plot.stride + side):
             if plot.grid[cell] == FLOOR and not below(plot, _FLOORS_A_TRAP):
                 plot.grid[cell] = TRAP
+            elif plot.grid[cell] == HIGH_HILL and _count_around(plot, cell, LOW_HILL) < 4:
+                plot.grid[cell] = LOW_HILL
 
 
 def _choose_ends(plot: Plot, side: int, north_bank: int, south_bank: int) -> tuple[int, int, int, int]:
