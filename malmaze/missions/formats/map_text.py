@@ -27,7 +27,7 @@ class _Mistake(Exception):
 def read_map(text: str, tiles: Collection[str], file: str, first_line: int) -> MapText:
     # Either case will do, unless a level gives the two a tile each.
     spellings = {tile.swapcase(): tile for tile in tiles} | {tile: tile for tile in tiles}
-    lines = text.split("\n")
+    lines = [_without_comment(line, spellings) for line in text.split("\n")]
     top = next((z for z, line in enumerate(lines) if not _is_margin(line, spellings)), None)
     if top is None:
         raise MalmazeError(located(file, None, f"the map is empty; type rows of tiles, such as S..{LAVA}.G"))
@@ -43,13 +43,28 @@ def read_map(text: str, tiles: Collection[str], file: str, first_line: int) -> M
     return MapText([row.translate(respelling) for row in rows], first_line + top)
 
 
+def _without_comment(line: str, tiles: Collection[str]) -> str:
+    """A row may be followed by #, // or an arrow, and then by words."""
+    mark = re.search(r"(?<=\S)\s+(#|//|<-+)\s*(?=[^\W\d_])", line)
+    if mark and _has_words(line[mark.end() :], tiles) and not _is_margin(line[: mark.start()], tiles):
+        return line[: mark.start()]
+    return line
+
+
+def _has_words(text: str, tiles: Collection[str]) -> bool:
+    return any(len(set(word).difference(tiles)) > 1 for word in re.findall(r"[^\W\d_]+", text))
+
+
 def _is_margin(line: str, tiles: Collection[str]) -> bool:
     """Whether a line above or below the map is blank, a rule, a code fence, a title or a comment."""
     if re.fullmatch(r"[\s,;]*|\s*(-{3,}|={3,}|`{3}\w*)\s*", line) and not any(each in tiles for each in line):
         return True
     if re.fullmatch(r"\s*\S*[.~^]\S*\s*|\s*#\S*#\s*", line):
         return False  # a row with mistyped tiles must not vanish as a title
-    return any(len(set(word).difference(tiles)) > 1 for word in re.findall(r"[^\W\d_]+", line))
+    first = line.split()[0] if line.strip() else ""
+    if len(first) > 2 and all(each in tiles for each in first) and re.search(r"[.~^].|#[^#]+#", first):
+        return False  # nor a row with words after it
+    return _has_words(line, tiles)
 
 
 def _split_rows(lines: list[str]) -> list[str]:
@@ -70,8 +85,9 @@ def _split_rows(lines: list[str]) -> list[str]:
             return packed
         if not any(row[1::2].strip() for row in rows):
             rows = [row[::2] for row in rows]
+    is_walled_sheet = bool(separator) and any(WALL in row for row in rows)
     for z, row in enumerate(rows):
-        if " " in row and WALL not in row:
+        if " " in row and not (WALL in row or is_walled_sheet):
             raise _Mistake(z, f"a gap in a row without walls; a space is no tile, so type {FLOOR} for floor")
     return [row.replace(" ", FLOOR) for row in rows]
 

@@ -19,6 +19,7 @@ from .rules import FULL_LIFE
 from .terrain import World
 from .transitions import ENDED
 
+_MORE_WITH_A_HEADING = (("forward", "turn"), ("forward", "turn", "jumpforward"))
 _MORE_ACTIONS = (
     ("walk",),
     ("walk", "jump"),
@@ -38,7 +39,10 @@ def find_problems(maze: Maze) -> list[str]:
 def with_climbing(maze: Maze) -> Maze:
     """Add the climbs to a maze whose only way is up a ladder or out of deep water."""
     world = maze.world
+    kinds = {action.kind for action in maze.actions}
     if maze.problems or maze.changes.actions or not maze.may_climb or world.handlers.auto_fall:
+        return maze
+    if "jump" not in kinds or "climb" in kinds:  # away from a ladder, a climb is a jump
         return maze
     holds = [block for block in world.palette if gives_hold(block) and not world.handlers.quit_for(block)]
     if not holds or not (world.goal_places or maze.item_goal) or _reaches_goal(maze):
@@ -70,7 +74,9 @@ def _missing_goal(maze: Maze) -> list[str]:
     if maze.world.goal_places or not maze.goals:
         return []
     goal = maze.goals[0]
-    if isinstance(goal.trigger, Marker):
+    if maze.changes.area:
+        cause = f"the area {maze.world.scenery.arena} holds no goal, which is {goal.trigger}; widen it"
+    elif isinstance(goal.trigger, Marker):
         cause = f"the goal, {goal.trigger}, is beyond its tolerance from every cell's centre; use x.5 and z.5"
     else:
         cause = f"the goal block {goal.trigger} is never drawn; if a script adds it, add a DrawBlock for it"
@@ -133,7 +139,8 @@ def _flags_that_help(maze: Maze) -> str | None:
         return names != maze.action_names and _reaches_goal(trial) and has_route(trial)
 
     kinds = [action.kind for action in maze.actions]
-    choices = [action_names([*kinds, *more]) for more in _MORE_ACTIONS]
+    additions = (*_MORE_WITH_A_HEADING, *_MORE_ACTIONS) if maze.transitions.headings else _MORE_ACTIONS
+    choices = [action_names([*kinds, *more]) for more in additions]
     if not helps(choices[-1]):  # then fewer do not either, and each try takes as long as loading
         return None
     wanted = (MOTIONS[MOTION_BY_NAME[name]].kind for name in next(filter(helps, choices)))

@@ -70,8 +70,6 @@ def solve_exactly(maze: Maze) -> Solution:
         if useful > limits.EXACT_PRIZES:
             cause = f"there are {useful:,} prizes, and the solver is exact for up to {limits.EXACT_PRIZES}"
         return Solution(None, f"The optimum is not known: {cause}. The best route found pays {reward:.10g}.")
-    if _quota_pays_at_goal(maze) and len(route.legs) == maze.max_steps:
-        return Solution(None, "There is no optimum: the best route also sets off the command quota's reward.")
     dying = _best_death(maze, reward)
     return Solution(reward, _dying_pays(maze, floor(dying - reward) + 1) if dying > reward else None)
 
@@ -79,17 +77,13 @@ def solve_exactly(maze: Maze) -> Solution:
 def why_no_optimum(maze: Maze) -> str | None:
     if maze.random_start:
         return "every run starts somewhere else"
-    if _quota_pays_at_goal(maze) and maze.rules.cut_off_reward > 0:
+    if maze.rules.cut_off_by_quota and maze.rules.cut_off_reward > 0 and not maze.rules.ends_by_clock:
         return "using up the command quota has a reward of its own"
     tables = flat_maze(maze)
     goes_on = np.asarray(tables.targets) >= 0
     if not maze.rules.ends_by_clock and (np.asarray(tables.rewards)[goes_on] > 0).any():
         return "a step that ends nothing can pay a positive reward"
     return None
-
-
-def _quota_pays_at_goal(maze: Maze) -> bool:
-    return maze.rules.cut_off_by_quota and not maze.rules.ends_by_clock
 
 
 def _plan(maze: Maze) -> Plan:

@@ -2,29 +2,29 @@
 
 from typing import NamedTuple
 
-from ..engine.encounters import pickup_reach
-from ..engine.entities import ITEM_SIZE
 from ..engine.handlers import Marker, Reward
 from ..engine.items import Stack
 from ..engine.player import Player, Point
 from ..engine.surroundings import overlapping
+from ..world.shapes import Bounds
 
 _FARTHEST = 2  # columns
 
 
 class Pickup(Marker):
     stack: Stack
+    box: Bounds
 
     @staticmethod
-    def of(stack: Stack, point: Point) -> "Pickup":
+    def of(stack: Stack, point: Point, box: Bounds) -> "Pickup":
         pickup = Pickup(*point, _FARTHEST)
-        pickup.stack = stack
+        pickup.stack, pickup.box = stack, box
         return pickup
 
     def is_reached(self, x: float, y: float, z: float) -> bool:
-        half = ITEM_SIZE / 2
-        box = self.x - half, self.y, self.z - half, self.x + half, self.y + ITEM_SIZE, self.z + half
-        return bool(overlapping([box], pickup_reach(Player(x, y, z))))
+        from ..engine.encounters import pickup_reach  # late, since few mazes need the rest of the game
+
+        return bool(overlapping([self.box], pickup_reach(Player(x, y, z))))
 
     def __str__(self) -> str:
         return f"the {self.stack.name} at ({self.x:g}, {self.y:g}, {self.z:g})"

@@ -18,9 +18,11 @@ from .routes import FINISH, TIE_BREAK, Link, Route, Zombies, a_star, costs_to_fi
 from .rules import FULL_LIFE
 from .step import (
     ANY_STEP,
+    GOES_ON,
     LOST,
     TIMED_OUT,
     WON,
+    close_step,
     flatten,
     for_python,
     history_number,
@@ -51,7 +53,9 @@ class RouteSearch:
 
     def __init__(self, model: Model):
         self.model, self.rules = model, model.rules
-        self.arrays = flatten(model._replace(patrols=Patrols()))  # A* asks the patrols themselves
+        self.arrays = flatten(
+            model._replace(patrols=Patrols())
+        )  # their joint period may be too long for a table
         self.maze = for_python(self.arrays)
         shape = (model.cells, self.maze.moves)
         targets, rewards = self.arrays.targets.reshape(shape), self.arrays.rewards.reshape(shape)
@@ -90,6 +94,7 @@ class RouteSearch:
                 break
         if ending not in (WON, maze.success):
             return None
+        cost += self._closing_cost(FINISH, step)
         gained = sum(self.rules.prizes[prize] for prize in self.prizes_in(collected))
         return gained - cost - self._finishing_cost(ending, cell), collected
 
@@ -103,7 +108,7 @@ class RouteSearch:
     ) -> Route | None:
         """A wanted prize that the route leaves behind adds to its cost. Other prizes count for nothing."""
         by_clock, amounts = self.rules.ends_by_clock, self.rules.prizes
-        maze, catches, is_guarded = self.maze, self._zombies.catches, self._zombies.is_guarded
+        maze = self.maze
         times = maze.max_steps if by_clock else 1  # only a run against the clock has the step in its node
         items = sum(1 << prize for prize, count in enumerate(self.rules.prize_items) if count)
         # An item that is a penalty costs here, unless it is wanted and so has been counted already.
@@ -123,7 +128,9 @@ class RouteSearch:
             links = []
             for move, cost in enumerate(weights[cell].tolist()):
                 ending, target, left, had, _ = take_step(maze, cell, life, collected, move, when, 0)
-                if cost == inf or (ending == TIMED_OUT and is_guarded(target) and catches(target, step)):
+                if cost == inf or (
+                    ending == TIMED_OUT and self._close(GOES_ON, target, step)[0] != TIMED_OUT
+                ):
                     continue
                 if by_clock and not wanted & ~collected:
                     cost -= TIE_BREAK  # there is no hurry any more
@@ -147,7 +154,7 @@ class RouteSearch:
         estimates = _OnDemand(estimate_of)
         to_go, steps_to_go = _OnDemand(lambda n: estimates[n][0]), _OnDemand(lambda n: estimates[n][1])
         links = _OnDemand(links_of)
-        route = a_star(links, to_go, steps_to_go, maze.max_steps, self._zombies, below)
+        route = a_star(links, to_go, steps_to_go, maze.max_steps, self._zombies, self._closing_cost, below)
         if route is None:
             return None
         legs, node = [], 0
@@ -165,6 +172,18 @@ class RouteSearch:
             return np.zeros(len(weights) + 1)
         return costs_to_finish(self.targets, weights)
 
+    def _close(self, ending: int, cell: int, step: int) -> tuple[int, float]:
+        """How a step ends once the zombies and the cut-off have had their turn, and what they pay."""
+        patrols = self.model.patrols
+        is_caught = bool(not ending and patrols.guards) and patrols.catches(self.model.positions[cell], step)
+        return close_step(self.maze, ending, 0.0, is_caught, step + 1 == self.maze.max_steps)
+
+    def _closing_cost(self, node: int, step: int) -> float:
+        if node == FINISH and self.rules.ends_by_clock:
+            return 0.0  # every run pays the same
+        ending, reward = self._close(WON if node == FINISH else GOES_ON, node % self.maze.cells, step)
+        return max(-reward, 0.0) if ending in (GOES_ON, WON) else inf
+
     def _finishing_cost(self, ending: int, cell: int) -> float:
         """Ending by collecting may pay less than the best goal."""
         return self._best_goal - self.rules.items_reward if ending == WON and cell >= 0 else 0.0
@@ -173,7 +192,7 @@ class RouteSearch:
     def _zombies(self) -> Zombies:
         model, cells = self.model, self.model.cells
         if not model.patrols.guards:
-            return Zombies(lambda node: False, lambda node, step: False, lambda step: 0, inf)
+            return Zombies(lambda node: False, lambda step: 0, inf)
         is_guarded = np.array(
             [*(each in model.patrols.guards for each in model.positions), False]
         )  # FINISH is last
@@ -186,7 +205,6 @@ class RouteSearch:
         guarded = set(np.flatnonzero(is_guarded).tolist())
         return Zombies(
             is_guarded=lambda node: node != FINISH and node % cells in guarded,
-            catches=lambda node, step: model.patrols.catches(model.positions[node % cells], step),
             phase=model.patrols.phase,
             pause=float(np.where(stays, self.weights, inf)[borders].min(axis=1).max(initial=0.0)),
         )

@@ -27,7 +27,6 @@ class Route(NamedTuple):
 
 class Zombies(NamedTuple):
     is_guarded: Callable[[int], bool]  # by cell
-    catches: Callable[[int, int], bool]  # by guarded cell and step
     phase: Callable[[int], int]  # by step
     pause: float  # the most that it costs to wait for a step next to a guarded cell
 
@@ -85,10 +84,14 @@ def a_star(
     steps_to_go: Mapping[int, float],
     max_steps: int,
     zombies: Zombies,
+    closing_cost: Callable[[int, int], float],
     below: float,
 ) -> Route | None:
-    """A* from cell 0 over cells and time. It is exact if the costs and steps to go are never too high."""
-    is_guarded, catches, phase, pause = zombies
+    """A* from cell 0 over cells and time. It is exact if the costs and steps to go are never too high.
+
+    `closing_cost` is that of ending a step in a cell. It is asked in guarded cells, and at the last step.
+    """
+    is_guarded, phase, pause = zombies
     arrivals: dict[int, list[tuple[int, float]]] = {}
     earliest: dict[tuple[int, int], int] = {}
     queued: dict[tuple[int, int], float] = {}
@@ -118,13 +121,15 @@ def a_star(
         if len(queued) > limits.SEARCHED_STATES:
             hint = "shorten the patrols' joint period, or raise max_steps"
             limits.require_within(len(queued), limits.SEARCHED_STATES, "states searched for a route", hint)
+        is_last = step + 1 == max_steps
         for cost, target, action in links[cell]:
             total = so_far + cost
+            if is_last or is_guarded(target):
+                total += closing_cost(target, step)
             if (
                 total + to_go[target] < below
                 and step + steps_to_go[target] < max_steps
                 and total < queued.get((target, step), inf)
-                and not (is_guarded(target) and catches(target, step))
             ):
                 queued[target, step] = total
                 heappush(heap, (total + to_go[target], -step - 1, total, len(trail) - 1, (action, target)))

@@ -204,3 +204,32 @@ def test_own_tiles_are_played_drawn_and_exported(rows, best):
 def test_a_mistake_in_a_tile_is_named(tile, message):
     with pytest.raises(malmaze.MalmazeError, match=re.escape(message)):
         malmaze.load(f'map = "S.G"\n[tiles]\n{tile}')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "###  # top wall\nS.G // the corridor\n###  <- bottom",
+        "#,#,#\nS,,G\n#,#,#",
+        "# my # maze\n###\nS.G\n###",
+    ],
+)
+def test_comments_beside_rows_and_empty_cells_between_rows_of_walls(text):
+    assert malmaze.load(text).world.level_map.rows == ["###", "S.G", "###"]
+
+
+def test_a_first_row_with_words_after_it_is_not_taken_for_a_title():
+    with pytest.raises(malmaze.MalmazeError, match="line 1"):
+        malmaze.load("..~.. first row\nS...G")
+
+
+def test_a_liquid_cannot_stand_on_the_floor():
+    with pytest.raises(malmaze.MalmazeError, match=r"line 3: water .* would flow away"):
+        malmaze.load('map = "SWG"\n[tiles]\nW = { block = "water", height = 1 }')
+
+
+def test_messages_about_flags_name_the_cause():
+    with pytest.raises(malmaze.MalmazeError, match="the area 0,0,1,1 holds no goal"):
+        malmaze.load("level3", area="0,0,1,1")
+    with pytest.raises(malmaze.MalmazeError, match=r"a way with --actions forward,jumpforward,turn$"):
+        malmaze.load("level3", actions="forward,turn")

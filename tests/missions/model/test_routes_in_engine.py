@@ -86,3 +86,14 @@ def test_the_best_route_earns_the_optimum_in_the_mission_and_its_export(ending, 
     optimum, exported = solve_exactly(maze).optimum, malmaze.export(maze)
     assert earned(text, actions) == optimum == earned(exported, actions)
     assert solve_exactly(malmaze.load(exported)).optimum == optimum
+
+
+def test_the_best_route_avoids_the_penalty_for_using_up_the_quota():
+    """The way round the clay takes all six commands."""
+    handlers = """<RewardForTouchingBlockType><Block type="clay" reward="-5"/>
+    <Block type="gold_block" reward="100"/>
+    </RewardForTouchingBlockType><AgentQuitFromReachingCommandQuota total="6" description="spent"/>
+    <RewardForMissionEnd><Reward description="spent" reward="-50"/></RewardForMissionEnd>"""
+    text = mission(block(2, 3, 0, "clay") + block(4, 3, 0, "gold_block"), handlers + ENDINGS["block"])
+    best = malmaze.route(text)
+    assert best.reward == earned(text, best.actions) == solve_exactly(malmaze.load(text)).optimum == 91

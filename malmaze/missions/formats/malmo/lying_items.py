@@ -61,7 +61,7 @@ def _pickups(mission: Mission) -> list[Pickup]:
         voxels = mission.scenery.voxels()
         for _ in range(_SETTLING_TICKS):
             entities.fall(voxels, rng)
-    return [Pickup.of(each.stack, (each.x, each.y, each.z)) for each in entities if each.stack]
+    return [Pickup.of(each.stack, (each.x, each.y, each.z), each.box) for each in entities if each.stack]
 
 
 def _for_possessing(mission: Mission, pickups: list[Pickup], count: ItemQuit | None) -> float:

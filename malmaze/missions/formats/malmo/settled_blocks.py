@@ -7,41 +7,15 @@ changed by then is added to the drawing.
 from math import ceil, floor, inf
 
 from ...engine.block_updates import is_loose, restless_when_drawn
-from ...engine.game import Game
-from ...engine.handlers import Handlers, Marker, Quit, Reward
-from ...engine.mission import TICK_MS, Mission, Senses
-from ...engine.player import SPECTATOR
+from ...engine.handlers import Marker, Quit, Reward
+from ...engine.mission import TICK_MS, Mission
 from ...errors import MalmazeError, located
 from ...model.changes import Changes
-from ...world.area import Area, Position
-from ...world.blocks import Block
+from ...world.area import Area
 from ...world.scenery import Box
 
 _MOST_TICKS = 20_000  # lava takes 7,650 to fall through the whole world
 _OUT_OF_REACH = 3  # blocks under a floor, from where no jump leads back onto it
-
-
-class _EmptyGame(Game):
-    """Nothing but the blocks. It notes which of them change."""
-
-    def __init__(self, mission: Mission, lowest: float):
-        self.moved: dict[Position, None] = {}
-        self._lowest = lowest
-        super().__init__(
-            mission._replace(
-                handlers=Handlers((), ()),
-                mode=SPECTATOR,
-                entities=(),
-                commands=(),
-                senses=Senses(),
-                cameras=(),
-            )
-        )
-
-    def set_block(self, cell: Position, block: Block) -> None:
-        if cell[1] >= self._lowest or not block.liquid:
-            self.moved[cell] = None
-            super().set_block(cell, block)
 
 
 def with_settled_blocks(mission: Mission, changes: Changes) -> Mission:
@@ -53,7 +27,9 @@ def with_settled_blocks(mission: Mission, changes: Changes) -> Mission:
     first = next(restless_when_drawn(scenery, drawn, is_ground_loose), None)
     if first is None:
         return mission
-    game = _EmptyGame(mission, _lowest_level_that_matters(mission, changes))
+    from .empty_game import EmptyGame  # late, since most missions need no whole game
+
+    game = EmptyGame(mission, _lowest_level_that_matters(mission, changes))
     line, what = scenery.line_of(first), f"the {drawn[first].name} at {list(first)}"
     while not game.is_at_rest:
         if game.ticks == _MOST_TICKS:
