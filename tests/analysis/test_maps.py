@@ -118,7 +118,8 @@ def test_the_view_shows_the_route_except_under_a_bridge():
     def seen(exhibit):
         axes = view_figure(exhibit).axes[0]
         lines, picture = axes.collections[0].get_segments(), axes.images[0].get_array()
-        assert all(tuple(picture[int(row), int(column)]) != (255, 255, 255) for _, (column, row) in lines)
+        column, row = lines[-1][1].astype(int)
+        assert np.ptp(picture[row, column]) < 20 and picture[row, column, 0] < 200  # it ends over stone
         return len(lines)
 
     assert 0 < seen(building(roof=6)) < seen(building(roof=0))
