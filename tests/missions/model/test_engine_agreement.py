@@ -81,6 +81,8 @@ def wait(game, until_the_end=False):
     reward = 0
     for _ in range(1500):
         reward += sum(game.tick(observe=False).rewards.values())
+        for washed_away in [each for each in game.entities.moving if each.stack]:
+            game.entities.remove(washed_away)
         if game.ending or (game.is_at_rest and not until_the_end and game.player.fire <= 0):
             break
         if game.is_at_rest and game.player.mode == "Creative":

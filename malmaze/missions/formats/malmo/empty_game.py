@@ -1,5 +1,6 @@
 """A mission's blocks, played with no agent to disturb them."""
 
+from ...engine.entities import Entity
 from ...engine.game import Game
 from ...engine.handlers import Handlers
 from ...engine.mission import Mission, Senses
@@ -29,3 +30,7 @@ class EmptyGame(Game):
         if cell[1] >= self._lowest or not block.liquid:
             self.moved[cell] = None
             super().set_block(cell, block)
+
+    def spawn(self, entity: Entity) -> None:
+        if entity.block:  # an item that a current washes along may never rest
+            super().spawn(entity)
