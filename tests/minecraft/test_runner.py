@@ -239,3 +239,13 @@ def test_a_record_has_malmos_layout(is_live, client):
     Path("frames.tgz").write_bytes(files["video_frames/bmps_000000.tar.gz"])
     with tarfile.open("frames.tgz") as frames:
         assert len(frames.extractfile("frame_000000.ppm").read()) == len("P6 8 4 255 ") + 8 * 4 * 3
+
+
+def test_old_scripts_may_unbuffer_their_output_and_log_everything():
+    source = """
+        import logging, os
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 0)
+        logging.basicConfig(level=logging.DEBUG)
+        print(sys.stdout.line_buffering, logging.getLogger("numba.core").isEnabledFor(logging.DEBUG))
+    """
+    assert printed(source) == ["True False"]

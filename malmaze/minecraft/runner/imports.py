@@ -59,6 +59,13 @@ def restore_old_names() -> None:
         vars(numpy).setdefault(kind.__name__, kind)
     for name in ("Callable", "Iterable", "Mapping", "MutableMapping", "Sequence"):
         vars(collections).setdefault(name, getattr(collections.abc, name))
+    os.fdopen = _fdopen  # type: ignore[assignment]
+
+
+def _fdopen(descriptor: int, mode: str = "r", buffering: int = -1, *more: Any, **options: Any) -> Any:
+    """Malmo's older samples all reopen their output unbuffered, which Python 3 allows only by the line."""
+    is_unbuffered_text = buffering == 0 and "b" not in mode
+    return open(descriptor, mode, 1 if is_unbuffered_text else buffering, *more, **options)
 
 
 def _malmo_folder(script: Path) -> Path:

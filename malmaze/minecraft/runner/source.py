@@ -83,7 +83,7 @@ def _python_2_place(error: BaseException) -> tuple[str, int | None] | None:
         is_old = any(map(_PYTHON_2_SYNTAX.search, lines))
         return (str(error.filename), error.lineno) if is_old else None
     is_missing = isinstance(error, NameError | AttributeError | ImportError) and error.name in _PYTHON_2_NAMES
-    if (is_missing or "unbuffered text I/O" in str(error)) and error.__traceback__:
-        last = traceback.extract_tb(error.__traceback__)[0 if isinstance(error, ValueError) else -1]
+    if is_missing and error.__traceback__:
+        last = traceback.extract_tb(error.__traceback__)[-1]
         return last.filename, last.lineno
     return None
