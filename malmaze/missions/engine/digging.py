@@ -33,6 +33,7 @@ _TOOLS = {
     for tool in ("pickaxe", "axe", "shovel", "sword")
 }
 _BLADE_SPEED, _SHEARS_SPEEDS = 15.0, {"web": 15.0, "leaves": 15.0, "leaves2": 15.0, "wool": 5.0}
+_SLASH_SPEED, _SOFT = 1.5, ("leaves", "leaves2", "vine", "cocoa", "pumpkin", "lit_pumpkin", "melon_block")
 _TICKS_WITH_TOOL, _TICKS_WITHOUT = 30, 100  # for each unit of hardness, by whether the block will drop
 _HINDRANCE = 5  # under water, and again in mid-air
 _PAUSE = 5  # ticks after a block breaks
@@ -109,6 +110,8 @@ def clear(state: State, cell: Position) -> None:
 
 def _harvests(held: Stack, block: Block) -> bool:
     tool, material = _TOOLS.get(held.name, (None, None))
+    if (held.name, block.kind) == ("shears", "web"):
+        return True
     return not block.tier or (material is not None and tool == block.tool and material.tier >= block.tier)
 
 
@@ -117,6 +120,8 @@ def _share_per_tick(state: State, block: Block) -> float:
     tool, material = _TOOLS.get(held.name, (None, None))
     if material and tool == block.tool:
         speed = _BLADE_SPEED if tool == "sword" else material.speed
+    elif tool == "sword" and block.kind in _SOFT:
+        speed = _SLASH_SPEED
     elif held.name == "shears":
         speed = _SHEARS_SPEEDS.get(block.kind, 1.0)
     if is_under_water(state.player, state.voxels):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import floor
+from math import dist, floor
 from random import Random
 from uuid import UUID
 
@@ -24,6 +24,7 @@ ITEM_SIZE, _FALLING_BLOCK_SIZE = 0.25, 0.98
 ITEM_LIFETIME = 6000  # ticks
 _GRAVITY, _DRAG = 0.04, 0.98
 _STILL = 1e-4  # blocks a tick
+_STALLED_REACH, _STALLED_TICKS = 0.1, 20
 
 
 @dataclass(eq=False, slots=True)
@@ -45,6 +46,8 @@ class Entity:
     born: int = 0  # this and the next are in the world's total time
     collectable_from: int = 0
     on_ground: bool = False
+    stalled: int = 0  # ticks since it last got further than _STALLED_REACH from its anchor
+    anchor: Point = (0.0, 0.0, 0.0)
 
     @property
     def name(self) -> str:
@@ -98,7 +101,7 @@ class Entities:
     def wake(self, entity: Entity) -> None:
         """It was moved, or the blocks around it have changed. A mob without AI hangs where it is put."""
         if entity.mob is None or entity.has_ai:
-            self.moving[entity] = None
+            self.moving[entity], entity.stalled = None, 0
         self.version += 1
 
     def within(self, cell: Position, reach: float) -> list[Entity]:
@@ -118,7 +121,7 @@ class Entities:
             burns = entity.stack and (block.liquid == "lava" or block.kind == "fire")
             if burns or entity.y < VOID_DEPTH:
                 self.remove(entity)
-            elif entity.on_ground and abs(entity.velocity[0]) + abs(entity.velocity[2]) < _STILL:
+            elif _has_settled(entity):
                 entity.velocity = (0.0, 0.0, 0.0)
                 del self.moving[entity]
                 resting.append(entity)
@@ -127,6 +130,15 @@ class Entities:
 
 def new_id(rng: Random) -> str:
     return str(UUID(int=rng.getrandbits(128), version=4))
+
+
+def _has_settled(entity: Entity) -> bool:
+    """It lies still, or a current only rocks it or holds it against a wall."""
+    entity.stalled += 1
+    if dist(point := (entity.x, entity.y, entity.z), entity.anchor) > _STALLED_REACH:
+        entity.anchor, entity.stalled = point, 0
+    is_still = abs(entity.velocity[0]) + abs(entity.velocity[2]) < _STILL
+    return entity.on_ground and (is_still or entity.stalled > _STALLED_TICKS)
 
 
 def _advance(entity: Entity, voxels: Voxels, rng: Random) -> None:

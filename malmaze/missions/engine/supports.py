@@ -12,6 +12,7 @@ import numpy as np
 
 from ..world.area import Area, Position
 from ..world.blocks import AIR, BLOCKS, Block
+from ..world.joins import is_full_cube
 from ..world.scenery import Box, Extent, Scenery
 from ..world.shapes import STEPS
 from ..world.voxels import Voxels
@@ -33,6 +34,7 @@ _STANDS = re.compile(
     r".*(_door|pressure_plate|rail|_mushroom|repeater|comparator)|standing_(sign|banner)"
     r"|carpet|snow_layer|fire|cake|deadbush|flower_pot|redstone_wire"
 )
+_SEE_THROUGH = ("leaves", "leaves2", "ice", "frosted_ice", "tnt", "glowstone", "sea_lantern")
 _BOARDS = ("_sign", "_banner")  # they hold each other, though a body passes through them
 
 
@@ -111,6 +113,9 @@ def _holds(support: Block, block: Block) -> bool:
         return support is not AIR
     if block.kind.endswith(_BOARDS) and support.kind.endswith(_BOARDS):
         return True
+    if block.kind.endswith(("ladder", "torch")) and way_to_support(block) != _BELOW:
+        is_wall = is_full_cube(support) and support.kind not in _SEE_THROUGH
+        return is_wall or support.joins == "stairs" or support.kind == "farmland"
     return bool(support.boxes) and support.kind != "ladder"
 
 

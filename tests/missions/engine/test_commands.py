@@ -32,6 +32,7 @@ def test_jumpuse_builds_a_pillar():
         ("stone", "stick", 151, None),  # 150 shares fall just short of 1 in single precision
         ("stone", "wooden_pickaxe", 23, "cobblestone"),
         ("diamond_ore", "stone_pickaxe", 76, None),
+        ("web", "shears", 8, "string"),
         ("obsidian", "diamond_pickaxe", 188, "obsidian"),
     ],
 )
@@ -106,6 +107,10 @@ def test_chat_sets_and_fills_blocks():
     assert [repr(game.voxels[each]) for each in cells] == [
         *("wool[color=red]", "air", "planks[variant=birch]", "glass", "air")
     ]
+
+
+def test_chat_gives_more_than_one_stack_holds():
+    assert play().do("chat /give @p snowball 20").carried == {0: ("snowball", 16), 1: ("snowball", 4)}
 
 
 def test_chat_gives_and_clears():

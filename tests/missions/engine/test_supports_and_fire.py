@@ -17,6 +17,7 @@ LADDER = cuboid(5, 4, 5, 5, 6, 5, "ladder")  # it faces north, so it hangs on z 
     [
         (cuboid(5, 4, 6, 5, 6, 6, "stone") + LADDER, True),
         (LADDER, False),
+        (cuboid(5, 4, 6, 5, 6, 6, "glass") + LADDER, False),
         (block(5, 4, 5, "ladder"), True),  # no neighbour tells it
         (block(5, 4, 5, "ladder") + block(4, 4, 5, "stone"), False),
         (block(5, 3, 5, "air") + block(5, 4, 5, "torch"), False),
@@ -60,6 +61,13 @@ def test_fire_that_reaches_tnt_stops_the_game():
 def test_water_carries_an_item_away():
     game = play(block(10, 4, 10, "flowing_water") + item(12, 40, 10, "apple")).wait(300)
     assert next(iter(game.entities)).x > 15
+
+
+def test_an_item_that_water_holds_against_a_wall_comes_to_rest():
+    drawing = (
+        cuboid(14, 4, 0, 14, 5, 20, "stone") + block(10, 4, 10, "flowing_water") + item(12, 40, 10, "apple")
+    )
+    assert play(drawing).wait(300).is_at_rest
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ _SLOTS = {
     "slot.weapon.offhand": OFF_HAND,
 }
 _MOST_ENTITIES = 10_000
+_MOST_GIVEN = 64  # also of what stacks less, or not at all
 _TICKS_PER_SECOND = 20
 
 
@@ -187,7 +188,7 @@ def _stack(words: list[str]) -> Stack:
     name = plain(words[0]) if words else ""
     if name not in STACK_SIZES:
         raise Rejected(f"there is no item called {name[:30]!r}")
-    size = whole_number(words[1], 1, STACK_SIZES[name]) if len(words) > 1 else 1
+    size = whole_number(words[1], 1, _MOST_GIVEN) if len(words) > 1 else 1
     return Stack(name, size, whole_number(words[2], 0) if len(words) > 2 else 0)
 
 
