@@ -29,8 +29,8 @@ def stand_in(**options):
 
 
 @contextmanager
-def stand_in_process(port=0):
-    with started(*MALMAZE, "serve", "--port", port) as process:
+def stand_in_process(port=0, *options):
+    with started(*MALMAZE, "serve", "--port", port, *options) as process:
         yield process, process.stdout.readline().split()[-1]
 
 
