@@ -1,9 +1,15 @@
-"""Against the stand-in: 2,000 missions in a row, and the time that an action takes at Minecraft's pace."""
+"""Against the stand-in: memory over 10,000 missions, and times at Minecraft's pace.
 
+python benchmarks/live.py [FOLDER], where FOLDER is a checkout of another release to compare with.
+"""
+
+import os
 import subprocess
-from collections import defaultdict
-from contextlib import contextmanager
-from statistics import fmean
+import sys
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import psutil
@@ -11,21 +17,23 @@ from tables import header, row
 from timing import MALMAZE
 
 import malmaze
-from malmaze.agent.live.environment import connected
+from malmaze.agent.live.environment import LiveEnvironment
+from malmaze.agent.live.mapped import MappedCourse
+from malmaze.agent.loop import play_runs
 from malmaze.agent.q_learning import QLearner
 from malmaze.agent.settings import Settings
-from malmaze.experiments.training import train
-from malmaze.missions.model.simulator import Simulator
+from malmaze.missions.model.commands import TICK_MS
+
+HERE = Path(malmaze.__file__).parents[1]
 
 
 @contextmanager
-def stand_in(*options):
+def stand_in(*options, release=HERE):
     with subprocess.Popen(
-        [*MALMAZE, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True
+        [*MALMAZE, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True, cwd=release
     ) as server:
         try:
-            with connected(server.stdout.readline().split()[-1]) as live:
-                yield psutil.Process(server.pid), live
+            yield psutil.Process(server.pid), server.stdout.readline().split()[-1]
         finally:
             server.kill()
 
@@ -35,27 +43,46 @@ def load_of(process):
     return f"{megabytes:.1f} MB, {sockets}, {process.num_threads()}"
 
 
-if __name__ == "__main__":
+def memory():
     header("Missions", "Seconds", "Agent: memory, sockets, threads", "Stand-in")
-    with stand_in() as (server, live):
-        start = perf_counter()
-        _, runs = train(malmaze.load("level3"), Settings(agent="q", runs=2000), QLearner, live)
-        for number, _ in enumerate(runs, 1):
-            if number in (100, 1000, 2000):
+    maze, start = malmaze.load("level3"), perf_counter()
+    with stand_in() as (server, address), closing(LiveEnvironment(MappedCourse(maze), address)) as live:
+        runs = play_runs(live, QLearner(maze.rules, Settings(agent="q")), maze.rules)
+        for number, _ in enumerate(islice(runs, 10_000), 1):
+            if number in (100, 1_000, 10_000):
                 row(
                     f"{number:,}", f"{perf_counter() - start:.0f}", load_of(psutil.Process()), load_of(server)
                 )
 
-    header("Level", "Action", "Mean ms at real-time ticks", text_columns=2)
-    with stand_in("--real-time") as (_, live):
+
+def ticks():
+    header("Best route of", "Ticks an action: new ground", "Known ground")
+    with stand_in("--real-time") as (_, address):
         for level in ("level3", "level4", "level5"):
-            training, times = malmaze.solve(level), defaultdict(list)
-            environment = live(Simulator(training.maze))
-            for _ in range(3):
-                environment.reset()
-                for name in training.actions:
+            maze, route, taken = malmaze.load(level), malmaze.route(level).actions, []
+            with closing(LiveEnvironment(MappedCourse(maze), address)) as live:
+                for _ in range(4):
+                    live.reset()
                     start = perf_counter()
-                    environment.step(training.maze.action_names.index(name))
-                    times[name[:4]].append(1000 * (perf_counter() - start))
-            for kind, taken in times.items():
-                row(level, kind, f"{fmean(taken):.0f}")
+                    for name in route:
+                        live.step(maze.action_names.index(name))
+                    taken.append(1000 * (perf_counter() - start) / TICK_MS / len(route))
+            row(level, f"{taken[0]:.2f}", f"{max(taken[1:]):.2f}")
+
+
+def whole_trainings(releases):
+    header("Release", "Training", "Seconds", "CPU seconds of the agent", text_columns=2)
+    for release in releases:
+        for serving, training in (([], "level1 --agent q --runs 40"), (["--real-time"], "level4")):
+            with stand_in(*serving, release=release) as (_, address), TemporaryDirectory() as folder:
+                command = [*MALMAZE, "solve", *training.split(), "--live", address, "--out", f"{folder}/run"]
+                start, used = perf_counter(), sum(os.times()[2:4])
+                subprocess.run(command, check=True, capture_output=True, cwd=release)
+                seconds, cpu = perf_counter() - start, sum(os.times()[2:4]) - used
+            row(release.name, " ".join([training, *serving]), f"{seconds:.1f}", f"{cpu:.2f}")
+
+
+if __name__ == "__main__":
+    memory()
+    ticks()
+    whole_trainings([HERE, *map(Path, sys.argv[1:])])

@@ -34,6 +34,8 @@ def announce(maze: Maze | None, manifest: Manifest, learner_class: LearnerClass,
     settings, tick = manifest.settings, (manifest.tick_ms or TICK_MS) / 1000
     assert settings
     can_see_more = not settings.sight and not entry_of(settings.agent).has_rates
+    if settings.runs and 2 * (settings.runs - runs_done) * _MISSION_SECONDS < _LONG_SECONDS:
+        return
     if maze and settings.agent in BUILT_IN:
         estimate = _rehearse(maze, settings, learner_class, tick, runs_done)
         if estimate.is_whole and estimate.seconds < _LONG_SECONDS:

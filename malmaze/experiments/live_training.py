@@ -13,11 +13,9 @@ from ..agent.learners import LearnerClass
 from ..agent.live.course import Course, Difference, Finding
 from ..agent.live.environment import LiveEnvironment
 from ..agent.live.mapped import MappedCourse
-from ..agent.live.unmapped import UnmappedCourse
-from ..agent.live.unmapped_mission import read_unmapped
 from ..agent.loop import Learner, Run, checked, has_finished
 from ..missions import limits
-from ..missions.model.actions import MOTION_BY_LETTER
+from ..missions.model.actions import MOTION_BY_LETTER, has_heading, possible_motions
 from ..missions.model.exact_solver import Solution, solve_exactly, tidy
 from ..missions.model.maze import Maze
 from ..missions.model.movement import CUT_OFF
@@ -40,6 +38,9 @@ def course_of(maze: Maze, manifest: Manifest, sight: int) -> Course:
     """Without a map, `maze` is only the mission's outline."""
     if manifest.has_map:
         return MappedCourse(maze, sight, manifest.tick_ms)
+    from ..agent.live.unmapped import UnmappedCourse  # a level does without the engine
+    from ..agent.live.unmapped_mission import read_unmapped
+
     mission = read_unmapped(maze.source, maze.file, maze.changes, maze.slip, maze.mistime)
     return UnmappedCourse(mission, sight, manifest.tick_ms)
 
@@ -130,12 +131,11 @@ class LiveTraining:
 
     def _subject(self, start: Position) -> Subject:
         maze, course = self._maze, self._course
-        if not isinstance(course, UnmappedCourse):
+        if self._manifest.has_map:
             return Subject(maze.source, maze)
-        sketch = blank_sketch(
-            maze.name, maze.file, course.rules, start, maze.heading if course.has_heading else None
-        )
-        notes = [*course.mission.notes, "malmaze has no map of this world, so no optimum is known."]
+        turns = has_heading(possible_motions(course.rules.actions))
+        sketch = blank_sketch(maze.name, maze.file, course.rules, start, maze.heading if turns else None)
+        notes = [*maze.notes, "malmaze has no map of this world, so no optimum is known."]
         return Subject(maze.source, replace(sketch, slip=maze.slip, mistime=maze.mistime, notes=notes))
 
     def _play_best(self, learner: Learner) -> Evaluation:

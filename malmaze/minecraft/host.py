@@ -40,7 +40,7 @@ class Host:
         self.address = address
         self._is_compiled = binding_name == "malmo"
         self._malmo = _import_compiled() if self._is_compiled else binding
-        self._end = client_end.ClientEnd(address)
+        self._end = client_end.ClientEnd(address, reads_in_a_thread=False)
         self._agent_host: Any = None
         self._mission: bytes | None = None
         self._has_dialled = self.has_played = False
@@ -85,7 +85,8 @@ class Host:
 
     def has_news(self) -> bool:
         """Whether `receive` would return at once."""
-        self._read(self._agent_host.getWorldState())
+        if not self._ticks:
+            self._read(self._next_state(0))
         return bool(self._ticks) or self.is_over
 
     @property
@@ -104,7 +105,7 @@ class Host:
         """Leave the mission, if there is one."""
         if self._agent_host and not self._is_compiled:
             self._agent_host._leave()
-            self._agent_host = None
+            self._agent_host._inbox.open(None)
         elif self._agent_host and self._agent_host.peekWorldState().is_mission_running:
             self._agent_host.sendCommand("quit")
             self._agent_host = None  # one that has lost its client would refuse every new mission
@@ -139,9 +140,10 @@ class Host:
 
     def _next_state(self, seconds: float) -> Any:
         if self._is_compiled:
-            sleep(_POLL_SECONDS)
+            sleep(min(seconds, _POLL_SECONDS))
             return self._agent_host.getWorldState()
-        return self._agent_host._inbox.take_news(seconds)
+        self._agent_host._link.read(seconds)
+        return self._agent_host._inbox.take()
 
     def _read(self, state: Any) -> None:
         self._has_begun |= state.has_mission_begun

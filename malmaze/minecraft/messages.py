@@ -1,8 +1,8 @@
 """What an agent and a client say to each other about a mission."""
 
 import re
+from html import escape
 from typing import Annotated, NamedTuple
-from xml.sax.saxutils import escape
 
 import msgspec
 
@@ -98,7 +98,7 @@ def mission_init_xml(
     joining = f'<MinecraftServerConnection address="{server.host}" port="{server.port}"/>' if server else ""
     return (
         f'<MissionInit xmlns="{NAMESPACE}" SchemaVersion="" PlatformVersion="{version or DEFAULT_VERSION}">'
-        f"{mission[mission.index('<Mission') :]}<ExperimentUID>{escape(experiment)}</ExperimentUID>{joining}"
+        f"{mission[mission.index('<Mission') :]}<ExperimentUID>{escape(experiment, quote=False)}</ExperimentUID>{joining}"
         f"<ClientRole>{role}</ClientRole><ClientAgentConnection>{fields}</ClientAgentConnection></MissionInit>"
     )
 
@@ -108,7 +108,7 @@ def mission_ended_xml(description: str, died: bool, rewards: dict[int, float]) -
     return (
         f'<?xml version="1.0" encoding="UTF-8"?><MissionEnded xmlns="{NAMESPACE}">'
         f"<Status>{'PLAYER_DIED' if died else 'ENDED'}</Status>"
-        f"<HumanReadableStatus>{escape(description)}</HumanReadableStatus>"
+        f"<HumanReadableStatus>{escape(description, quote=False)}</HumanReadableStatus>"
         f"{values and f'<Reward>{values}</Reward>'}<MissionDiagnostics/></MissionEnded>"
     )
 

@@ -39,8 +39,20 @@ def changed_game(monkeypatch):
 @pytest.mark.parametrize(
     ("rows", "old", "new", "reward", "message"),
     [
-        (["S~G", "..."], b'type="lava"/>', b'type="stone"/>', 98, "with 'lava' and pay -100, but the game went on"),
-        (["S^G"], b'"-20"', b'"-30"', 68, "walk-east from [0, 46, 0]: the rules go on at [1, 46, 0] and pay -20"),
+        (
+            ["S~G", "..."],
+            b'type="lava"/>',
+            b'type="stone"/>',
+            98,
+            "with 'lava' and pay -100, but the game went on",
+        ),
+        (
+            ["S^G"],
+            b'"-20"',
+            b'"-30"',
+            68,
+            "walk-east from [0, 46, 0]: the rules go on at [1, 46, 0] and pay -20",
+        ),
         (["S.G"], b'description="goal"', b'description="won"', 98, "but the game ended it with 'won'"),
         (["S..G"], b'x="0.5" y="46"', b'x="1.5" y="46"', 98, "at the start: the rules have [0, 46, 0]"),
     ],
@@ -55,7 +67,9 @@ def test_the_learner_is_told_what_the_game_did(client, changed_game, rows, old, 
 
 
 def test_the_explorer_goes_round_a_wall_that_the_map_lacks_and_resumes(client, changed_game, monkeypatch):
-    changed_game(b"</DrawingDecorator>", cuboid(1, 46, 0, 1, 48, 0, "stone").encode() + b"</DrawingDecorator>")
+    changed_game(
+        b"</DrawingDecorator>", cuboid(1, 46, 0, 1, 48, 0, "stone").encode() + b"</DrawingDecorator>"
+    )
     maze = maze_of(["S.G", "..."])
     malmaze.solve(maze, runs=1, live=client, out="run", **FAST)
     whole = malmaze.solve(maze, live=client, **FAST)
@@ -86,7 +100,9 @@ def test_an_awkward_client_changes_nothing(way):
 @pytest.mark.parametrize("movement", ["", ' autoFall="true"'])
 def test_with_no_map_it_loses_no_reward_and_doubles_none(movement):
     prize = '<Block type="wool" reward="7" behaviour="oncePerBlock"/></RewardForTouchingBlockType>'
-    drawing = cuboid(-1, 4, -1, 5, 7, 1, "bedrock") + cuboid(0, 4, 0, 4, 7, 0, "air") + block(0, 4, 0, "stone")
+    drawing = (
+        cuboid(-1, 4, -1, 5, 7, 1, "bedrock") + cuboid(0, 4, 0, 4, 7, 0, "air") + block(0, 4, 0, "stone")
+    )
     drawing += cuboid(1, 3, 0, 2, 3, 0, "wool") + block(4, 3, 0, "gold_block")
     parts = {
         "handlers": GOAL_AND_LAVA.replace("</RewardForTouchingBlockType>", prize),
@@ -116,7 +132,9 @@ def test_known_ground_takes_under_a_tick_an_action(client, monkeypatch, level):
     for _ in range(2):
         environment.reset()
         ticks.clear()
-        assert sum(environment.step(maze.action_names.index(name))[1] for name in route.actions) == route.reward
+        assert (
+            sum(environment.step(maze.action_names.index(name))[1] for name in route.actions) == route.reward
+        )
         counts.append(sum(ticks))
     environment.close()
     assert counts[1] <= len(route.actions) < counts[0]
@@ -145,6 +163,9 @@ def test_a_long_training_is_announced(client, caplog):
 
 
 def test_tick_ms_is_only_for_live_runs(client):
-    for options, message in (({"tick_ms": 5}, "for live runs"), ({"tick_ms": 0, "live": client}, "from 1 to")):
+    for options, message in (
+        ({"tick_ms": 5}, "for live runs"),
+        ({"tick_ms": 0, "live": client}, "from 1 to"),
+    ):
         with pytest.raises(malmaze.MalmazeError, match=message):
             malmaze.solve("level1", **options)

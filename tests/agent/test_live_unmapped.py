@@ -33,7 +33,7 @@ def world(tmp_path):
     """The ground's top is at y = 4. `s` is a slab, and `1` a block to jump on."""
     ground = {"~": (11, 0), "G": (41, 0)}
     above = {"#": [(7, 0)] * 4, "1": [(3, 0)], "s": [(44, 0)]}
-    blocks = {(x, y, z): (1, 0) for x, y, z in product(range(16), range(4), range(16))}
+    blocks = dict.fromkeys(product(range(16), range(4), range(16)), (1, 0))
     for z, row in enumerate(VALLEY.split()):
         for x, tile in enumerate(row):
             blocks[x, 3, z] = ground.get(tile, (2, 0))
@@ -90,7 +90,11 @@ def test_prizes_falls_and_a_start_that_the_game_chooses(client, world):
     apple = '<RewardForCollectingItem><Item type="apple" reward="30"/></RewardForCollectingItem>'
     paid_once = '<Block type="dirt" reward="5" behaviour="onceOnly"/></RewardForTouchingBlockType>'
     handlers = GOAL_AND_LAVA.replace("</RewardForTouchingBlockType>", paid_once) + apple
-    natural('<DrawItem x="4" y="4" z="1" type="apple"/>', handlers=handlers, movement="<DiscreteMovementCommands/>")
+    natural(
+        block(4, 4, 1, "air") + '<DrawItem x="4" y="4" z="1" type="apple"/>',
+        handlers=handlers,
+        movement="<DiscreteMovementCommands/>",
+    )
     text = Path("natural.xml").read_text()
     Path("natural.xml").write_text(text.replace('<Placement x="1.5" y="4" z="1.5"/>', ""))
     training = malmaze.solve("natural.xml", live=client, **FAST)
@@ -102,19 +106,25 @@ def test_falls_add_up_in_survival(client):
     steps = cuboid(1, 4, 1, 1, 33, 1, "stone") + cuboid(2, 4, 1, 2, 18, 1, "stone") + block(3, 3, 1, "stone")
     natural(steps, start='x="1.5" y="34" z="1.5"')
     training = malmaze.solve("natural.xml", live=client, actions="walk-east", **FAST)
-    assert [each.state.life for each in training.steps_of(1)] == [8, 0] and training.history[0].ending == "hazard"
+    assert [each.state.life for each in training.steps_of(1)] == [9, 0] and training.history[
+        0
+    ].ending == "hazard"
 
 
 def test_the_mission_is_played_as_written(client, monkeypatch):
     """The stand-in has no classroom, so it is taken out on arrival."""
     sent, parse = [], server.parse_xml
-    classroom = '<ClassroomDecorator seed="1"><complexity><building>0</building></complexity></ClassroomDecorator>'
+    classroom = (
+        '<ClassroomDecorator seed="1"><complexity><building>0</building></complexity></ClassroomDecorator>'
+    )
     monkeypatch.setattr(
-        server, "parse_xml", lambda line, name: sent.append(line) or parse(line.replace(classroom.encode(), b""), name)
+        server,
+        "parse_xml",
+        lambda line, name: sent.append(line) or parse(line.replace(classroom.encode(), b""), name),
     )
     clock = '<ServerQuitFromTimeUp timeLimitMs="900000" description="late"/>'
     natural('<DrawEntity x="9.5" y="4" z="9.5" type="Pig"/>', server=classroom + clock)
-    assert malmaze.solve("natural.xml", live=client, **FAST).reward == 87
+    assert malmaze.solve("natural.xml", live=client, **FAST).reward == 86
     for written in (NATURAL, classroom, clock, 'type="Pig"', 'mode="Survival"', "<MsPerTick>2<"):
         assert written.encode() in sent[-1]
 
@@ -131,16 +141,18 @@ def test_what_is_sent_is_valid(schema):
 
 
 def test_a_clock_cuts_runs_off_and_pays_once(client):
-    handlers = GOAL_AND_LAVA + '<RewardForMissionEnd><Reward description="late" reward="-7"/></RewardForMissionEnd>'
+    handlers = (
+        GOAL_AND_LAVA + '<RewardForMissionEnd><Reward description="late" reward="-7"/></RewardForMissionEnd>'
+    )
     natural(handlers=handlers, server='<ServerQuitFromTimeUp timeLimitMs="1000" description="late"/>')
     training = malmaze.solve("natural.xml", "q", runs=4, live=client, actions="walk-north", **FAST)
     assert [(run.ending, run.reward + len(run.moves)) for run in training.history] == [("cut-off", -7)] * 4
 
 
-@pytest.mark.parametrize("sight", [0, 2])
-def test_either_side_is_killed_and_no_finished_run_is_lost(world, sight, monkeypatch):
+@pytest.mark.parametrize("agent", ["q", "explorer"])
+def test_either_side_is_killed_and_no_finished_run_is_lost(world, agent, monkeypatch):
     port, folder = free_port(), Path("run")
-    command = ["solve", natural(), "--agent", "explorer" if sight else "q", "--sight", sight, "--slip", 0.1]
+    command = ["solve", natural(), "--agent", agent, "--slip", 0.1]
     command += ["--runs", 30, "--tick-ms", 2, "--live", f"127.0.0.1:{port}"]
     with stand_in_process(port, "--world", world) as (first, _), started(*MALMAZE, *command, "--out", folder):
         wait_until(lambda: saved_runs(folder) >= 3)
@@ -152,6 +164,16 @@ def test_either_side_is_killed_and_no_finished_run_is_lost(world, sight, monkeyp
         whole = result(*command[:-1], address)
     assert (folder / "runs.csv").read_text().startswith(finished)
     assert resumed.rewards == whole["rewards"] and resumed.reward == whole["reward"]
+
+
+def test_what_was_seen_is_recorded_for_resuming(client):
+    options = {"sight": 1, "live": client, "actions": "walk,jump,leap2", **FAST}
+    whole = malmaze.solve(natural(), **options)
+    malmaze.solve("natural.xml", runs=1, out="run", **options)
+    with Path("run/live.jsonl").open("a") as findings:
+        findings.write('{"type":"sighting","run":2,"posi')  # as a kill leaves it
+    assert whole.runs > 1 and malmaze.resume("run", runs=100).history == whole.history
+    assert '"lava"' in Path("run/live.jsonl").read_text()
 
 
 def test_its_folder_opens_with_no_client_and_its_route_can_be_watched(client):

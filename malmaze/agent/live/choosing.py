@@ -10,7 +10,6 @@ from ...missions.formats.loading import TEXT, Level, is_mission, load, read
 from ...missions.formats.malmo.markup import Node, parse_xml
 from ...missions.model.changes import Changes
 from ...missions.model.maze import Maze
-from .unmapped_mission import read_unmapped
 
 
 def load_for_live(
@@ -20,6 +19,8 @@ def load_for_live(
     mission = None if isinstance(level, Maze) or changes.world else _as_mission(level)
     if mission is None:
         return load(level, slip, mistime, changes), True
+    from .unmapped_mission import read_unmapped  # a level does without the engine
+
     root = parse_xml(*mission)
     description = root.child("About/Description")
     try:

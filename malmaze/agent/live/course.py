@@ -22,31 +22,25 @@ class Report(NamedTuple):
     """What the game did. Malmo never shows the last tick, so an ending has the place seen before it."""
 
     point: Point
-    yaw: float = 0.0
+    yaw: float
+    position: Position
+    heading: str
+    can_move: bool  # it rests in the middle of its cell
     paid: float = 0.0
     damage: float = 0.0
     reasons: frozenset[str] | None = None  # None while the mission goes on
-    is_at_rest: bool = True
     is_instant: bool = False  # at rest as soon as the command was echoed
     ticks: int = 0  # since the mission began
     surroundings: Tick | None = None  # the latest observation with a grid
     lacks_zombies: bool = False
 
-    @property
-    def position(self) -> Position:
-        return cell_of(self.point)
-
-    @property
-    def heading(self) -> str:
-        return CLOCKWISE[facing(self.yaw)]
+    @staticmethod
+    def at(point: Point, yaw: float) -> "Report":
+        return Report(point, yaw, cell_of(point), CLOCKWISE[facing(yaw)], is_centred(point[0], point[2]))
 
     @property
     def has_ended(self) -> bool:
         return self.reasons is not None
-
-    @property
-    def can_move(self) -> bool:
-        return self.is_at_rest and is_centred(self.point[0], self.point[2])
 
 
 class Expected(NamedTuple):

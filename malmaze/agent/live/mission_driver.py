@@ -13,7 +13,6 @@ from time import monotonic
 from ...minecraft.host import Host
 from ...minecraft.messages import Ended, Entity, Tick
 from ...minecraft.wire import Dropped
-from ...missions.model.exact_solver import tidy
 from ...missions.model.movement import SAFE_DROP
 from ...missions.model.rules import FULL_LIFE
 from ...missions.world.area import Position
@@ -32,15 +31,13 @@ class MissionDriver:
     def __init__(self, host: Host, opening: Opening):
         self._host, self._opening = host, opening
         self.commands_sent = self._commands_counted = 0
-        self.latest = Report((0.0, 0.0, 0.0))
-        self.absent: dict[
-            str, Position
-        ] = {}  # the zombies that the last commands did not bring to their cells
-        self._ticks = self._payments_since_count = 0
+        self.latest = Report.at((0.0, 0.0, 0.0), 0.0)
+        self.lacks_zombies = False  # the last commands did not bring them all to their cells
+        self.ticks = self._payments_since_count = 0
         self._paid = self._damage = 0.0
         self._life: float = FULL_LIFE
         self._agent: Entity | None = None
-        self._others: dict[str, Position] = {}
+        self._entities: list[Entity] = []
         self._surroundings: Tick | None = None
         self._reasons: frozenset[str] | None = None
         host.start(opening.xml)
@@ -96,9 +93,9 @@ class MissionDriver:
             if dist(before, report.point) > 1e-9:
                 still, changed_at = 0, monotonic()
         else:
-            return self._report()._replace(is_at_rest=False)
+            return self._report()._replace(can_move=False)
         self._take_payments(ticks)
-        self.absent = {name: cell for name, cell in zombies.items() if self._others.get(name) != cell}
+        self.lacks_zombies = not self._has_placed(zombies)
         return self._report()._replace(is_instant=ticks == 0)
 
     def settle(self) -> None:
@@ -158,15 +155,14 @@ class MissionDriver:
             self._reasons = tick.reasons
             self._take_payments()
             return None
-        self._ticks += 1
+        self.ticks += 1
         if tick.grid and tick.x is not None:
             self._surroundings = tick
-        if tick.entities:
-            self._others = {each.name: cell_of((each.x, each.y, each.z)) for each in tick.entities}
+        self._entities = tick.entities or self._entities
         for entity in tick.entities:
-            if entity.name == self._opening.agent_name:
+            if entity.name == self._opening.agent_name and entity != self._agent:
                 self._agent = entity
-                self.latest = Report((entity.x, entity.y - self._opening.lift, entity.z), entity.yaw)
+                self.latest = Report.at((entity.x, entity.y - self._opening.lift, entity.z), entity.yaw)
                 if entity.life is not None:
                     self._damage += max(0, self._life - entity.life)
                     self._life = entity.life
@@ -195,11 +191,13 @@ class MissionDriver:
         return rising is not None and abs(rising - _STANDING_SPEED) < 1e-4
 
     def _has_placed(self, zombies: Mapping[str, Position]) -> bool:
-        return all(self._others.get(name) == cell for name, cell in zombies.items())
+        cells = {
+            each.name: cell_of((each.x, each.y, each.z)) for each in self._entities if each.name in zombies
+        }
+        return cells == zombies
 
     def _report(self) -> Report:
-        point, yaw, *_ = self.latest
-        paid = tidy(float(f"{self._paid:.7g}"))  # Malmo pays in single precision
+        paid = self._paid and float(f"{self._paid:.7g}")  # Malmo pays in single precision
         return Report(
-            point, yaw, paid, self._damage, self._reasons, True, False, self._ticks, self._surroundings
+            *self.latest[:5], paid, self._damage, self._reasons, False, self.ticks, self._surroundings
         )

@@ -11,6 +11,7 @@ from ...missions.errors import MalmazeError
 
 RETRY_SECONDS = 30
 _FIRST_HANG_UPS = 3
+_PAUSE, _LONGEST_PAUSE = 0.004, 0.25  # seconds between tries
 T = TypeVar("T")
 
 
@@ -18,16 +19,27 @@ class Retrying:
     def __init__(self, host: Host, on_drop: Callable[[], None] = lambda: None):
         self._host, self._on_drop = host, on_drop
         self._has_answered = False
+        self._busy_seconds = self._failed_at = 0.0
+
+    def when_free(self, work: Callable[[], T]) -> T:
+        """A client is busy after each mission for about as long as before, so asking sooner is wasted."""
+        began = self._failed_at = monotonic()
+        sleep(self._busy_seconds)
+        result = self.until_done(work)
+        self._busy_seconds = min(
+            max(self._failed_at - began, 0.98 * self._busy_seconds), 1.1 * self._busy_seconds + _PAUSE
+        )
+        return result
 
     def until_done(self, work: Callable[[], T]) -> T:
-        deadline, pause, failures = None, 0.005, 0
+        deadline, pause, failures = None, _PAUSE, 0
         while True:
             try:
                 return work()
             except Dropped as error:
                 self._host.close()
                 self._on_drop()
-                failures += 1
+                failures, self._failed_at = failures + 1, monotonic() + _PAUSE
                 # What has never answered is not a client that dropped out.
                 is_hopeless = isinstance(error, Absent) or (
                     isinstance(error, HungUp) and failures >= _FIRST_HANG_UPS
@@ -40,4 +52,4 @@ class Retrying:
                     raise MalmazeError(
                         f"gave up on the client at {self._host.address} after {RETRY_SECONDS} s: {error}"
                     ) from None
-                sleep(pause := min(1.5 * pause, 0.25))
+                sleep(pause := min(1.5 * pause, _LONGEST_PAUSE))

@@ -9,6 +9,7 @@ A run that breaks is played again in a new mission, unseen by the learner.
 """
 
 from collections.abc import Callable
+from math import dist
 from typing import NamedTuple
 
 from ...minecraft.host import Host
@@ -25,7 +26,8 @@ from .zombie_sync import ZombieSync
 
 _SPAWNS = 4  # tries for a mission that begins in the right place
 _PUSHES = 3  # tries for a move that a push spoils
-_MOST_HELD = 8  # Minecraft's server takes back a move of more than ten blocks in one tick
+_MOST_HELD = 32  # commands
+_FARTHEST_HELD = 8  # blocks; Minecraft's server takes back a move of more than ten in one tick
 
 
 class _Cause(NamedTuple):
@@ -49,7 +51,7 @@ class RunPlayer:
         self._opening = opening
         self._made: list[tuple[Move, Report]] = []
         self.finish()
-        self._first = self._retrying.until_done(self._open)
+        self._first = self._retrying.when_free(self._open)
         return self._first
 
     def make(self, move: Move, must_look: Callable[[Position], bool]) -> Report:
@@ -141,10 +143,11 @@ class RunPlayer:
         seen = self._seen.get(cause) if move.motion else told._replace(paid=0, damage=0, is_instant=True)
         commands = self._commands(move)
         if seen and self._may_hold_back(move, seen):
-            if len(self._held) >= _MOST_HELD and (ending := self._send_held()):
+            is_far = dist(seen.position, self._confirmed.position) > _FARTHEST_HELD
+            if (is_far or len(self._held) >= _MOST_HELD) and (ending := self._send_held()):
                 return ending, False
             self._held += [(cause, command) for command in commands]
-            self._told = seen._replace(ticks=driver.catch_up().ticks, surroundings=None)
+            self._told = seen._replace(ticks=driver.ticks) if self._opening.clock else seen
             return self._told, True
         expected = move.expected
         if seen and not (expected and expected.is_met_by(seen)):  # the game's word goes before the rules'
@@ -178,7 +181,7 @@ class RunPlayer:
         driver.settle()
         if report.has_ended and report.reasons == self._opening.clock:
             return (seen or told)._replace(paid=report.paid, reasons=report.reasons), bool(seen)
-        if report.paid:
+        if report.paid and not report.has_ended:
             self._paying.add(report.position)
         if not move.is_decided:
             was_instant = report.is_instant or bool(seen and seen.is_instant and seen.point == report.point)
@@ -221,7 +224,7 @@ class RunPlayer:
             return self.driver.carry_out(commands, expected, lingering_ticks=lingering_ticks)
         chat = self._zombies.move_to(zombies, (expected or self._told).position)
         report = self.driver.carry_out([*chat, *commands], expected, self._zombies.cells, lingering_ticks)
-        self.has_lost_zombies = bool(self.driver.absent) and not report.has_ended
+        self.has_lost_zombies = self.driver.lacks_zombies and not report.has_ended
         return report
 
     def _send_held(self) -> Report | None:

@@ -46,7 +46,7 @@ class UnmappedCourse:
         self.rules = mission.rules._replace(whole_blocks=bool(sight))
         self.findings: list[Finding] = []
         motions = possible_motions(self.rules.actions)
-        self.has_heading = has_heading(motions)
+        self._has_heading = has_heading(motions)
         reach = max(MOTIONS[motion].reach for motion in motions)
         self._reach, self._looks = Reach(max(sight, reach, 1), _GRID_HEIGHT + sight), sight > 0 or reach > 1
         self._area = Area(*mission.changes.area) if mission.changes.area else None
@@ -82,7 +82,7 @@ class UnmappedCourse:
             self._opening = opening._replace(start=None, column=None)
         if not opening.is_trial:
             self._look(report)
-        heading = report.heading if self.has_heading else None
+        heading = report.heading if self._has_heading else None
         return self._completed(Observation(report.position, (), 0, None, None, heading=heading))
 
     def must_look_from(self, position: Position) -> bool:
@@ -126,7 +126,7 @@ class UnmappedCourse:
         number, reward = close_step(
             self.rules, ENDINGS.index(ending), paid - self._variant.cost, False, is_last
         )
-        heading = report.heading if self.has_heading else None
+        heading = report.heading if self._has_heading else None
         after = Observation(position, (), step, ENDINGS[number], None, life, collected, heading)
         return self._completed(after), reward
 
@@ -137,7 +137,7 @@ class UnmappedCourse:
             self._take_in(sighting)
         if before and after.collected != before.collected:
             self._prize(before, after.position, paid)
-        if not before and self.has_heading:
+        if not before and self._has_heading:
             after = after._replace(
                 heading=next(each.heading for each in self.findings if isinstance(each, Start))
             )

@@ -62,7 +62,6 @@ class UnmappedMission:
     is_placed_by_decorator: bool
     goal_reward: float  # of a goal that was given as a cell, which the game knows nothing of
     has_items: bool
-    notes: tuple[str, ...]
 
 
 def read_unmapped(
@@ -100,10 +99,11 @@ def read_unmapped(
     one_cell = World(
         copy.world.scenery._replace(arena=Area(x, z, x, z)), copy.world.handlers, copy.world.mode
     )
+    notes = tuple(_without_line(note) for note in copy.notes if "as the goal" in note)
     is_placed = any(server.child(tag) for tag in _PLACING)
     placement = agent.child("AgentStart/Placement")
     return UnmappedMission(
-        outline=replace(copy, world=one_cell, source=source, changes=changes, notes=()),
+        outline=replace(copy, world=one_cell, source=source, changes=changes, notes=notes),
         changes=changes,
         root=root,
         rules=rules,
@@ -114,7 +114,6 @@ def read_unmapped(
         is_placed_by_decorator=is_placed,
         goal_reward=goal_reward,
         has_items=bool(whole.item_rewards or whole.item_quits),
-        notes=tuple(_without_line(note) for note in copy.notes if "as the goal" in note),
     )
 
 

@@ -22,9 +22,9 @@ _RESERVED_MS = 20_000
 class ClientEnd(End):
     """A failure's `__cause__` is a MalmazeError, which tells whether trying again may help."""
 
-    def __init__(self, address: Address):
+    def __init__(self, address: Address, reads_in_a_thread: bool = True):
         super().__init__()
-        self._address = address
+        self._address, self._reads_in_a_thread = address, reads_in_a_thread
         self._version: str | None = None
         self._has_dialled = False
 
@@ -86,7 +86,8 @@ class ClientEnd(End):
             link.close()
             raise
         self._has_dialled = True
-        link.start_reading()
+        if self._reads_in_a_thread:
+            link.start_reading()
         return link
 
     def _join(self, request: Request, inbox: Inbox) -> ClientLink:

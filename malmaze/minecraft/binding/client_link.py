@@ -1,4 +1,4 @@
-"""The sockets of one mission in a client. A thread keeps reading them, or the mod would give up on us."""
+"""The sockets of one mission in a client. A thread reads them, unless their owner calls `read`."""
 
 import selectors
 import socket
@@ -52,7 +52,7 @@ class ClientLink:
         self._reader = Thread(target=self._read_to_the_end, daemon=True)
         self._commands: socket.socket | None = None
         self._closing: Closing | None = None
-        self._open_streams = 0
+        self._open_streams, self._is_over = 0, False
         self._deadline: float | None = None
         self._path: list[Cell] = []
         self._alarm, bell = socket.socketpair()
@@ -97,7 +97,7 @@ class ClientLink:
         return True
 
     def linger(self) -> None:
-        if self._closing:
+        if self._closing and self._reader.is_alive():
             self._reader.join()
 
     def close(self) -> None:
@@ -107,13 +107,27 @@ class ClientLink:
         elif self._reader is not current_thread():
             self._reader.join(_LATE_SECONDS)
 
-    def _read_to_the_end(self) -> None:
+    def read(self, seconds: float | None) -> bool:
+        """Deliver what comes within this time, or with None whatever comes first. False once all is over."""
+        if self._is_over:
+            return False
         failure = None
         try:
-            with self._sockets, dropping():
-                self._read_sockets()
+            with dropping():
+                if self._read_sockets(seconds):
+                    return True
         except MalmazeError as error:
             failure = None if self._closing else str(error)
+        self._is_over = True
+        self._sockets.close()
+        self._report_end(failure)
+        return False
+
+    def _read_to_the_end(self) -> None:
+        while self.read(None):
+            pass
+
+    def _report_end(self, failure: str | None) -> None:
         inbox, closing, now = self._inbox, self._closing, time.time_ns()
         with inbox.changed:
             if failure := failure or (closing and closing.failure):
@@ -127,19 +141,21 @@ class ClientLink:
             inbox.end(now, closing.xml if closing else None)
             inbox.changed.notify_all()
 
-    def _read_sockets(self) -> None:
-        while True:
-            left = None if self._deadline is None else self._deadline - time.monotonic()
-            # After the last message, a stream that the mod has dialled may still be waiting to be accepted.
-            is_drained = self._closing and not self._open_streams
-            ready = self._selector.select(0 if is_drained else left)
-            if not ready or (left is not None and left < 0):
-                raise Dropped("it closed the connection")
-            for key, _ in ready:
-                if key.data is None:
-                    return
-                assert isinstance(key.fileobj, socket.socket)
-                self._read(key.fileobj, *key.data)
+    def _read_sockets(self, seconds: float | None) -> bool:
+        """False if the link has been closed."""
+        left = None if self._deadline is None else self._deadline - time.monotonic()
+        # After the last message, a stream that the mod has dialled may still be waiting to be accepted.
+        is_drained = self._closing and not self._open_streams
+        waits = [each for each in (left, seconds) if each is not None]
+        ready = self._selector.select(0 if is_drained else min(waits, default=None))
+        if (is_drained and not ready) or (left is not None and left < 0):
+            raise Dropped("it closed the connection")
+        for key, _ in ready:
+            if key.data is None:
+                return False
+            assert isinstance(key.fileobj, socket.socket)
+            self._read(key.fileobj, *key.data)
+        return True
 
     def _read(self, source: socket.socket, channel: str, frames: Frames | None) -> None:
         is_stream = channel in (_OBSERVATIONS, _REWARDS)
@@ -152,7 +168,7 @@ class ClientLink:
             return
         data = b""
         with suppress(ConnectionError):
-            data = source.recv(1 << 18)
+            data = source.recv(1 << 16)
         if not data:
             self._selector.unregister(source)
             self._open_streams -= is_stream

@@ -34,16 +34,6 @@ class Inbox:
         self.state = WorldState(state.has_mission_begun, state.is_mission_running)
         return state
 
-    def take_news(self, seconds: float) -> WorldState:
-        """Wait for anything but a frame."""
-        with self.changed:
-            state = self.state
-            self.changed.wait_for(
-                lambda: state.observations or state.rewards or state.mission_control_messages or state.errors,
-                seconds,
-            )
-            return self.take()
-
     def peek(self) -> WorldState:
         state = self.state
         return replace(
