@@ -98,7 +98,8 @@ def mission_init_xml(
     joining = f'<MinecraftServerConnection address="{server.host}" port="{server.port}"/>' if server else ""
     return (
         f'<MissionInit xmlns="{NAMESPACE}" SchemaVersion="" PlatformVersion="{version or DEFAULT_VERSION}">'
-        f"{mission[mission.index('<Mission') :]}<ExperimentUID>{escape(experiment, quote=False)}</ExperimentUID>{joining}"
+        f"{mission[mission.index('<Mission') :]}"
+        f"<ExperimentUID>{escape(experiment, quote=False)}</ExperimentUID>{joining}"
         f"<ClientRole>{role}</ClientRole><ClientAgentConnection>{fields}</ClientAgentConnection></MissionInit>"
     )
 

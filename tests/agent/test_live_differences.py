@@ -124,7 +124,7 @@ def test_with_no_map_it_loses_no_reward_and_doubles_none(movement):
 
 @pytest.mark.parametrize("level", ["level3", "level4", "level5"])
 def test_known_ground_takes_under_a_tick_an_action(client, monkeypatch, level):
-    """Counted are the ticks at which the game has something to do, since the others depend on this machine."""
+    """Only ticks with something to do are counted, since the others depend on the machine."""
     route, ticks, tick = malmaze.route(level), [], Game.tick
     monkeypatch.setattr(Game, "tick", lambda game: ticks.append(not game.is_at_rest) or tick(game))
     environment = LiveEnvironment(MappedCourse(maze := malmaze.load(level)), client)
