@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from lxml import etree
 
 from ..minecraft import binding
 from ..minecraft.binding.client_end import ClientEnd
@@ -19,7 +20,7 @@ from ..missions.engine.camera.frames import pixels
 from ..missions.engine.game import PLAYER_DIED, Game
 from ..missions.engine.handlers import DIED
 from ..missions.errors import MalmazeError
-from ..missions.formats.malmo.markup import Node
+from ..missions.formats.malmo.markup import Node, parse_xml
 from ..missions.formats.malmo.mission import read_mission
 
 Json = dict[str, Any]
@@ -31,7 +32,7 @@ _UNHEARD_TICKS = 20  # after which a command is taken to have done nothing, for 
 
 class EngineGame:
     def __init__(self, root: Node, world: Path | None):
-        self._root, self._world = root, world
+        self._text, self._world = etree.tostring(root.element), world  # a tree cannot be pickled
         self._mission = read_mission(root, 0, world)
         for remark in self._mission.notes:
             note(remark)
@@ -41,7 +42,7 @@ class EngineGame:
 
     def begin(self, seed: int) -> None:
         if self._mission.is_random:
-            self._mission = read_mission(self._root, seed, self._world)
+            self._mission = read_mission(parse_xml(self._text, self._mission.file), seed, self._world)
         self._game, self.ending, self._notes_told = Game(self._mission, seed=seed), None, 0
 
     def send(self, lines: list[str]) -> int:

@@ -57,7 +57,7 @@ class States:
                 f"the game has the agent at {list(seen.position)}, where the rules never come, so no state "
                 "has a number for it; observe 'grid' or 'pixels'"
             )
-        return self.number(cell, seen.step % self.period, seen.life, seen.collected)
+        return int(self.number(cell, seen.step % self.period, seen.life, seen.collected))
 
     def number(self, cell: Number, phase: Number, life: Number, collected: Number) -> Any:
         history = history_number(self._tables, life, collected) if self.has_history else 0

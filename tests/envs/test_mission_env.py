@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import gymnasium
@@ -80,6 +81,22 @@ def test_each_episode_has_a_fresh_world_and_the_missions_own_observations():
     for _ in range(2):
         assert environment.reset()[1]["observation"]["LineOfSight"]["y"] == pytest.approx(4)
         assert environment.step(0)[4]["position"] == (0.5, 3, 0.5)
+
+
+def test_a_pickled_copy_goes_on_alike():
+    original = make(mission(movement=CONTINUOUS), ["move 1"])
+    episode(original, [0])
+    np.testing.assert_equal(pickle.loads(pickle.dumps(original)).step(0), original.step(0))
+
+
+def test_a_random_maze_goes_by_the_seed():
+    blocks = "".join(f'<{part}Block type="stone"/>' for part in ("Start", "End", "Path", "Floor", "Gap"))
+    maze = f"""<MazeDecorator><Seed>random</Seed><GapProbability>0.5</GapProbability>{blocks}
+        <SizeAndPosition width="20" length="20" height="5" xOrigin="0" yOrigin="4" zOrigin="0"/>
+        <AllowDiagonalMovement>false</AllowDiagonalMovement></MazeDecorator>"""
+    environment = make(mission(server=maze))
+    starts = [environment.reset(seed=seed)[1]["position"] for seed in (0, 1, 2, 0)]
+    assert starts[0] == starts[3] and len(set(starts)) > 1
 
 
 def test_it_takes_turns():

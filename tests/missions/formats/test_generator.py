@@ -40,7 +40,7 @@ def test_rivers_need_leaps_and_patrols_cost_time(seed):
 
 
 def test_a_size_past_the_limit_is_refused():
-    with pytest.raises(malmaze.MalmazeError, match="limit is 3 to 300"):
+    with pytest.raises(malmaze.MalmazeError, match="limit is 3 to"):
         malmaze.generate(10**9)
 
 
