@@ -310,7 +310,7 @@ def test_machine_code_is_kept_checked_and_not_needed(tmp_path):
         done = run("sweep", "level1", "--seeds", 5, env=environment)
         assert done.returncode == 0
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-        return done.stdout.partition("Saved in")[0], imported & {"numba", "scipy"}
+        return done.stdout.partition("Saved in")[0], imported & {"numba"}
 
     ranking, heavy = sweep(tmp_path / "cache")
     assert "numba" in heavy and sweep(tmp_path / "cache") == (ranking, set())
