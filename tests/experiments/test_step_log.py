@@ -67,7 +67,7 @@ def test_a_folder_opens_and_is_drawn_without_reading_its_level(monkeypatch):
         raise malmaze.MalmazeError("unreadable")
 
     played = malmaze.solve("level5", "q", runs=5, out="run")
-    monkeypatch.setattr(folders, "parse", refuse)
+    monkeypatch.setattr(folders, "_parse_level", refuse)
     saved = malmaze.resume("run")
     assert malmaze.describe(saved) == malmaze.describe(played)
     assert saved.maze.action_names == played.maze.action_names
