@@ -20,7 +20,7 @@ def test_the_simulator_matches_the_recorded_reward_curves(real_data):
 def test_each_public_mission_is_solved_or_refused_with_a_line(real_data):
     results = list(try_missions(real_data).values())
     solved = [each for each in results if not isinstance(each, str)]
-    assert len(results) == 21 and len(solved) == 12
+    assert len(results) == 21 and len(solved) == 13
     assert all(each.actions and each.optimum in (None, each.reward) for each in solved)
     assert all(", line " in each for each in results if isinstance(each, str))
 
