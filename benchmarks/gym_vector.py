@@ -55,6 +55,10 @@ def malmaze(name, options, count):
     return measure(environments, count, environments.single_action_space.n)
 
 
+def two_digits(number):
+    return f"{float(f'{number:.2g}'):,.10g}"
+
+
 if __name__ == "__main__":
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     results = {f"EnvPool {name}": [minigrid(name, count) for count in COUNTS] for name in MINIGRIDS}
@@ -64,5 +68,5 @@ if __name__ == "__main__":
         results[title] = [malmaze(name, options, count) for count in COUNTS]
     header("Environment", *(f"{count:,}" for count in COUNTS), "× EnvPool", "Steps an episode")
     for title, each in results.items():
-        speeds = (f"{float(f'{speed:.2g}'):,.0f}" for speed, _ in each)
-        row(title, *speeds, f"{each[-1][0] / quickest:.2g}", f"{each[1][1]:.0f}")
+        speeds = (two_digits(speed) for speed, _ in each)
+        row(title, *speeds, two_digits(each[-1][0] / quickest), f"{each[1][1]:.0f}")
