@@ -64,6 +64,5 @@ def read_level(source: bytes, file: str) -> Maze:
         zombie_reward=options.rewards.zombie,
         map_area=area,
         is_level_file=True,
-        may_climb=False,  # unless its actions say so
         random_start=random_start,
     )

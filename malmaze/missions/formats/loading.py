@@ -13,7 +13,8 @@ from zlib import crc32
 from .. import limits
 from ..errors import MalmazeError, located
 from ..model.changes import UNCHANGED, Changes
-from ..model.checks import find_problems, with_climbing
+from ..model.checks import find_problems
+from ..model.last_resorts import with_last_resorts
 from ..model.maze import Maze
 from ..model.tiles import GOAL_TILE, START, TILES
 from .changes import apply_changes, merged
@@ -90,10 +91,10 @@ def parse(
     if maze.world.section:
         from .worlds.settling import settled
 
-        return with_climbing(settled(maze, build))
+        return with_last_resorts(settled(maze, build))
     if changes.world:
         maze = maze.with_notes([f"{file} asks for no saved world, so --world is not used."])
-    return with_climbing(maze)
+    return with_last_resorts(maze)
 
 
 def _changed(maze: Maze, changes: Changes) -> Maze:

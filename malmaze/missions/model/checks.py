@@ -1,5 +1,6 @@
 """Reasons why a maze that could be read cannot be solved."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -8,16 +9,17 @@ import numpy as np
 from ..engine.handlers import DIED, Marker
 from ..engine.player import CREATIVE
 from ..errors import located
+from ..world.area import Position
 from ..world.section import Section
-from .actions import MOTION_BY_NAME, MOTIONS, action_names, facing
-from .climbing import commands_to_climb, gives_hold
+from .actions import MOTION_BY_NAME, MOTIONS, Motion, action_names, facing
+from .climbing import commands_to_climb
 from .exact_solver import best_route, has_route
 from .maze import Maze
 from .movement import GOAL
 from .played import play_motion
+from .routes import Route
 from .rules import FULL_LIFE
 from .terrain import World
-from .transitions import ENDED
 
 _MORE_WITH_A_HEADING = (("forward", "turn"), ("forward", "turn", "jumpforward"))
 _MORE_ACTIONS = (
@@ -34,24 +36,6 @@ _MORE_ACTIONS = (
 def find_problems(maze: Maze) -> list[str]:
     problems = [*maze.problems, *_missing_goal(maze)]
     return problems or _paid_by_clock(maze) or _no_way(maze) or _over_quota(maze)
-
-
-def with_climbing(maze: Maze) -> Maze:
-    """Add the climbs to a maze whose only way is up a ladder or out of deep water."""
-    world = maze.world
-    kinds = {action.kind for action in maze.actions}
-    if maze.problems or maze.changes.actions or not maze.may_climb or world.handlers.auto_fall:
-        return maze
-    if "jump" not in kinds or "climb" in kinds:  # away from a ladder, a climb is a jump
-        return maze
-    holds = [block for block in world.palette if gives_hold(block) and not world.handlers.quit_for(block)]
-    if not holds or not (world.goal_places or maze.item_goal) or _reaches_goal(maze):
-        return maze
-    climbing = replace(maze, action_names=action_names([*maze.action_names, "climb"]))
-    if not _reaches_goal(climbing):
-        return maze
-    note = "the only way needs a climb, for which a script repeats `jump 1` up to the ledge."
-    return climbing.with_notes([located(maze.file, None, note)])
 
 
 def _over_quota(maze: Maze) -> list[str]:
@@ -98,7 +82,7 @@ def _paid_by_clock(maze: Maze) -> list[str]:
     return [located(maze.file, reward.line, f"{cause}; use onceOnly or oncePerBlock")]
 
 
-def _reaches_goal(maze: Maze) -> bool:
+def reaches_goal(maze: Maze) -> bool:
     if maze.item_goal and sum(maze.rules.prize_items) >= maze.item_goal.needed:
         return True
     if not (maze.goals or maze.item_goal):
@@ -112,22 +96,29 @@ def _what_kills(maze: Maze) -> str | None:
     if not world.can_hurt:
         return None
     unhurt = replace(maze, world=World(world.scenery, world.handlers, CREATIVE, world.level_map))
-    if not (_reaches_goal(unhurt) and (route := best_route(unhurt))):
+    if not (reaches_goal(unhurt) and (route := best_route(unhurt))):
         return None
-    position, damage = maze.starts[0], maze.first_touch.damage
-    heading: str | None = maze.heading
-    for action, cell in route.legs:
-        motion, heading = facing(maze.actions[action].variants[0].motion, heading)
-        outcome = play_motion(world, position, MOTIONS[motion])
+    damage = maze.first_touch.damage
+    for position, motion in moves_of(unhurt, route):
+        outcome = play_motion(world, position, motion)
         if outcome.reason == DIED:
             return f"the {outcome.killer or 'harm'} at {list(outcome.position)}"
         damage += outcome.damage
         if damage >= FULL_LIFE:
             return f"the sum of the falls and other harm up to {list(outcome.position)}"
-        if outcome.ending or cell == ENDED:
+        if outcome.ending:
             break
-        position = unhurt.transitions.position(cell)
     return None
+
+
+def moves_of(maze: Maze, route: Route) -> Iterator[tuple[Position, Motion]]:
+    """Where each step of a route begins, and the compass motion that it comes to."""
+    table, cell = maze.transitions, 0
+    for action, target in route.legs:
+        heading = table.headings[cell] if table.headings else None
+        motion, _ = facing(maze.actions[action].variants[0].motion, heading)
+        yield table.position(cell), MOTIONS[motion]
+        cell = target
 
 
 def _flags_that_help(maze: Maze) -> str | None:
@@ -136,7 +127,7 @@ def _flags_that_help(maze: Maze) -> str | None:
     @cache
     def helps(names: tuple[str, ...]) -> bool:
         trial = replace(maze, action_names=names, slip=0.0, mistime=0.0)
-        return names != maze.action_names and _reaches_goal(trial) and has_route(trial)
+        return names != maze.action_names and reaches_goal(trial) and has_route(trial)
 
     kinds = [action.kind for action in maze.actions]
     additions = (*_MORE_WITH_A_HEADING, *_MORE_ACTIONS) if maze.transitions.headings else _MORE_ACTIONS
@@ -154,7 +145,7 @@ def _flag_to_wade(maze: Maze) -> str | None:
         return None
     unmarked = Section(section.saved, section.area, section.spawn, marks_beds=False)
     trial = replace(maze, world=World(world.scenery._replace(ground=unmarked), world.handlers, world.mode))
-    return "--reward water=0" if _reaches_goal(trial) and has_route(trial) else None
+    return "--reward water=0" if reaches_goal(trial) and has_route(trial) else None
 
 
 def _nearest_cell(maze: Maze) -> str:
@@ -165,12 +156,12 @@ def _nearest_cell(maze: Maze) -> str:
 
 
 def _no_way(maze: Maze) -> list[str]:
-    if _reaches_goal(maze) and has_route(maze):
+    if reaches_goal(maze) and has_route(maze):
         return []
     if killer := _what_kills(maze):
         hint = "draw a safer way, or use Creative"
         cause = f"cannot be reached alive: in {maze.world.mode} mode {killer} kills the agent; {hint}"
-    elif not _reaches_goal(maze):
+    elif not reaches_goal(maze):
         kinds = ", ".join(dict.fromkeys(action.kind for action in maze.actions))
         hint = "open a way, or allow more actions" if maze.is_level_file else "draw a way to it"
         cause = f"is unreachable with {kinds}; {hint}"
@@ -178,7 +169,7 @@ def _no_way(maze: Maze) -> list[str]:
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
         hint = "allow more steps" + (", or change the patrols" if zombies else "")
         cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {hint}"
-    if maze.world.section and maze.goals and (killer or not _reaches_goal(maze)):
+    if maze.world.section and maze.goals and (killer or not reaches_goal(maze)):
         hint = f"the agent does not dig, swim or open doors, and gets no nearer than {_nearest_cell(maze)}"
         cause = f"{cause.rpartition('; ')[0]}; {hint}"
     if flags := _flags_that_help(maze) or _flag_to_wade(maze):

@@ -52,6 +52,17 @@ def ledge_height(voxels: Voxels, position: Position, motion: Motion) -> float | 
 
 def play_motion(world: World, position: Position, motion: Motion, height: float | None = None) -> Outcome:
     """`height` is that of the feet, if they are not where a body comes to rest in this cell."""
+    return _begin(world, position, motion, height).play_out()
+
+
+def ticks_under_water(world: World, position: Position, motion: Motion) -> int:
+    action = _begin(world, position, motion)
+    action.play_out()
+    return action.ticks_under_water
+
+
+def _begin(world: World, position: Position, motion: Motion, height: float | None = None) -> "_Action":
+    """The action just after its last command."""
     voxels, handlers = world.voxels_around(position[0], position[2]), world.handlers
     if height is None:
         height = resting_height(voxels, position)
@@ -64,7 +75,7 @@ def play_motion(world: World, position: Position, motion: Motion, height: float 
         rise = 0
     if motion.climbs and not handlers.auto_fall and (ledge := ledge_height(voxels, position, motion)):
         if not climb(player, voxels, motion, ledge, action.tick):
-            return action.play_out()
+            return action
         rise = 0
     discrete_move(
         player,
@@ -76,7 +87,7 @@ def play_motion(world: World, position: Position, motion: Motion, height: float 
         handlers.auto_fall,
         action.touch_blocks,
     )
-    return action.play_out()
+    return action
 
 
 def play_placement(world: World, point: Point) -> Outcome:
@@ -160,7 +171,9 @@ class _Action:
 
         x, y, z = player.cell
         position = x, max(y, voxels.heights.start), z
-        damage = ceil(player.damage_taken / _TENTHS) + ceil(self.ticks_under_water / _DROWNING_TICKS)
+        damage = ceil(player.damage_taken / _TENTHS)
+        if self.world.can_drown:
+            damage += ceil(self.ticks_under_water / _DROWNING_TICKS)
         dies = damage >= FULL_LIFE or (self._is_in_void() and not touches.quits)
         outcome = touches.outcome(position, arrived=(x, z) != self.start[::2], dies=dies)
         if not (outcome.ending or self._can_go_on()):

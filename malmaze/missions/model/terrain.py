@@ -37,11 +37,17 @@ class World(dict[Place, Column]):
     """The column at each place, made when first asked for."""
 
     def __init__(
-        self, scenery: Scenery, handlers: Handlers, mode: str = CREATIVE, level_map: LevelMap | None = None
+        self,
+        scenery: Scenery,
+        handlers: Handlers,
+        mode: str = CREATIVE,
+        level_map: LevelMap | None = None,
+        can_drown: bool = True,
     ):
         super().__init__()
         self.scenery, self.handlers, self.mode, self.level_map = scenery, handlers, mode, level_map
         self.can_hurt = mode in MORTAL_MODES
+        self.can_drown = can_drown and self.can_hurt
         self.effects = Effects(handlers)
         self._walled_patches: set[Place] = set()
         self._chunks: dict[Place, _Chunk] = {}
@@ -49,7 +55,7 @@ class World(dict[Place, Column]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the columns, since newer blocks have other numbers in another process."""
-        return World, (self.scenery, self.handlers, self.mode, self.level_map)
+        return World, (self.scenery, self.handlers, self.mode, self.level_map, self.can_drown)
 
     @property
     def section(self) -> Section | None:

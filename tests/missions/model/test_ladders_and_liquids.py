@@ -25,7 +25,14 @@ WAYS = {
         + cuboid(0, y, 0, 2, y + 1, 0, "air")
         + ladder(2, 4, y - 1)
         + block(0, y - 1, 0, "gold_block")
-        for y in (8, 9, 10, 11, 12)
+        for y in (9, 10)
+    },
+    **{
+        f"into a doorway at {y}": tower(12).replace("gold_block", "stone")
+        + ladder(2, 4, 13)
+        + cuboid(3, y, 0, 4, y + 1, 0, "air")
+        + block(4, y - 1, 0, "gold_block")
+        for y in (8, 9, 10)
     },
     "up a well": HOUSE
     + cuboid(0, 4, 0, 2, 6, 0, "stone")
@@ -95,6 +102,36 @@ def test_a_ladder_leads_down_what_would_be_a_deadly_fall():
     text = mission(drawing, start='x="0.5" y="44" z="0.5"')
     best = malmaze.route(text)
     assert best.actions == ["walk-east"] * 3 and script_plays(text, best) == (3, 4, 0)
+
+
+def flooded_tunnel(length):
+    drawing = cuboid(0, 4, 0, length + 1, 5, 0, "water") + block(length, 3, 0, "gold_block")
+    return mission(drawing, world='<FlatWorldGenerator generatorString="3;7,12*1;1;"/>')
+
+
+def test_a_dive_is_as_long_as_one_breath_allows():
+    best = malmaze.route(flooded_tunnel(45))
+    game = Play(flooded_tunnel(45))
+    for name in best.actions:
+        game.hold(command_for(name), 3)
+    assert game.ending and game.player.life == 20 and sum(game.paid.values()) == best.reward == 55
+    with pytest.raises(malmaze.MalmazeError, match="cannot be reached alive"):
+        malmaze.load(flooded_tunnel(300))
+
+
+def test_a_current_that_pushes_the_agent_off_centre_is_no_way():
+    stream = (
+        cuboid(0, 4, 0, 20, 6, 0, "air") + block(10, 6, 0, "flowing_water") + block(20, 3, 0, "gold_block")
+    )
+    text = mission(stream, world='<FlatWorldGenerator generatorString="3;7,12*1;1;"/>')
+    with pytest.raises(malmaze.MalmazeError, match="unreachable"):
+        malmaze.load(text)
+
+
+def test_fire_beside_fuel_gets_a_note():
+    fire = block(3, 3, 0, "gold_block") + block(0, 4, 3, "fire")
+    assert not malmaze.load(mission(fire)).notes
+    assert "can spread" in malmaze.load(mission(block(0, 3, 3, "planks") + fire)).notes[0]
 
 
 def test_a_deep_dive_is_survived_while_the_air_would_last():

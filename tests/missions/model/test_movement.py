@@ -157,3 +157,8 @@ def test_chance_falls_as_often_as_it_is_stated():
     simulator = Simulator(maze_of(["S.G"], slip=0.2), seed=3)
     rewards = [simulator.reset() and simulator.step(1)[1] for _ in range(20_000)]
     assert rewards.count(-10) / len(rewards) == pytest.approx(0.2, abs=0.01)
+
+
+def test_every_motion_has_a_letter_of_its_own_and_the_relative_ones_come_last():
+    assert len({motion.letter for motion in MOTIONS}) == len(MOTIONS)
+    assert list(MOTIONS) == sorted(MOTIONS, key=lambda motion: motion.is_relative)

@@ -38,7 +38,7 @@ from .lying_items import with_items
 from .markup import Node, parse_xml
 from .mission import read_mission
 from .refusals import require_modelled
-from .settled_blocks import with_settled_blocks
+from .settled_blocks import fire_notes, with_settled_blocks
 
 if TYPE_CHECKING:
     from ..worlds.opening import SavedWorld
@@ -65,7 +65,7 @@ def import_mission(
     mission = with_settled_blocks(mission, changes)
     toml = _own_description(root)
     options = toml.decode(MissionOptions)
-    notes = list(mission.notes)
+    notes = [*mission.notes, *fire_notes(mission)]
     names = _actions(mission, options, changes, notes)
     for mob in [each for each in mission.entities if each.kind in MOB_TYPES][:1]:
         notes.append(

@@ -7,6 +7,7 @@ changed by then is added to the drawing.
 from math import ceil, floor, inf
 
 from ...engine.block_updates import is_loose, restless_when_drawn
+from ...engine.fire import has_fuel
 from ...engine.handlers import Marker, Quit, Reward
 from ...engine.mission import TICK_MS, Mission
 from ...errors import MalmazeError, located
@@ -16,6 +17,18 @@ from ...world.scenery import Box
 
 _MOST_TICKS = 20_000  # lava takes 7,650 to fall through the whole world
 _OUT_OF_REACH = 3  # blocks under a floor, from where no jump leads back onto it
+
+
+def fire_notes(mission: Mission) -> list[str]:
+    """Fire spreads by chance, so there is no one world for it to settle into."""
+    flames = [box for box in mission.scenery.boxes if box.block.kind == "fire"]
+    if not flames:
+        return []
+    voxels = mission.scenery.voxels()
+    for box in flames:
+        if any(has_fuel(voxels, (x, box.y1, z)) for x, z in box.area.places()):
+            return [located(mission.file, box.line, "this fire can spread in Minecraft; here it does not.")]
+    return []
 
 
 def with_settled_blocks(mission: Mission, changes: Changes) -> Mission:
