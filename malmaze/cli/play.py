@@ -62,9 +62,8 @@ def play(
     """Try a maze yourself, by keyboard."""
     maze = api.load(level, slip, mistime, **changes)
     simulator, view, optimum = Simulator(maze, seed=seed), top_view(maze), solve_exactly(maze).optimum
-    keys_help = "; ".join(
-        [*dict.fromkeys(_HELP[action.kind] for action in maze.actions), "r: restart", "q: quit"]
-    )
+    kinds = dict.fromkeys(action.kind for action in maze.actions)
+    keys_help = "; ".join([*(_HELP.get(each, f"no key: {each}") for each in kinds), "r: restart", "q: quit"])
     keys, kind, total, news = _keys(), "walk", 0.0, "You are @."
     simulator.restart()
     while True:

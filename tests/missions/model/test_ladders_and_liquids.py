@@ -5,7 +5,9 @@ from mission_xml import GOAL_AND_LAVA, block, cuboid, mission
 from playing import Play
 
 import malmaze
+from malmaze.missions.formats.loading import parse
 from malmaze.missions.model.commands import command_for
+from malmaze.missions.model.played import STUCK
 
 
 def ladder(x, y1, y2, face="WEST"):
@@ -126,6 +128,7 @@ def test_a_current_that_pushes_the_agent_off_centre_is_no_way():
     text = mission(stream, world='<FlatWorldGenerator generatorString="3;7,12*1;1;"/>')
     with pytest.raises(malmaze.MalmazeError, match="unreachable"):
         malmaze.load(text)
+    assert STUCK in {outcome.reason for outcome in parse(text.encode()).transitions.distinct_outcomes}
 
 
 def test_fire_beside_fuel_gets_a_note():
@@ -134,11 +137,19 @@ def test_fire_beside_fuel_gets_a_note():
     assert "can spread" in malmaze.load(mission(block(0, 3, 3, "planks") + fire)).notes[0]
 
 
+def shaft(depth):
+    water = cuboid(0, 4, -1, 2, 3 + depth, 1, "stone") + cuboid(1, 4, 0, 1, 3 + depth, 0, "water")
+    return mission(water + block(1, 3, 0, "gold_block"), start=f'x="0.5" y="{4 + depth}" z="0.5"')
+
+
 def test_a_deep_dive_is_survived_while_the_air_would_last():
-    shaft = cuboid(0, 4, -1, 2, 33, 1, "stone") + cuboid(1, 4, 0, 1, 33, 0, "water")
-    text = mission(shaft + block(1, 3, 0, "gold_block"), start='x="0.5" y="34" z="0.5"')
-    assert malmaze.route(text).actions == ["walk-east"]
-    assert Play(text).hold("moveeast 1", 500).ending.description == ""
+    assert malmaze.route(shaft(30)).actions == ["walk-east"]
+    game = Play(shaft(30)).hold("moveeast 1", 1000)
+    damage = max(each.damage for each in malmaze.load(shaft(30)).transitions.distinct_outcomes)
+    assert game.ending.description == "" and damage == pytest.approx(game.ticks / 25, abs=1.5)
+    with pytest.raises(malmaze.MalmazeError, match="cannot be reached alive"):
+        malmaze.load(shaft(70))
+    assert not Play(shaft(70)).hold("moveeast 1", 1000).player.is_alive
 
 
 @pytest.mark.parametrize(
