@@ -100,18 +100,22 @@ class Frontier:
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, the plainest stands for them all."""
-        best = None
-        for motion in self._graph.open[cell]:
+        graph, spent = self._graph, self.retry_budget.spent
+        lowest, best_probe, its_danger = inf, None, 0.0
+        dullness = self._dullness(cell * MOVES_A_CELL) if self._optimism is None else 0.0
+        for motion in graph.open[cell]:
             probe = cell * MOVES_A_CELL + motion
-            dullness = self._dullness(probe)
-            if dullness < (best.score if best else inf) and probe not in self.retry_budget.spent:
+            if self._optimism is not None:  # until then, a cell's probes are all as dull
+                dullness = self._dullness(probe)
+            if dullness < lowest and probe not in spent:
                 danger = self._danger(cell, motion)
                 tie_breaker = self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
-                candidate = Candidate(danger + dullness + tie_breaker, probe, danger)
-                if self._graph.is_large:
-                    return candidate
-                best = min(best, candidate) if best else candidate
-        return best
+                score = danger + dullness + tie_breaker
+                if best_probe is None or (score, probe) < (lowest, best_probe):
+                    lowest, best_probe, its_danger = score, probe, danger
+                if graph.is_large:
+                    break
+        return None if best_probe is None else Candidate(lowest, best_probe, its_danger)
 
     def _hope_anew(self, optimism: Optimism) -> None:
         self._optimism, costs = optimism, self._graph.cheapest.costs
@@ -145,7 +149,7 @@ class Frontier:
         price = _JUMP * motion.rise
         if case is None or not case.distance:
             return price
-        for distance, height, _ in case.answers:
+        for distance, height, _ in case.answers if motion.reach > 1 else ():
             if 0 < distance < motion.reach and distance <= case.distance:
                 belief = beliefs[x + motion.dx * distance, z + motion.dz * distance]
                 if belief.knows_free(y + height) is None:

@@ -47,6 +47,7 @@ class Risk:
         )
         self._around: dict[Place, list[int]] = defaultdict(lambda: [0, 0])
         self._outside: dict[tuple[int, int], float] = {}
+        self._estimates: dict[Place, float] = {}  # until the next column is met
         self._share = _USUAL_SHARE
         self.is_start_in_a_corner = True  # of the safe ground that is known
 
@@ -68,8 +69,14 @@ class Risk:
         if self._is_inside(0, x) and self._is_inside(1, z):
             self._share += (deadly - self._share) / (len(self._deadly) + _MAZE_PRIOR)
         self._outside.clear()
+        self._estimates.clear()
 
     def __call__(self, place: Place) -> float:
+        if place not in self._estimates:
+            self._estimates[place] = self._estimate(place)
+        return self._estimates[place]
+
+    def _estimate(self, place: Place) -> float:
         if place in self._deadly:
             return float(self._deadly[place])
         x, z = place
