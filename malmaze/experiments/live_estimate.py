@@ -43,17 +43,17 @@ def announce(maze: Maze | None, manifest: Manifest, learner_class: LearnerClass,
         text = f"this may take {estimate}"
         if can_see_more:
             text += f"; with --sight 2, {_rehearse(maze, replace(settings, sight=2), learner_class, tick, 0)}"
-    elif settings.runs:
+    elif settings.runs and not entry_of(settings.agent).stops_by_itself:
         if (seconds := (settings.runs - runs_done) * _MISSION_SECONDS) < _LONG_SECONDS:
             return
         text = f"this may take over {_duration(seconds)}"
     else:
-        text = "its length cannot be told beforehand: "
+        text = "how long this takes cannot be told beforehand: "
         text += f"each run takes about {_MISSION_SECONDS} s, and each new action {_NEW_TICKS * tick:g} s"
         if can_see_more:
             text += "; --sight 2 spares most of both"
     if not maze:
-        text = f"the world is learned with no map, and {text}"
+        text = f"there is no map of this world, and {text}"
     if not manifest.tick_ms:
         text += "; --tick-ms 10 speeds the game up"
     logging.getLogger("malmaze").warning("malmaze: %s", text)

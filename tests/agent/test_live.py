@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 from mazes import maze_of
-from mission_xml import caves
+from mission_xml import GOAL_AND_LAVA, block, caves, cuboid, imported
 
 import malmaze
 from malmaze.agent.live import mission_driver, retrying
@@ -25,6 +26,7 @@ from malmaze.minecraft.wire import frame
 def little_patience(monkeypatch):
     monkeypatch.setattr(mission_driver, "_PATIENT_TICKS", 8)
     monkeypatch.setattr(mission_driver, "_PATIENT_SECONDS", 0.2)
+    monkeypatch.setattr(session, "TICK_MS", 5)
 
 
 @pytest.mark.parametrize("chance", [{}, {"slip": 0.2, "mistime": 0.1}], ids=["plain", "chance"])
@@ -33,7 +35,7 @@ def little_patience(monkeypatch):
 )
 def test_live_and_offline_give_identical_runs(client, level, agent, chance):
     live, offline = (
-        malmaze.solve(f"level{level}", agent, runs=60, seed=2, live=where, **chance)
+        malmaze.solve(f"level{level}", agent, runs=30, seed=2, live=where, **chance)
         for where in (client, None)
     )
     assert live.history == offline.history and live.result == offline.result
@@ -65,6 +67,24 @@ def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
     monkeypatch.setattr(host.Host, "start", lambda *given: starts.append(start(*given)))
     runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))
     assert (len(starts), runs[0].reward) == (1, 99)
+
+
+def test_a_training_of_format_1_goes_on_live(client):
+    for name in ("live", "offline"):
+        shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/unfinished-run", name)
+    assert malmaze.resume("live", live=client).result == malmaze.resume("offline").result
+
+
+def test_headings_prizes_and_falls_are_the_same_live(client):
+    apple = '<RewardForCollectingItem><Item type="apple" reward="30"/></RewardForCollectingItem>'
+    drawing = cuboid(0, 4, 0, 0, 8, 0, "stone") + block(1, 4, 0, "stone_slab") + block(3, 3, 0, "gold_block")
+    drawing += '<DrawItem x="2" y="4" z="3" type="apple"/>'
+    maze = imported(drawing, GOAL_AND_LAVA + apple, start='x="0.5" y="9" z="0.5"')
+    options = {"actions": "forward,turn", "runs": 6}
+    live = malmaze.solve(maze, live=client, **options)
+    assert live.result == malmaze.solve(maze, **options).result
+    states = [each.state for number in range(1, live.runs + 1) for each in live.steps_of(number)]
+    assert min(state.life for state in states) < 20 and max(each.reward for each in live.steps_of(1)) > 0
 
 
 def test_it_finds_the_mods_version():

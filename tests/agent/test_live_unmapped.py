@@ -13,7 +13,9 @@ from world_files import chunk, write_nbt, write_region
 
 import malmaze
 from malmaze.agent.live.unmapped import UnmappedCourse
+from malmaze.agent.live.unmapped_mission import read_unmapped
 from malmaze.minecraft.standin import server
+from malmaze.missions.formats.changes import changes_from
 from malmaze.missions.model.simulator import Simulator
 
 FAST = {"tick_ms": 2}
@@ -67,7 +69,8 @@ def test_it_reaches_the_route_of_a_world_that_it_never_sees(client, world, optio
 
 
 def test_sight_comes_from_the_game_and_saves_runs(client):
-    blind, seeing = (malmaze.solve(natural(), live=client, sight=sight, **FAST) for sight in (0, 3))
+    whole = natural(block(4, 4, 2, "air"))
+    blind, seeing = (malmaze.solve(whole, live=client, sight=sight, **FAST) for sight in (0, 3))
     assert seeing.reward == blind.reward and seeing.runs < blind.runs / 2
 
 
@@ -102,6 +105,13 @@ def test_prizes_falls_and_a_start_that_the_game_chooses(client, world):
     assert {run.start for run in training.history} == {(1, 4, 1)}
 
 
+def test_a_slab_is_a_step_up_though_the_blocks_in_sight_say_no(client, world):
+    corridor = cuboid(1, 4, 2, 4, 7, 2, "bedrock") + block(2, 4, 1, "stone_slab") + block(3, 4, 1, "stone")
+    training = malmaze.solve(natural(corridor + block(4, 3, 1, "gold_block")), live=client, sight=3, **FAST)
+    assert training.actions == ["walk-east"] * 3
+    same_as_route(training, world)
+
+
 def test_falls_add_up_in_survival(client):
     steps = cuboid(1, 4, 1, 1, 33, 1, "stone") + cuboid(2, 4, 1, 2, 18, 1, "stone") + block(3, 3, 1, "stone")
     natural(steps, start='x="1.5" y="34" z="1.5"')
@@ -130,10 +140,7 @@ def test_the_mission_is_played_as_written(client, monkeypatch):
 
 
 def test_what_is_sent_is_valid(schema):
-    from malmaze.agent.live.unmapped_mission import read_unmapped
-    from malmaze.missions.formats.changes import changes_from
-
-    source = Path(natural(movement="<ContinuousMovementCommands/>")).read_bytes()
+    source = Path(natural(block(0, 0, 0, "stone"), movement="<ContinuousMovementCommands/>")).read_bytes()
     for changes in (changes_from(), changes_from(start="1,1", goal="dirt", rewards={"goal": 5})):
         opening = UnmappedCourse(read_unmapped(source, "m.xml", changes, None, None), 2, 10).opening()
         validator = schema("Mission")
@@ -174,6 +181,16 @@ def test_what_was_seen_is_recorded_for_resuming(client):
         findings.write('{"type":"sighting","run":2,"posi')  # as a kill leaves it
     assert whole.runs > 1 and malmaze.resume("run", runs=100).history == whole.history
     assert '"lava"' in Path("run/live.jsonl").read_text()
+
+
+def test_a_mission_as_a_script_holds_it(client):
+    text = (
+        Path(natural())
+        .read_text()
+        .replace("<ServerS", "<ModSettings><MsPerTick>{ms}</MsPerTick></ModSettings><ServerS")
+    )
+    text = '\n <?xml version="1.0" encoding="UTF-16"?>' + text.replace(">test<", ">Höhle<")
+    assert malmaze.solve(text, live=client, sight=2).reward == 86
 
 
 def test_its_folder_opens_with_no_client_and_its_route_can_be_watched(client):

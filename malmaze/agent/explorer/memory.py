@@ -72,6 +72,8 @@ class Memory:
     def look(self, observation: Observation) -> None:
         if observation.step == self.patrol_model.until + 1:
             self.patrol_model.note(observation.zombies)
+        if self.rules.whole_blocks and not observation.whole_blocks:
+            self._believe(self.rules._replace(one_surface=False, whole_blocks=False))
         if observation.view and (fresh := [place for place in observation.view if place not in self._seen]):
             y = observation.position[1]
             self._seen.update(fresh)
@@ -90,7 +92,7 @@ class Memory:
             self._examine(before, action, reward, after)
         if not after.ending and after.position not in self.first_visits:
             self.first_visits[after.position] = Visit(after.heading, after.step, after.life, after.collected)
-        if after.view or after.step > self.patrol_model.until:
+        if after.view is not None or after.step > self.patrol_model.until:
             self.look(after)
 
     def is_untried(self, probe: Move) -> bool:

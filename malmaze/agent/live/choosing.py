@@ -1,6 +1,7 @@
 """Whether a live training has a map."""
 
 import os
+import re
 from os import PathLike
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def load_for_live(
 
 def _as_mission(level: str | PathLike[str]) -> tuple[bytes, str] | None:
     if isinstance(level, str) and level.lstrip("\ufeff \t\r\n").startswith("<"):
-        return level.encode(errors="replace"), TEXT
+        return re.sub(r"<\?xml.*?\?>", "", level, count=1).encode(errors="replace"), TEXT  # now in UTF-8
     if (
         not (os.path.isfile(level) and os.access(level, os.R_OK))
         or os.path.getsize(level) > limits.FILE_BYTES

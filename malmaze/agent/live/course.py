@@ -99,6 +99,7 @@ class Sighting(msgspec.Struct, frozen=True, tag="sighting"):
 
     run: int
     position: Position
+    height: float  # of the feet
     columns: list[tuple[int, int, int, list[tuple[str, int]]]]
 
 

@@ -74,7 +74,7 @@ class MappedCourse:
             self._forecast, outcome = (simulator.observe(), reward), simulator.outcome
             move = self._expecting(move, before, outcome, heading, reward)
         self._outcome = outcome
-        if motion.reach > 1 and outcome.position != before.position:
+        if (motion.reach > 1 or motion.climbs) and outcome.position != before.position:
             x, y, z = outcome.position
             height = resting_height(self.maze.world.voxels, outcome.position)
             move = move._replace(landing=(x + 0.5, y if height is None else height, z + 0.5))

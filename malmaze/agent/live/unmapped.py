@@ -35,6 +35,7 @@ from .survey import Profile, Survey, profiles
 from .unmapped_mission import UnmappedMission
 
 _GRID_HEIGHT = 8  # blocks above and below the feet, and one more for each column of sight
+_STEP_UP = 0.4  # from this far up a cell, a walk leads onto a whole block
 _PICK_UP_TICKS = 3  # from reaching an item to the server's word of it
 _LAST_TICKS = 20  # before the clock runs out, in which no new action is begun
 
@@ -54,6 +55,7 @@ class UnmappedCourse:
         self._survey = Survey(mission.handlers, self.rules.can_hurt)
         self._columns: dict[Place, Column] = {}
         self._plain: set[Place] = set()
+        self._has_whole_blocks = True
         self._looked_from: set[Position] = set()
         self._last_positions: dict[tuple[Position, Motion], Position] = {}
         self._prizes: dict[tuple[Position, float], int] = {}  # the bit of what was paid there
@@ -185,13 +187,18 @@ class UnmappedCourse:
             x, _, z = report.position
             fresh = set(Area(x, z, x, z).grown(self._reach.sideways).places()) - self._plain
             sighting = Sighting(
-                self._run, report.position, list(profiles(report.surroundings, self._reach, fresh))
+                self._run,
+                report.position,
+                report.point[1],
+                list(profiles(report.surroundings, self._reach, fresh)),
             )
             self.findings.append(sighting)
             self._take_in(sighting)
 
     def _take_in(self, sighting: Sighting) -> None:
         self._looked_from.add(sighting.position)
+        if _STEP_UP <= sighting.height % 1 < 0.999:
+            self._has_whole_blocks = False
         for profile in sighting.columns:
             place = profile[:2]
             self._columns[place] = self._column(profile)
@@ -244,5 +251,6 @@ class UnmappedCourse:
         x, _, z = observation.position
         places = Area(x, z, x, z).grown(self._sight).places()
         return observation._replace(
-            view={place: self._columns[place] for place in places if place in self._plain}
+            whole_blocks=self._has_whole_blocks,
+            view={place: self._columns[place] for place in places if place in self._plain},
         )

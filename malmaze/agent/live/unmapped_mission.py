@@ -69,6 +69,8 @@ def read_unmapped(
 ) -> UnmappedMission:
     root = parse_xml(source, file)
     agent = _only_agent(root)
+    if (pace := root.child("ModSettings/MsPerTick")) and not pace.text().strip().isdecimal():
+        remove(root, "ModSettings/MsPerTick")  # a script fills it in
     check_spelling(root)
     check_reward_sizes(root)
     server, own = root.needs("ServerSection/ServerHandlers"), agent.needs("AgentHandlers")

@@ -67,6 +67,7 @@ class Observation(NamedTuple):
     life: int = FULL_LIFE  # in half hearts
     collected: int = 0  # bit n is set once `rules.prizes[n]` has been paid in this run
     heading: str | None = None  # a compass direction, if the actions turn the agent
+    whole_blocks: bool = True  # False once the agent has stood on a slab or the like in a world with no map
 
     @property
     def situation(self) -> int:
