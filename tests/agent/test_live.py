@@ -83,8 +83,8 @@ def test_headings_prizes_and_falls_are_the_same_live(client):
     options = {"actions": "forward,turn", "runs": 6}
     live = malmaze.solve(maze, live=client, **options)
     assert live.result == malmaze.solve(maze, **options).result
-    states = [each.state for number in range(1, live.runs + 1) for each in live.steps_of(number)]
-    assert min(state.life for state in states) < 20 and max(each.reward for each in live.steps_of(1)) > 0
+    steps = [each for number in range(1, live.runs + 1) for each in live.steps_of(number)]
+    assert min(each.state.life for each in steps) < 20 and 29 in [each.reward for each in steps]
 
 
 def test_it_finds_the_mods_version():

@@ -78,6 +78,12 @@ def test_the_explorer_goes_round_a_wall_that_the_map_lacks_and_resumes(client, c
     assert (resumed.history, resumed.differences) == (whole.history, whole.differences) and whole.differences
 
 
+def test_a_start_that_is_always_elsewhere_stands_though_the_client_is_busy(client, changed_game, monkeypatch):
+    monkeypatch.setitem(server._RESET_SECONDS, False, 0.1)
+    changed_game(b'x="0.5" y="46"', b'x="1.5" y="46"')
+    assert malmaze.solve(maze_of(["S..G"]), runs=1, live=client, **FAST).history[0].start == (1, 46, 0)
+
+
 def test_saved_runs_are_not_simulated_again(client, monkeypatch):
     first = malmaze.solve("level5", "q", runs=5, sight=1, slip=0.2, live=client, out="run", **FAST)
     monkeypatch.setattr(live_estimate, "_rehearse", lambda *_: live_estimate._Estimate(0, True))

@@ -9,6 +9,7 @@ A run that breaks is played again in a new mission, unseen by the learner.
 """
 
 from collections.abc import Callable
+from functools import partial
 from math import dist
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ class RunPlayer:
         self._opening = opening
         self._made: list[tuple[Move, Report]] = []
         self.finish()
-        self._first = self._retrying.when_free(self._open)
+        self._first = self._retrying.until_done(self._open)
         return self._first
 
     def make(self, move: Move, must_look: Callable[[Position], bool]) -> Report:
@@ -104,7 +105,7 @@ class RunPlayer:
         opening = self._opening
         for _ in range(_SPAWNS):
             self.finish()
-            self.driver = driver = MissionDriver(self._host, opening)
+            self.driver = driver = self._retrying.when_free(partial(MissionDriver, self._host, opening))
             self._held: list[tuple[_Cause, str]] = []
             self._zombies = ZombieSync()
             report = driver.carry_out([], None if opening.moved_to else opening.start)
