@@ -1,6 +1,8 @@
 """The loop that joins a learner to an environment. It cannot tell the simulator from Minecraft."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import add
 from typing import Any, NamedTuple, Protocol
 
 from ..missions.errors import MalmazeError
@@ -33,6 +35,15 @@ class Run(NamedTuple):
     moves: str  # the same, for what chance made of it
 
 
+class Stretch(NamedTuple):
+    """Steps in which nothing happened but that the agent moved and was charged."""
+
+    letters: str
+    positions: list[Position]
+    rewards: list[float]
+    after: Observation
+
+
 def checked(action: Any, actions: int, method: str) -> int:
     if getattr(action, "ndim", 0) or action not in range(actions):
         raise MalmazeError(f"the learner chose {action!r}; {method} must return 0 to {actions - 1}")
@@ -44,14 +55,24 @@ def has_finished(learner: Learner) -> bool:
     return bool(finished() if callable(finished) else finished)
 
 
-def play_runs(environment: Environment, learner: Learner, rules: Rules, at_least: int = 0) -> Iterator[Run]:
-    """Runs until the learner is finished, if it ever is."""
+def play_runs(
+    environment: Environment,
+    learner: Learner,
+    rules: Rules,
+    at_least: int = 0,
+    coast: Callable[[Observation], Stretch | None] | None = None,
+) -> Iterator[Run]:
+    """Runs until the learner is finished, if it ever is. `coast` may take many plain steps at once."""
     letters = [action.letter for action in rules.actions]
     while at_least > 0 or not has_finished(learner):
         at_least -= 1
         before, _ = environment.reset()
         start, total, actions, moves = before.position, 0.0, [], []
         while not before.ending:
+            if coast and (stretch := coast(before)):
+                before, total = stretch.after, reduce(add, stretch.rewards, total)
+                actions.append(stretch.letters)
+                moves.append(stretch.letters)
             action = checked(learner.act(before), len(letters), "act")
             after, reward, _, _, info = environment.step(action)
             learner.learn(before, action, reward, after)

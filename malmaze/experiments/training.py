@@ -1,11 +1,14 @@
 """One training offline, from nothing or from saved runs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from ..agent.coasting import coast
+from ..agent.explorer.explorer import Explorer
 from ..agent.flat_maze import is_compiled
 from ..agent.learners import LearnerClass
 from ..agent.loop import Environment, Learner, Run, has_finished, play_runs
@@ -82,13 +85,19 @@ def logged_runs(
     first: int = 1,
 ) -> Iterator[Run]:
     """`first` is the number that the first of them has in the log."""
+    coasting = None
+    # A subclass of either may want to see every step.
+    if type(environment) is Simulator and type(learner) is Explorer:
+        coasting = partial(coast, environment, learner)
     if log is None:
-        yield from play_runs(environment, learner, rules, at_least)
+        yield from play_runs(environment, learner, rules, at_least, coasting)
         return
     effects: list[Effect] = []  # of the current run
-    for number, run in enumerate(
-        play_runs(Watched(environment, effects.append), learner, rules, at_least), first
-    ):
+    watched = Watched(environment, effects.append)
+    runs = play_runs(
+        watched, learner, rules, at_least, partial(watched.coast, coasting) if coasting else None
+    )
+    for number, run in enumerate(runs, first):
         log.note_run(number, run, effects)
         effects.clear()
         yield run

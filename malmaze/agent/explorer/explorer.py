@@ -10,10 +10,12 @@ rather than transitions, so one step tells it of many. It has three parts:
 """
 
 from ...missions.model.rules import Observation, Rules
+from ...missions.world.area import Position
 from ..q_learning import QTable
 from ..settings import Settings
 from .audit import PolicyAudit
 from .memory import Memory
+from .path_tree import MOVES_A_CELL
 from .pilot import Pilot
 from .proof import RouteProof
 
@@ -64,6 +66,8 @@ class Explorer:
     def learn(self, before: Observation, action: int, reward: float, after: Observation) -> None:
         assert self._strategy, "it learns only from its own actions"
         self.memory.digest(before, action, reward, after)
+        if not self._pilot.is_dozing(before.step):
+            self.memory.look(after)
         self._strategy.note_reward(before, reward, after)
         if self.memory.graph is not self._pilot.graph:
             self._strategy = self._start_on_the_graph()
@@ -72,6 +76,20 @@ class Explorer:
             self._strategy.end_run(after)
             if not self._strategy.finished:
                 self._strategy.plan_run(self._pilot)
+
+    def routine(self, observation: Observation) -> list[int]:
+        """The next actions, as far as they can teach nothing and change no plan."""
+        if not isinstance(self._strategy, RouteProof) or self._strategy.finished:
+            return []
+        action_for = self.memory.graph.action_for
+        return [action_for[move % MOVES_A_CELL] for move in self._pilot.routine(observation)]
+
+    def skip(self, positions: list[Position], rewards: list[float], after: Observation) -> None:
+        """In place of `act` and `learn`, for the first actions of the routine."""
+        assert isinstance(self._strategy, RouteProof)
+        moves = self._pilot.skip(len(rewards))
+        self.memory.digest_routine(moves, positions, after)
+        self._strategy.note_routine(moves, rewards)
 
     def _start_on_the_graph(self) -> RouteProof | PolicyAudit:
         """A graph that is drawn afresh numbers its cells anew, so no plan outlives it."""

@@ -5,6 +5,7 @@ accident, such as a push in Minecraft. When the same action surprises again, the
 from the rule of movement and believes only what it has tried, the latest result first.
 """
 
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ...missions.model.actions import MOTIONS, Variant
@@ -92,8 +93,16 @@ class Memory:
             self._examine(before, action, reward, after)
         if not after.ending and after.position not in self.first_visits:
             self.first_visits[after.position] = Visit(after.heading, after.step, after.life, after.collected)
-        if after.view is not None or after.step > self.patrol_model.until:
-            self.look(after)
+
+    def digest_routine(self, moves: list[Move], positions: list[Position], after: Observation) -> None:
+        """Known moves that changed nothing but the position."""
+        graph, first_step = self.graph, after.step - len(moves) + 1
+        if positions != [graph.positions[graph.targets[move]] for move in moves]:
+            cell, motion = divmod(moves[0], MOVES_A_CELL)
+            self.surprises.add((graph.positions[cell], graph.compass_motion(cell, motion)))
+        for position in filterfalse(self.first_visits.__contains__, positions):
+            step = first_step + positions.index(position)
+            self.first_visits[position] = Visit(after.heading, step, after.life, after.collected)
 
     def is_untried(self, probe: Move) -> bool:
         return (

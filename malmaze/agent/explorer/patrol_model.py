@@ -47,7 +47,7 @@ class PatrolModel:
         for number, cell in enumerate(zombies):
             track = self._tracks[number]
             track.append(cell)
-            if track not in self.visitors.get(cell, ()):
+            if track.period == len(track.items) and track not in self.visitors.get(cell, ()):
                 self.visitors.setdefault(cell, []).append(track)
 
     def seen_to_catch(self, position: Position, step: int) -> bool:

@@ -19,12 +19,15 @@ from .path_tree import MOVES_A_CELL, Move, moves_of
 
 _NEARBY = 25  # positions
 _LONG_WAIT = 100  # steps; with nothing left to do, it ends a run rather than wait longer for the cut-off
+_LONGEST_WATCH = 1_000  # steps of a run, after which it sits out the rest without watching the zombies
+_SHORTEST_ROUTINE, _LONGEST_ROUTINE = 4, 500  # steps that are worth handing over at once
 
 
 class Phase(Enum):
     PROBING = auto()
     WATCHING = auto()  # the zombies, because a plan has outrun what is known of their patrols
     STRANDED = auto()  # with neither a probe nor a goal in reach
+    SITTING_OUT = auto()  # the rest of the run, in a pit
 
 
 class Pilot:
@@ -47,6 +50,26 @@ class Pilot:
             cell = self.graph.include(observation.position, observation.heading)
             self._replan(cell, observation.step, observation.life)
         return self._plan.pop()
+
+    def routine(self, observation: Observation) -> list[Move]:
+        """The next moves of the plan, as far as they are known and show nothing new."""
+        if len(self._plan) < _SHORTEST_ROUTINE or self.graph.rules.prizes or self._memory.surprises:
+            return []
+        steps = _LONGEST_ROUTINE
+        if not self.is_dozing(observation.step):
+            steps = 0 if observation.view else min(steps, self._memory.patrol_model.until - observation.step)
+        if steps < _SHORTEST_ROUTINE or not self._plan_holds(observation):
+            return []
+        return self._plan[: max(0, len(self._plan) - steps - 1) : -1]  # never the last, which may be a probe
+
+    def skip(self, steps: int) -> list[Move]:
+        """Take these moves of the plan as made."""
+        moves = self._plan[: -steps - 1 : -1]
+        del self._plan[-steps:]
+        return moves
+
+    def is_dozing(self, step: int) -> bool:
+        return self._phase is Phase.SITTING_OUT and step >= _LONGEST_WATCH
 
     def end_run(self) -> None:
         self._phase, self._plan, self._probe = Phase.PROBING, [], None
@@ -113,15 +136,19 @@ class Pilot:
         probe, patrol_model, step = self._probe, self._memory.patrol_model, observation.step
         if probe is not None and self.graph.outcomes[probe] and not self._memory.is_untried(probe):
             return False
+        if self.is_dozing(step):
+            return True
         if step < patrol_model.until or (target := self.graph.targets[self._plan[-1]]) == FINISH:
             return True
         if not patrol_model.may_catch(self.graph.positions[target], step):
             return True
-        if self._probe is None and self._phase is not Phase.STRANDED:
+        if self._probe is None and self._phase not in (Phase.STRANDED, Phase.SITTING_OUT):
             self.watch(2 * step + 2)  # as long again
         return False
 
     def _replan(self, cell: int, step: int, life: int) -> None:
+        if self._phase is Phase.SITTING_OUT:
+            self._phase = Phase.STRANDED
         if self._phase is Phase.WATCHING and step >= self._watch_until:
             self._phase = Phase.PROBING
         if self._phase is Phase.PROBING:
@@ -194,6 +221,8 @@ class Pilot:
         if not stays or self.graph.rules.has_chance:
             return False
         self.follow([min(stays, key=self.graph.weights.__getitem__)] * steps)
+        if not self.graph.rules.ends_by_clock:  # else this run may be the best, and all of it matters
+            self._phase = Phase.SITTING_OUT
         return True
 
     def _idle_move(self, cell: int, step: int) -> Move:

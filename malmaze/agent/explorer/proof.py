@@ -5,7 +5,9 @@ either bears it out or teaches something. Once it is no better than a route that
 is the optimum: this is the proof.
 """
 
+from functools import reduce
 from math import inf
+from operator import add
 from typing import NamedTuple
 
 from ...missions.model.decision_process import Model
@@ -76,6 +78,10 @@ class RouteProof:
         if reward > 0 and not after.ending:  # as in the model, a reward that could be farmed does not count
             reward = min(reward, worth(self._memory.rules, after.collected & ~before.collected))
         self._reward += reward
+
+    def note_routine(self, moves: list[Move], rewards: list[float]) -> None:
+        self._moves += moves
+        self._reward = reduce(add, [reward for reward in rewards if reward < 0], self._reward)
 
     def end_run(self, last: Observation) -> None:
         rules, reward = self._memory.rules, self._reward

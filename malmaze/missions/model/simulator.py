@@ -1,5 +1,6 @@
 """A maze played offline, in the shape of a Gymnasium environment."""
 
+from collections.abc import Iterable
 from math import ceil
 from typing import Any
 
@@ -83,6 +84,28 @@ class Simulator:
             except KeyError:
                 self.position = self._last_positions[entry] = self.outcome.position
         return reward
+
+    def coast(self, actions: Iterable[int]) -> tuple[list[Position], list[float]]:
+        """Take actions in a maze without chance, up to the first that changes more than the position."""
+        tables, period, headings = self.tables, self._period, self._headings
+        cell, life, collected = self.cell, self.life, self.collected
+        positions, rewards = [], []
+        for step, action in enumerate(actions, self.steps):
+            ending, target, left, had, reward = take_step(
+                tables, cell, life, collected, action, step, step % period
+            )
+            if (
+                ending
+                or left != life
+                or had != collected
+                or (headings and headings[target] != headings[cell])
+            ):
+                break
+            cell = target
+            positions.append(self._positions[cell])
+            rewards.append(reward)
+        self.place(cell, self.steps + len(rewards), life, collected)
+        return positions, rewards
 
     @property
     def variant(self) -> Variant:

@@ -1,0 +1,47 @@
+"""Coasting over known ground changes nothing but the time."""
+
+import pytest
+from mazes import EVERY_ACTION, maze_of, scattered
+
+from malmaze.agent.explorer.explorer import Explorer
+from malmaze.agent.settings import Settings
+from malmaze.experiments.step_log import StepLog
+from malmaze.experiments.training import train
+
+
+class StepByStep(Explorer):
+    """A subclass is shown every step."""
+
+
+def trained(maze, learner_class, sight):
+    log = StepLog()
+    explorer, runs = train(maze, Settings(agent="explorer", sight=sight), learner_class, log=log)
+    return list(runs), list(log.news), explorer.proved, repr(explorer.q_table)
+
+
+@pytest.mark.parametrize(
+    ("seed", "actions", "sight"),
+    [
+        (1, EVERY_ACTION, 0),
+        (2, EVERY_ACTION, 0),
+        (3, EVERY_ACTION, 1),
+        (4, ["walk", "jump"], 0),
+        (5, ["forward", "jumpforward", "turn"], 0),
+    ],
+)
+def test_a_training_is_the_same_with_and_without_coasting(seed, actions, sight):
+    maze = scattered(seed, 12, zombies=3, actions=actions, max_steps=3000)
+    assert trained(maze, Explorer, sight) == trained(maze, StepByStep, sight)
+
+
+def test_a_long_wait_in_a_pit_is_coasted_and_not_watched(monkeypatch):
+    rows = ["..###", "S12.#", "..###", "~~~~~", "....G"]
+    maze = maze_of(rows, actions=EVERY_ACTION, max_steps=20_000, zombies=[[(0, 4), (1, 4)]])
+    step_by_step, choices, act = trained(maze, StepByStep, 0), [], Explorer.act
+    monkeypatch.setattr(Explorer, "act", lambda self, seen: choices.append(self) or act(self, seen))
+    assert trained(maze, Explorer, 0) == step_by_step
+    runs, _, proved, _ = step_by_step
+    assert proved
+    assert max(len(run.actions) for run in runs) == 20_000
+    assert len(choices) < 2_000
+    assert choices[0].memory.patrol_model.until < 2_000
