@@ -22,6 +22,9 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500)
 settings.load_profile(os.environ.get("MALMAZE_PROPERTIES", "quick"))
 
+# The tests start hundreds of processes, which would otherwise each compile all the source.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 _INSIDE = "MALMAZE_TEST_NAMESPACE"
 _UNSHARE = ["unshare", "--map-root-user", "--net"]
 
