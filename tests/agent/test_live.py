@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from mazes import maze_of
 from mission_xml import GOAL_AND_LAVA, block, caves, cuboid, imported
+from world_files import chunk, write_region
 
 import malmaze
 from malmaze.agent.live import mission_driver, retrying
@@ -85,6 +86,14 @@ def test_headings_prizes_and_falls_are_the_same_live(client):
     assert live.result == malmaze.solve(maze, **options).result
     steps = [each for number in range(1, live.runs + 1) for each in live.steps_of(number)]
     assert min(each.state.life for each in steps) < 20 and 29 in [each.reward for each in steps]
+
+
+def test_a_section_below_malmos_world_is_lifted(client):
+    floor = {(x, -20, 0): "stone" for x in (0, 1, 3, 4)} | {(2, -20, 0): "lava"}
+    write_region(Path("deep/region"), {(0, 0): chunk(floor, 3955)})
+    options = {"start": "0,0", "goal": "4,0", "area": "0,0,4,0", "actions": "walk,leap2"}
+    live = malmaze.solve("deep", live=client, **options)
+    assert live.result == malmaze.solve("deep", **options).result and live.path[-1] == (4, -19, 0)
 
 
 def test_it_finds_the_mods_version():
