@@ -6,6 +6,7 @@ from io import BytesIO
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
@@ -50,8 +51,11 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def encoded(figure: Figure, format: str = "png") -> bytes:
-    options = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {}
-    figure.savefig(stream := BytesIO(), format=format, metadata=FORMATS[format], **options)  # type: ignore[arg-type]
+    stream = BytesIO()
+    if format == "png":  # savefig would draw it all twice, the first time only to lay it out
+        FigureCanvasAgg(figure).print_png(stream, metadata=FORMATS[format], pil_kwargs={"compress_level": 3})
+    else:
+        figure.savefig(stream, format=format, metadata=FORMATS[format])
     return stream.getvalue()
 
 

@@ -9,7 +9,6 @@ from bisect import bisect_right
 from math import inf
 
 import numpy as np
-from scipy.special import betainc, betaincinv
 
 Interval = tuple[float, float]
 _TAIL = 0.025
@@ -21,6 +20,8 @@ def median_interval(values: np.ndarray) -> Interval:
 
     Infinite values are allowed: they stand for seeds that never got there.
     """
+    from scipy.special import betainc  # only a sweep has to wait for it
+
     count = len(values)
 
     def chance_of_at_most(below_median: int) -> float:
@@ -35,6 +36,8 @@ def median_interval(values: np.ndarray) -> Interval:
 
 def share_interval(hits: int, count: int) -> Interval:
     """The exact binomial interval of Clopper and Pearson (1934)."""
+    from scipy.special import betaincinv
+
     low = betaincinv(hits, count - hits + 1, _TAIL) if hits else 0
     high = betaincinv(hits + 1, count - hits, 1 - _TAIL) if hits < count else 1
     return float(low), float(high)

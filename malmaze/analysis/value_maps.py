@@ -186,9 +186,10 @@ def _paint(
             grid[z - area.z1, x - area.x1] = value
     if scale < _SQUARE_FROM:
         grid[board.walls] = np.nan
-    colours = PALETTE(norm(np.nan_to_num(grid)), bytes=True)[:, None, :, None, :3]
-    where = np.isfinite(grid)[:, None, :, None, None] & inside[None, :, None, :, None]
-    np.copyto(image.reshape(area.depth, scale, area.width, scale, 3), colours, where=where)
+    colours = PALETTE(norm(np.nan_to_num(grid)), bytes=True)[..., :3]
+    cells = image.reshape(area.depth, scale, area.width, scale, 3)
+    (zs, xs), (rows, columns) = np.argwhere(np.isfinite(grid)).T[:, :, None], np.nonzero(inside)
+    cells[zs, rows, xs, columns] = colours[zs, xs]
 
 
 def _label(
