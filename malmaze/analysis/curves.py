@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 from msgspec.structs import replace
 
+from ..agent.settings import Settings
 from ..experiments.folders import Manifest, read_manifest
 from ..experiments.logs import Log
 from ..experiments.results import Training
@@ -49,7 +50,11 @@ def comparison_figure(sources: Sequence[Source]) -> Figure:
     """A panel for each level, with one colour for each learner throughout. Logs are drawn in every panel."""
     logs = [each for each in sources if isinstance(each, Log) and each.rewards]
     by_level = _by_level([each for each in sources if not isinstance(each, Log)], lambda each: each.subject)
-    panels = [(name, group, _curves(group)) for name, group in by_level]
+    beside = [each.settings for each in sources if isinstance(each, Training)]
+    for sweep in sources:
+        if isinstance(sweep, Sweep):
+            beside += [sweep.plan.settings[row.setting] for row in _shown_rows(sweep)]
+    panels = [(name, group, _curves(group, beside)) for name, group in by_level]
     panels = panels or [("Logged rewards", [], [])]
     labels = [each.label for _, _, curves in panels for each in curves] + [
         f" {short(log.name)}" for log in logs
@@ -71,9 +76,9 @@ def worth_comparison_figure(exhibits: Sequence[TrainingExhibit]) -> Figure:
     figure, all_axes = _panels(len(panels), 0)
     styles, unused = dict[str, tuple[str, str]](), cycle(product(_DASHES, SERIES))
     for axes, (name, group) in zip(all_axes, panels, strict=True):
-        drawn = []
+        drawn, beside = [], [each.training.settings for each in exhibits]
         for each in group:
-            label = f" {learner_label(each.sketch, each.training.settings)}: {each.worth.label}"
+            label = f" {learner_label(each.sketch, each.training.settings, beside)}: {each.worth.label}"
             if np.isnan(each.worth.values).all():
                 label += " (no route)"
             dashes, colour = styles[label] = styles.get(label) or next(unused)
@@ -152,15 +157,16 @@ def _draw_panel(axes: Axes, curves: list[Curve], logs: list[Log], styles: dict[s
     for name, rewards, *_ in logs:
         dashes, colour = styles[label := f" {short(name)}"]
         marker = "o" if len(rewards) == 1 else None  # a line of one point would not show
-        axes.plot(range(1, len(rewards) + 1), rewards, dashes, color=colour, lw=1, label=label, marker=marker)
+        runs = range(1, len(rewards) + 1)
+        axes.plot(runs, rewards, dashes, color=colour, lw=1, label=label, marker=marker, clip_on=not marker)
     axes.set_xlim(1, max([2, *(each.last_run for each in curves), *(len(each.rewards) for each in logs)]))
 
 
-def _curves(sources: Sequence[Training | Sweep]) -> list[Curve]:
+def _curves(sources: Sequence[Training | Sweep], beside: Sequence[Settings]) -> list[Curve]:
     trainings = [each for each in sources if isinstance(each, Training)]
     longest = max((each.runs for each in trainings), default=0)
-    curves = [curve for each in sources if isinstance(each, Sweep) for curve in _sweep_curves(each)]
-    curves += [_group_curve(group, longest) for group in _seed_groups(trainings)]
+    curves = [curve for each in sources if isinstance(each, Sweep) for curve in _sweep_curves(each, beside)]
+    curves += [_group_curve(group, longest, beside) for group in _seed_groups(trainings)]
     names = told_apart([each.name for each in curves], [counted(each.last_run, "run") for each in curves])
     return [curve._replace(name=name) for curve, name in zip(curves, names, strict=True)]
 
@@ -172,11 +178,11 @@ def _shown_rows(sweep: Sweep) -> list[Row]:
     return sorted(shown, key=lambda row: row.rank)
 
 
-def _sweep_curves(sweep: Sweep) -> Iterator[Curve]:
+def _sweep_curves(sweep: Sweep, beside: Sequence[Settings]) -> Iterator[Curve]:
     for row in _shown_rows(sweep):
-        seeds, name = sweep.plan.curve_seeds, learner_label(sweep.sketch, sweep.plan.settings[row.setting])
+        name = learner_label(sweep.sketch, sweep.plan.settings[row.setting], beside)
         if band := sweep.bands[row.setting]:
-            seeds = min(seeds, sweep.plan.seeds - row.failed)
+            seeds = min(sweep.plan.curve_seeds, sweep.plan.seeds - row.failed)
             has_stopped = row.most_runs != sweep.plan.settings[row.setting].runs
             is_drawn_on = has_stopped and (seeds > 1 or row.most_runs < band.runs[-1])
             yield Curve(name, counted(seeds, "seed"), band, seeds, row.most_runs, is_drawn_on)
@@ -212,7 +218,7 @@ def _has_settled(training: Training) -> bool:
     return training.reward is not None and (training.proved or training.runs != training.settings.runs)
 
 
-def _group_curve(group: list[Training], longest: int) -> Curve:
+def _group_curve(group: list[Training], longest: int, beside: Sequence[Settings]) -> Curve:
     first = group[0]
     padded = [
         each.rewards + [each.reward or 0.0] * (longest - each.runs) if _has_settled(each) else each.rewards
@@ -220,7 +226,7 @@ def _group_curve(group: list[Training], longest: int) -> Curve:
     ]
     runs = np.arange(1, min(map(len, padded)) + 1)[:: 1 + max(map(len, padded)) // _MOST_POINTS]
     band = Band.of(runs, [np.array(rewards)[runs - 1] for rewards in padded])
-    name = learner_label(first.sketch, first.settings) + (", live" if _origin(first)[0] else "")
+    name = learner_label(first.sketch, first.settings, beside) + (", live" if _origin(first)[0] else "")
     seeds = counted(len(group), "training") if len(group) > 1 else f"seed {first.seed}"
     lengths = [each.runs for each in group]
     return Curve(name, seeds, band, len(group), max(lengths), is_drawn_on=min(lengths) < runs[-1])

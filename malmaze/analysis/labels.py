@@ -1,7 +1,7 @@
 """Names for legends and headings, which say what sets one result apart from another."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..agent.settings import Settings
@@ -11,11 +11,12 @@ from .figures import short
 from .wording import RATES, SYMBOLS, chances, setting_words
 
 
-def learner_label(maze: Sketch, settings: Settings, with_rates: bool = False) -> str:
-    """The rates are named if any is not the usual one."""
+def learner_label(maze: Sketch, settings: Settings, beside: Iterable[Settings] = ()) -> str:
+    """The rates are named if they are not the usual ones, or differ from the same learner's beside it."""
     usual, words = maze.defaults_for(settings.agent), [short(settings.agent)]
-    with_rates |= any(getattr(settings, rate) != getattr(usual, rate) for rate in RATES)
-    if settings.has_rates and with_rates:
+    others = [usual, *(each for each in beside if each.agent == settings.agent)]
+    has_own_rates = any(getattr(settings, rate) != getattr(other, rate) for other in others for rate in RATES)
+    if settings.has_rates and has_own_rates:
         words += [
             f"{symbol} {getattr(settings, rate):g}" for rate, symbol in zip(RATES, SYMBOLS, strict=True)
         ]

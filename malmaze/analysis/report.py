@@ -20,10 +20,10 @@ from .ranking import Sweep, Sweeps
 from .reproduction import command_for, unsaved_level
 from .saving import save_all, signed
 from .sources import Source, one_by_one
-from .summaries import maze_facts, training_facts
+from .summaries import log_facts, maze_facts, training_facts
 from .sweep_summary import failure_lines, ranking_key, ranking_table, sweep_size
 from .value_maps import PALETTE, norm_of, state_values, value_pixels
-from .wording import RATES, SYMBOLS, counted, number
+from .wording import SYMBOLS, counted, number
 
 _BOARD_PIXELS = 1000
 
@@ -45,6 +45,7 @@ def save_report(given: Sequence[Source | Sweeps], out: Path | None) -> Path:
             title=", ".join(names),
             headings=_headings(results),
             summary=list(map(_summary_row, results)),
+            logs=[(each.name, log_facts(each)) for each in sources if isinstance(each, Log)],
             curves=overview(sources, exhibits),
             sections=sections,
         )
@@ -56,17 +57,14 @@ def save_report(given: Sequence[Source | Sweeps], out: Path | None) -> Path:
 
 
 def _headings(results: Sequence[Training | Sweep]) -> list[str]:
-    """Where one training of a learner needs its rates named, all of them have."""
     settings = [each.settings for each in results if isinstance(each, Training)]
-    rates = {(each.agent, *(getattr(each, rate) for rate in RATES)) for each in settings}
-    agents = [agent for agent, *_ in rates]
     names, sizes = [], []
     for each in results:
         if isinstance(each, Sweep):
             names.append(f"Sweep on {level_label(each.sketch)}")
             sizes.append(f"{counted(len(each.results), 'setting')}, {counted(each.plan.seeds, 'seed')}")
         else:
-            learner = learner_label(each.sketch, each.settings, with_rates=agents.count(each.agent) > 1)
+            learner = learner_label(each.sketch, each.settings, beside=settings)
             names.append(f"{learner} on {level_label(each.sketch)}, seed {each.seed}")
             sizes.append(counted(each.runs, "run"))
     folders = [each.folder.absolute().name if each.folder else "" for each in results]

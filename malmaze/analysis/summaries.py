@@ -1,9 +1,12 @@
-"""A maze and a training in words."""
+"""A maze, a training and a log in words."""
 
+from collections import Counter
 from itertools import groupby, pairwise
 from math import lcm
+from statistics import fmean
 
 from ..agent.explorer.audit import SHORTFALL
+from ..agent.settings import FINAL_RUNS
 from ..experiments.logs import Log
 from ..experiments.results import Training
 from ..experiments.routes import BestRoute
@@ -157,4 +160,18 @@ def training_facts(training: Training) -> dict[str, str]:
         )
     elif reward is not None:
         facts["Proof"] = "none; the learner has not ruled out a better route"
+    return facts
+
+
+def log_facts(log: Log) -> dict[str, str]:
+    rewards, facts = log.rewards, {"Runs": f"{len(log.rewards or log.paths):,}"}
+    if rewards:
+        best = max(rewards)
+        facts["Best"] = f"{number(best)}, first in run {rewards.index(best) + 1:,}"
+        facts["Mean"] = number(fmean(rewards))
+        if len(rewards) > FINAL_RUNS:
+            facts["Mean"] += f", and {number(fmean(rewards[-FINAL_RUNS:]))} in the last {FINAL_RUNS} runs"
+    if any(log.endings):
+        counts = Counter(log.endings).most_common()
+        facts["Endings"] = ", ".join(f"{ending or 'unnamed'} ({count:,})" for ending, count in counts)
     return facts

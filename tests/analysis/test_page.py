@@ -95,7 +95,7 @@ def test_stepping_through_the_route_shows_why_it_waits(opened, level5):
     page.keyboard.press("Enter")
     x, y, z = training.path[step + 1]
     assert text_of(page, "moment").startswith(
-        f"Step {step + 1}: wait, reward -1, {-step - 1} so far. At x {x}, z {z}, height {y}. A zombie is at"
+        f"Step {step + 1}: wait, reward -1 ({-step - 1} so far). At x {x}, z {z}, height {y}. A zombie is at"
     )
     drawn = page.eval_on_selector_all(
         ".zombies rect", "all => all.map(r => r.getBBox()).map(b => [b.x + b.width / 2, b.y + b.height / 2])"

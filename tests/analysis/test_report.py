@@ -11,6 +11,7 @@ from world_files import structure, write_nbt
 
 import malmaze
 from malmaze.analysis.curves import comparison_figure
+from malmaze.experiments.script_folders import script_log
 
 
 @pytest.mark.parametrize(
@@ -118,3 +119,24 @@ def test_plot_replaces_only_its_own_pictures():
         with pytest.raises(malmaze.MalmazeError, match=Path(name).name):
             malmaze.plot(training)
         assert Path(name).read_bytes() == before and not paths[0].exists()
+
+
+def test_the_page_of_a_script_gives_its_results_in_words():
+    with script_log(Path("mine"), "agent.py") as save:
+        for reward in [-100] * 2 + [10] * 8 + [30] * 2:
+            save(reward, "<b>lava" if reward < 0 else "found", [(0, 0, 0), (1, 0, 0)])
+    page = malmaze.report("mine").read_text(encoding="utf-8")
+    assert dict(re.findall(r"<dt>(.*?)</dt><dd >(.*?)</dd>", page)) == {
+        "Runs": "12",
+        "Best": "30, first in run 11",
+        "Mean": "-5, and 14 in the last 10 runs",
+        "Endings": "found (10), &lt;b&gt;lava (2)",
+    }
+
+
+def test_a_legend_names_the_usual_rates_too_where_others_are_beside_them():
+    figure = comparison_figure(
+        [malmaze.sweep("level1", ["q", "explorer"], alpha=[0.1, 0.5], seeds=2, jobs=1)]
+    )
+    labels = {text.get_text().split(" (")[0].strip() for text in figure.legends[0].texts}
+    assert labels == {"q, ε 0.01, α 0.1, γ 1", "q, ε 0.01, α 0.5, γ 1", "explorer", "optimum"}

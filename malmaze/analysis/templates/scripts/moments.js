@@ -34,7 +34,7 @@ export function momentText(moments, step, data) {
   const { kind } = now;
   const parts = [`Step ${numberText(step)}: ${kind ? kind.action : "the start"}`];
   if (kind && kind.reward !== null) {
-    parts[0] += `, reward ${numberText(kind.reward)}, ${numberText(now.total)} so far`;
+    parts[0] += `, reward ${numberText(kind.reward)} (${numberText(now.total)} so far)`;
   }
   parts.push(`At ${placeText(now)}${now.heading ? `, facing ${now.heading}` : ""}`);
   if (kind && kind.life !== null) parts.push(`Life ${kind.life} of 20`);
