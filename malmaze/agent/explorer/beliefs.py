@@ -41,7 +41,11 @@ class SurfaceBelief:
     def is_free(self, y: int) -> bool:
         if y >= self.highest:
             return True
-        return _certain(self.knows_free(y), self.place)
+        if self.seen:
+            return self.seen.is_free(y)
+        if y < self.lowest:
+            return False
+        raise Unknown(self.place)
 
     def land(self, y: int) -> Outcome:
         return self.surface or _certain(self.known_landing(y), self.place)

@@ -122,6 +122,7 @@ class KnownGraph:
             pending.append(move)
         for place in places:
             pending += self._waiting.pop(place, ())
+        tried, predict = self._tried, self.beliefs.predict
         while pending:
             move = pending.pop()
             if outcomes[move]:
@@ -130,7 +131,7 @@ class KnownGraph:
             position = self.positions[cell]
             made, heading = self.facing[self.headings[cell]][motion]
             try:
-                outcome = self._tried.get((position, made)) or self.beliefs.predict(position, made)
+                outcome = tried.get((position, made)) or predict(position, made)
             except Unknown as unknown:
                 self._waiting[unknown.args[0]].append(move)
                 continue

@@ -124,9 +124,9 @@ def reward_span(rules: Rules) -> float:
 
 def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int, Position], int]) -> Model:
     graph, rules = memory.graph, memory.rules
-    targets, payoffs, weights, damage = (
+    targets, payoffs, damage, leads_on = (
         np.array(table).reshape(-1, MOVES_A_CELL).T
-        for table in (graph.targets, graph.payoffs, graph.weights, graph.damages)
+        for table in (graph.targets, graph.payoffs, graph.damages, np.less(graph.weights, inf))
     )
     # A step that paid more than it costs could be farmed, and the policy would never finish.
     most_paid = np.full((MOVES_A_CELL, 1), inf)
@@ -135,7 +135,7 @@ def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int,
     np.minimum(payoffs, most_paid, out=payoffs, where=targets != ENDED)
     worst = min(*rules.ending_rewards, rules.zombie_reward, rules.death_reward, _LEAST_DISASTER)
     payoffs[np.isnan(payoffs)] = worst + min(rules.touch_rewards)
-    wins = (targets == ENDED) & (weights < inf)
+    wins = (targets == ENDED) & leads_on
     prizes = {}
     for move, outcome in enumerate(graph.outcomes if rules.prizes else ()):
         cell, motion = divmod(move, MOVES_A_CELL)
@@ -143,7 +143,7 @@ def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int,
             continue
         if mask := prizes_of(graph.positions[cell], graph.compass_motion(cell, motion), outcome.position):
             prizes[motion, cell] = list(prizes_in(mask))
-    can_hurt = bool(graph.doubtful_deaths) or damage[weights < inf].any()
+    can_hurt = bool(graph.doubtful_deaths) or damage[leads_on].any()
     return Model(
         rules, graph.positions[:], patrols, targets, payoffs, wins, damage if can_hurt else None, prizes
     )

@@ -33,8 +33,8 @@ def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tupl
     targets, weights, queue = graph.targets, graph.weights, [(origin, 0)]
     for cell, steps in queue:
         yield cell, steps
-        for move in moves_of(cell):
-            target = targets[move]
+        first = cell * MOVES_A_CELL
+        for move, target in enumerate(targets[first : first + MOVES_A_CELL], first):
             if (
                 target != FINISH
                 and target not in trail
@@ -74,7 +74,8 @@ def dodge(graph: KnownGraph, patrol_model: PatrolModel, step: int, way: list[Mov
     index = 0
     while visitors and index < len(way):
         target = targets[way[index]]
-        if not (is_patrolled(target) and patrol_model.may_catch(positions[target], step + index)):
+        position = positions[target]
+        if position not in visitors or target == FINISH or not patrol_model.may_catch(position, step + index):
             index += 1
             continue
         back = max(0, index - _RUN_UP)

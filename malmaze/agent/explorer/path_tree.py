@@ -28,8 +28,8 @@ class PathTree:
     def __init__(self, targets: "array[int]", weights: "array[float]"):
         self._targets, self.weights = targets, weights  # by move
         # By cell. FINISH indexes the last entry.
-        self.costs = [inf]
-        self.came_by = [_NO_MOVE]
+        self.costs = array("d", [inf])
+        self.came_by = array("i", [_NO_MOVE])
         self.is_stale = False  # then a way may not be the shortest
 
     def add_cell(self) -> None:
@@ -71,12 +71,15 @@ class PathTree:
 
         nodes = len(self.costs)
         moves = np.flatnonzero(np.asarray(self.weights) < inf)
-        weights = np.asarray(self.weights)[moves].astype(float)
-        sources, targets = moves // MOVES_A_CELL, np.asarray(self._targets)[moves] % nodes
+        weights = np.asarray(self.weights)[moves].astype(float, copy=False)
+        sources, targets = moves // MOVES_A_CELL, np.asarray(self._targets)[moves]
+        targets[targets == FINISH] = nodes - 1
         rows = np.searchsorted(sources, np.arange(nodes + 1))
-        links = (weights, targets.astype(np.int32), rows.astype(np.int32))
+        links = (weights, targets, rows.astype(np.int32))
         costs = dijkstra(csr_array(links, shape=(nodes, nodes)), indices=0)
-        is_shortest = (costs[sources] + weights == costs[targets]) & (costs[sources] < costs[targets])
-        came_by = np.full(nodes, _NO_MOVE)
+        before, after = costs[sources], costs[targets]
+        is_shortest = np.flatnonzero((before + weights == after) & (before < after))
+        came_by = np.full(nodes, _NO_MOVE, np.intc)
         came_by[targets[is_shortest]] = moves[is_shortest]
-        self.costs, self.came_by, self.is_stale = costs.tolist(), came_by.tolist(), False
+        self.costs, self.came_by = array("d", costs.tobytes()), array("i", came_by.tobytes())
+        self.is_stale = False

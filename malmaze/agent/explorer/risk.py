@@ -45,7 +45,6 @@ class Risk:
             defaultdict(lambda: [0, 0]),
             defaultdict(lambda: [0, 0]),
         )
-        self._around: dict[Place, list[int]] = defaultdict(lambda: [0, 0])
         self._outside: dict[tuple[int, int], float] = {}
         self._estimates: dict[Place, float] = {}  # until the next column is met
         self._share = _USUAL_SHARE
@@ -56,11 +55,10 @@ class Risk:
             return
         self._deadly[place] = deadly
         x, z = place
-        neighbours = [self._around[each] for each in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1))]
-        for counts in (self._lines[0][x], self._lines[1][z], *neighbours):
+        for counts in (self._lines[0][x], self._lines[1][z]):
             counts[0] += deadly
             counts[1] += 1
-        if not deadly:
+        if not deadly and not (self._is_inside(0, x) and self._is_inside(1, z)):
             for axis in (0, 1):
                 self._safe_low[axis] = min(self._safe_low[axis], place[axis])
                 self._safe_high[axis] = max(self._safe_high[axis], place[axis])
@@ -81,7 +79,8 @@ class Risk:
             return float(self._deadly[place])
         x, z = place
         share = self._share
-        deadly, met = self._around.get(place, (0, 0))
+        around = list(map(self._deadly.get, ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1))))
+        deadly, met = around.count(True), len(around) - around.count(None)
         (column_deadly, column_met), (row_deadly, row_met) = self._lines[0][x], self._lines[1][z]
         in_line = (column_deadly + row_deadly + _LINE_PRIOR * share) / (column_met + row_met + _LINE_PRIOR)
         inside = (deadly + _NEIGHBOUR_PRIOR * in_line) / (met + _NEIGHBOUR_PRIOR)

@@ -94,7 +94,7 @@ def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> list[Mo
 
 
 def _values_by_one_search(memory: Memory, model: Model, cells: list[int]) -> np.ndarray:
-    weights = np.array(memory.graph.weights).reshape(-1, MOVES_A_CELL)
+    weights = np.asarray(memory.graph.weights).reshape(-1, MOVES_A_CELL)
     onward = model.rules.goal_reward - costs_to_finish(model.targets.T, weights)
     onward[FINISH] = 0.0
     _, motions, costs = zip(*model.rules.variants, strict=True)
@@ -122,9 +122,12 @@ def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarr
     """An action that has not been tried has no value."""
     graph, rules, table = memory.graph, model.rules, QTable()
     intended = [action.variants[0].motion for action in rules.actions]
-    payoffs = np.array(graph.payoffs).reshape(-1, MOVES_A_CELL)
+    payoffs = np.asarray(graph.payoffs).reshape(-1, MOVES_A_CELL)
     values[np.isnan(payoffs[np.ix_([state.cell for state, _ in moments], intended)])] = np.nan
-    for (state, step), row in zip(moments, values.round(4) + 0.0, strict=True):
+    # Equal values share one float object, since a large table has millions of them and few that differ.
+    distinct = np.unique(values := values.round(4) + 0.0)
+    rows = distinct.astype(object)[np.searchsorted(distinct, values)]
+    for (state, step), row in zip(moments, rows, strict=True):
         situation = situation_number(HEADINGS.index(graph.headings[state.cell]), state.life, state.collected)
         scene = state_number(rules, step % model.patrols.period, situation)
         table.setdefault((graph.positions[state.cell], scene), row.tolist())
