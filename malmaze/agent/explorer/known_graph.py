@@ -31,6 +31,10 @@ _LEAST_DEATH_COST = 100.0
 _RETRY_MARGIN = 1.5  # a move that only has to be tried again now and then costs less than this many actions
 # On the quickest ways, a step weighs 1. Cost only breaks ties, and harm is worth a long way round.
 _WEIGHT_OF_COST, _WEIGHT_OF_DAMAGE = 0.01, 100.0
+# A new cell's part of each table.
+_NO_TARGETS = array("i", [FINISH]) * MOVES_A_CELL
+_NO_PAYOFFS = array("d", [nan]) * MOVES_A_CELL
+_NO_DAMAGES = array("b", [0]) * MOVES_A_CELL
 
 
 class KnownGraph:
@@ -48,6 +52,7 @@ class KnownGraph:
         self.weights = array("d")  # what it costs to get about by a move; inf where it leads nowhere
         self.doubtful_deaths: set[Move] = set()  # moves that killed an agent that was already hurt
         self.known = 0  # how many outcomes are
+        self.is_large = False
         # The ways from the start, without zombies.
         self.cheapest = PathTree(self.targets, self.weights)
         self.quickest = PathTree(self.targets, array("f"))
@@ -83,10 +88,6 @@ class KnownGraph:
     def size(self) -> int:
         """Roughly how many positions it has."""
         return len(self.positions) // len(self.facing)
-
-    @property
-    def is_large(self) -> bool:
-        return len(self.positions) > LARGE_GRAPH * len(self.facing)
 
     @property
     def knows_a_goal(self) -> bool:
@@ -182,9 +183,10 @@ class KnownGraph:
         self.positions.append(position)
         self.open.append(self._worth_trying.copy())
         self.outcomes += [None] * MOVES_A_CELL
-        self.targets.fromlist([FINISH] * MOVES_A_CELL)
-        self.payoffs.fromlist([nan] * MOVES_A_CELL)
-        self.damages.fromlist([0] * MOVES_A_CELL)
+        self.targets += _NO_TARGETS
+        self.payoffs += _NO_PAYOFFS
+        self.damages += _NO_DAMAGES
+        self.is_large = len(self.positions) > LARGE_GRAPH * len(self.facing)
         self.cheapest.add_cell()
         self.quickest.add_cell()
         self._pending += [cell * MOVES_A_CELL + motion for motion in self._motions]

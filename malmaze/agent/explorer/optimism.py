@@ -21,6 +21,7 @@ from .known_graph import KnownGraph
 from .path_tree import MOVES_A_CELL, Move
 
 ToGo = Callable[[Place, int], float]  # from entering a column no higher than y
+Labels = tuple[tuple[float, float], ...]  # of a column: each a height that is needed, and a cost
 
 
 class Optimism:
@@ -195,7 +196,7 @@ class Optimism:
         )
 
         def to_go(place: Place, y: int) -> float:
-            return next((cost for need, cost in labels.get(index_of(place), ()) if need <= y), inf)
+            return next((cost for need, cost in labels[index_of(place)] if need <= y), inf)
 
         return to_go
 
@@ -209,9 +210,9 @@ def _search_backward(
     is_ring: list[bool],
     penalties: list[float],
     cheapest: list[float],
-) -> dict[int, list[tuple[float, float]]]:
+) -> list[Labels]:
     """For each column, the heights that are needed there and the cost from entering it, cheapest first."""
-    labels: dict[int, list[tuple[float, float]]] = {}
+    labels: list[Labels] = [()] * len(lowest)
     least_need = [inf] * len(lowest)
     climb = min((cost for options in moves for cost, rise in options if rise), default=inf)
     heapify(heap)
@@ -223,7 +224,7 @@ def _search_backward(
         if is_ring[here] and need > lowest[here] and climb < inf:
             heappush(heap, (cost + climb, need - 1, here))
         cost += penalties[here]
-        labels.setdefault(here, []).append((need, cost))
+        labels[here] += ((need, cost),)
         for step in (1, -1, stride, -stride):
             source, top = here, need
             for options in moves:

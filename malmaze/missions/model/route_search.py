@@ -53,10 +53,12 @@ class RouteSearch:
 
     def __init__(self, model: Model):
         self.model, self.rules = model, model.rules
-        self.arrays = flatten(
-            model._replace(patrols=Patrols())
-        )  # their joint period may be too long for a table
+        # The zombies are left out, since their joint period may be too long for a table.
+        self.arrays = flatten(model._replace(patrols=Patrols()))
         self.maze = for_python(self.arrays)
+        self.arrays = self.arrays._replace(  # so that the two large tables are held only once
+            targets=np.asarray(self.maze.targets), rewards=np.asarray(self.maze.rewards)
+        )
         shape = (model.cells, self.maze.moves)
         targets, rewards = self.arrays.targets.reshape(shape), self.arrays.rewards.reshape(shape)
         self.targets = np.maximum(targets, FINISH)
@@ -74,7 +76,8 @@ class RouteSearch:
         self._best_goal = float(model.payoffs[model.wins].max(initial=-inf))
         if self.rules.items_needed:
             self._best_goal = max(self._best_goal, self.rules.items_reward)
-        self.weights = weights_for(np.where(wins, rewards - self._best_goal, rewards))
+        self.weights = weights_for(rewards)
+        self.weights[wins] = weights_for(rewards[wins] - self._best_goal)
         self.weights[targets == -LOST] = inf
 
     def steps_of(self, weights: np.ndarray) -> np.ndarray:

@@ -37,7 +37,11 @@ def weight(reward: float) -> float:
 
 def weights_for(rewards: np.ndarray) -> np.ndarray:
     """Multiples of TIE_BREAK, so that their sums are exact and equal routes really tie."""
-    weights: np.ndarray = (np.rint(np.maximum(-rewards, 0.0) / TIE_BREAK) + 1) * TIE_BREAK
+    weights: np.ndarray = np.minimum(rewards, 0.0)  # the rest is done in place, since the table may be large
+    weights /= -TIE_BREAK
+    np.rint(weights, out=weights)
+    weights += 1
+    weights *= TIE_BREAK
     return weights
 
 
@@ -47,7 +51,8 @@ def costs_to_finish(targets: np.ndarray, weights: np.ndarray, searches: int = 1)
     Row n of the arrays has the links out of cell n, and an infinite weight is no link. `searches` says how
     many more like this one are to come, which decides whether SciPy is worth importing.
     """
-    cells, is_link = len(targets), weights < inf
+    cells = len(targets)
+    is_link = (weights < inf) & (targets != np.arange(cells)[:, None])  # staying put leads nowhere
     heads, costs, counts = targets[is_link], weights[is_link], is_link.sum(axis=1)
     if len(heads) * searches < _WORTH_SCIPY:
         incoming: list[list[tuple[float, int]]] = [[] for _ in range(cells + 1)]

@@ -26,8 +26,9 @@ _HEADROOM = 4  # of a jumping body, above its floor
 
 
 class _Chunk(NamedTuple):
-    """Whole columns, by x, z and height."""
+    """Its distinct columns, each a row by height. A level has few, however large it is."""
 
+    rows: list[int]  # by x, then z
     numbers: Numbers
     solid: np.ndarray  # as bits
     is_active: np.ndarray  # it sets off a handler, or it kills
@@ -198,27 +199,36 @@ class World(dict[Place, Column]):
         if corner not in self._chunks:
             if len(self._chunks) >= _CHUNKS_KEPT:
                 self._chunks.clear()
-            area = Area(west, north, west + SIDE - 1, north + SIDE - 1)
-            numbers = self.array(area, heights[0], heights[-1])
-            self._chunks[corner] = _Chunk(
-                numbers,
-                np.packbits(where(numbers, lambda block: block.is_solid), axis=2, bitorder="little"),
-                where(numbers, lambda block: bool(self.effects[block]) or self._kills(block)),
-            )
-        chunk, within = self._chunks[corner], (x - west, z - north)
-        key = chunk.numbers[within].tobytes()
+            self._chunks[corner] = self._read_chunk(Area(west, north, west + SIDE - 1, north + SIDE - 1))
+        chunk = self._chunks[corner]
+        row = chunk.rows[(x - west) * SIDE + z - north]
+        key = chunk.numbers[row].tobytes()
         if key not in self._stacks:
             numbers = np.frombuffer(key, np.uint16)
-            indices = chunk.is_active[within].nonzero()[0].tolist()
+            indices = chunk.is_active[row].nonzero()[0].tolist()
             active = {heights[index]: BLOCKS[numbers.item(index)] for index in indices}
             self._stacks[key] = Stack(
                 heights.start,
                 numbers,
-                solid=int.from_bytes(chunk.solid[within].tobytes(), "little"),
+                solid=int.from_bytes(chunk.solid[row].tobytes(), "little"),
                 effects={y: effect for y, block in active.items() if (effect := self.effects[block])},
                 deadly=frozenset(y for y, block in active.items() if self._kills(block)),
             )
         return self._stacks[key]
+
+    def _read_chunk(self, area: Area) -> _Chunk:
+        heights = self.voxels.heights
+        columns = self.array(area, heights[0], heights[-1])
+        distinct: dict[bytes, int] = {}
+        as_bytes = columns.view(f"V{len(heights) * columns.itemsize}").ravel().tolist()
+        rows = [distinct.setdefault(column, len(distinct)) for column in as_bytes]
+        numbers = np.frombuffer(b"".join(distinct), np.uint16).reshape(len(distinct), -1)
+        return _Chunk(
+            rows,
+            numbers,
+            np.packbits(where(numbers, lambda block: block.is_solid), axis=1, bitorder="little"),
+            where(numbers, lambda block: bool(self.effects[block]) or self._kills(block)),
+        )
 
     def _kills(self, block: Block) -> bool:
         return self.can_hurt and block.liquid == "lava"
