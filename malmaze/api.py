@@ -14,9 +14,9 @@ from .agent.learners import LearnerClass
 from .agent.neighbours import imports_restored
 from .agent.settings import RUNS_WITHOUT_MAP, Value
 from .experiments.arguments import real_number, setting_value, whole_number
-from .experiments.folders import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
 from .experiments.going_on import plan_training
 from .experiments.logs import Log
+from .experiments.manifests import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
 from .experiments.results import Training
 from .experiments.routes import BestRoute, best_route
 from .experiments.saved_training import resume_training, start_training

@@ -15,8 +15,8 @@ from matplotlib.ticker import StrMethodFormatter
 from msgspec.structs import replace
 
 from ..agent.settings import Settings
-from ..experiments.folders import Manifest, read_manifest
 from ..experiments.logs import Log
+from ..experiments.manifests import Manifest, read_manifest
 from ..experiments.results import Training
 from ..experiments.sketch import Subject
 from ..missions.errors import MalmazeError

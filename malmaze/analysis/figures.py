@@ -53,7 +53,8 @@ def new_figure(width: float, height: float) -> Figure:
 def encoded(figure: Figure, format: str = "png") -> bytes:
     stream = BytesIO()
     if format == "png":  # savefig would draw it all twice, the first time only to lay it out
-        FigureCanvasAgg(figure).print_png(stream, metadata=FORMATS[format], pil_kwargs={"compress_level": 3})
+        canvas = FigureCanvasAgg(figure)
+        canvas.print_png(stream, metadata=FORMATS[format], pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
     else:
         figure.savefig(stream, format=format, metadata=FORMATS[format])
     return stream.getvalue()

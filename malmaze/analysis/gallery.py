@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from ..experiments.folders import explaining, new_folder
+from ..experiments.files import explaining
+from ..experiments.folders import new_folder
 from ..experiments.logs import Log
 from ..experiments.results import Training
 from ..missions.errors import MalmazeError

@@ -9,7 +9,9 @@ import msgspec
 import numpy as np
 
 from ..agent.settings import Settings, SweepPlan, Value
-from ..experiments.folders import MANIFEST, Manifest, damaged, read_manifest, read_subject
+from ..experiments.files import damaged
+from ..experiments.manifests import MANIFEST, Manifest, read_manifest
+from ..experiments.saved_levels import read_subject
 from ..experiments.sketch import Sketch, Subject
 from ..experiments.sweeps.parts import Part, read_setting, require_graded_alike
 from ..experiments.sweeps.running import missing_parts

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..agent.catalogue import entry_of
 from ..agent.settings import Settings, Value
-from ..experiments.folders import SECTION, level_copy_name
+from ..experiments.manifests import SECTION, level_copy_name
 from ..experiments.sketch import Subject
 from ..missions.formats.changes import flags_of
 from ..missions.formats.loading import BUILT_INS

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from PIL import Image
 
-from ..experiments.folders import explaining, write_whole
+from ..experiments.files import explaining, write_whole
 from ..missions.errors import MalmazeError
 from .animations import INKS
 from .figures import DPI, SOFTWARE

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from ..experiments.folders import MANIFEST, ScriptManifest, SweepsManifest, read_manifest
 from ..experiments.logs import Log
 from ..experiments.logs.malmo_records import is_record, read_records
 from ..experiments.logs.reward_files import read_reward_file
+from ..experiments.manifests import MANIFEST, ScriptManifest, SweepsManifest, read_manifest
 from ..experiments.results import Training
 from ..experiments.run_files import read_training
 from ..experiments.script_folders import read_script_folder

@@ -6,23 +6,12 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ..agent.learners import LearnerClass
-from ..experiments.folders import (
-    FORMAT,
-    MANIFEST,
-    Manifest,
-    SweepsManifest,
-    claimed,
-    corrected_since,
-    created,
-    discarded_unless,
-    folder_name,
-    locked,
-    read_maze,
-    save_subject,
-    write_json,
-)
+from ..experiments.files import write_json
+from ..experiments.folders import claimed, created, discarded_unless, folder_name, locked
+from ..experiments.manifests import FORMAT, MANIFEST, Manifest, SweepsManifest
 from ..experiments.progress import resumable
 from ..experiments.resuming import Agent, agent_name, pinned, require_same_code
+from ..experiments.saved_levels import corrected_since, read_maze, save_subject
 from ..experiments.sketch import Subject
 from ..experiments.sweeps.entrants import usable_checksums
 from ..experiments.sweeps.parts import PARTS, part_ids

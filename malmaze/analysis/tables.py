@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..experiments.folders import spreadsheet_text, write_whole
+from ..experiments.files import spreadsheet_text, write_whole
 from .ranking import RANKING, Row, Sweep, Sweeps
 from .wording import RATES, chances, setting_words
 

@@ -14,9 +14,11 @@ from ..agent.own_settings import offer_of, require_known
 from ..agent.settings import RATES, Settings, Value, default_agent, settings_for
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
-from .folders import Manifest, damaged, manifest_for, read_json, read_manifest, read_maze, write_json
+from .files import damaged, read_json, write_json
+from .manifests import Manifest, manifest_for, read_manifest
 from .resuming import Agent, agent_name, checksums_of, require_same_class, require_same_code
 from .run_files import read_history
+from .saved_levels import read_maze
 from .sketch import printable
 from .training import Stage
 

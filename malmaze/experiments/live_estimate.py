@@ -12,7 +12,7 @@ from ..agent.settings import Settings
 from ..missions.model.commands import TICK_MS
 from ..missions.model.maze import Maze
 from ..missions.model.simulator import Simulator
-from .folders import Manifest
+from .manifests import Manifest
 from .step_log import StepLog
 from .training import logged_runs, taught
 

@@ -23,9 +23,11 @@ from ..missions.model.rules import Observation
 from ..missions.model.simulator import Step
 from ..missions.world.area import Position
 from .discovery import blank_sketch, discovered, situation_parts
-from .folders import Manifest, appending, damaged, read_text, save_subject, write_whole
+from .files import appending, damaged, read_text, write_whole
 from .live_estimate import announce
+from .manifests import Manifest
 from .results import Training, conclude
+from .saved_levels import save_subject
 from .sketch import Subject
 from .step_log import StepLog
 from .training import Replay, Stage, logged_runs, taught, train

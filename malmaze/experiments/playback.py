@@ -15,9 +15,10 @@ from ..agent.loop import Run, play_runs
 from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from ..missions.model.rules import Observation
-from .folders import Manifest, read_manifest, read_maze
 from .live_training import course_of, read_findings
+from .manifests import Manifest, read_manifest
 from .results import Training
+from .saved_levels import read_maze
 
 
 class _Follower:

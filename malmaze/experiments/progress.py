@@ -7,7 +7,8 @@ from pathlib import Path
 from time import monotonic
 
 from ..missions.errors import MalmazeError
-from .folders import MANIFEST, Damaged
+from .files import Damaged
+from .manifests import MANIFEST
 
 _QUIET_SECONDS = 5
 

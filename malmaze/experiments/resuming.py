@@ -7,7 +7,7 @@ from ..agent.catalogue import BUILT_IN
 from ..agent.learner_code import Checksums
 from ..agent.learners import LearnerClass, Pinned, learner_checksums, learner_name, require_unedited
 from ..missions.errors import MalmazeError
-from .folders import Manifest
+from .manifests import Manifest
 
 Agent = str | LearnerClass
 

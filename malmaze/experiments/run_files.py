@@ -15,19 +15,11 @@ from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
 from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from ..missions.world.area import Position
-from .folders import (
-    Manifest,
-    appending,
-    damaged,
-    read_json,
-    read_rows,
-    read_subject,
-    read_text,
-    write_json,
-    write_whole,
-)
+from .files import appending, damaged, read_json, read_rows, read_text, write_json, write_whole
 from .format_1 import Tracer
+from .manifests import Manifest
 from .results import Result, Training, unfinished
+from .saved_levels import read_subject
 from .step_log import Cause, Effect, News, State, StepLog
 
 RUNS, STEPS, Q_TABLE, POLICY, RESULT = "runs.csv", "steps.csv", "q_table.csv", "policy.csv", "result.json"

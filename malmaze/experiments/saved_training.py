@@ -11,23 +11,15 @@ from ..agent.loop import Run
 from ..missions.errors import MalmazeError
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
-from .folders import (
-    Damaged,
-    Manifest,
-    corrected_since,
-    created,
-    damaged,
-    discarded_unless,
-    explaining,
-    locked,
-    read_maze,
-    save_subject,
-)
+from .files import Damaged, damaged, explaining
+from .folders import created, discarded_unless, locked
 from .going_on import EARLIER, read_stages, save_stages
+from .manifests import Manifest
 from .progress import progress_bar, resumable, wait_reporter
 from .results import Training, conclude, unfinished
 from .resuming import checksums_of, require_same_class, require_same_code
 from .run_files import RESULT, RUNS, STEPS, is_finished, read_history, read_training, run_log, save_result
+from .saved_levels import corrected_since, read_maze, save_subject
 from .sketch import Subject
 from .step_log import StepLog
 from .training import Stage, train

@@ -8,17 +8,10 @@ from itertools import count
 from math import isfinite
 from pathlib import Path
 
-from .folders import (
-    FORMAT,
-    MANIFEST,
-    ScriptManifest,
-    appending,
-    claimed,
-    read_rows,
-    spreadsheet_text,
-    write_json,
-)
+from .files import appending, read_rows, spreadsheet_text, write_json
+from .folders import claimed
 from .logs import Log, Point
+from .manifests import FORMAT, MANIFEST, ScriptManifest
 from .sketch import printable
 
 MISSIONS, PATHS = "missions.csv", "paths.csv"

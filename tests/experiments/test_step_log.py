@@ -8,7 +8,7 @@ from test_folders import contents
 
 import malmaze
 from malmaze.agent.loop import Run
-from malmaze.experiments import folders, training
+from malmaze.experiments import saved_levels, training
 from malmaze.experiments.step_log import Effect, State, StepLog
 from malmaze.missions.model.simulator import Simulator
 
@@ -67,7 +67,7 @@ def test_a_folder_opens_and_is_drawn_without_reading_its_level(monkeypatch):
         raise malmaze.MalmazeError("unreadable")
 
     played = malmaze.solve("level5", "q", runs=5, out="run")
-    monkeypatch.setattr(folders, "_parse_level", refuse)
+    monkeypatch.setattr(saved_levels, "_parse_level", refuse)
     saved = malmaze.resume("run")
     assert malmaze.describe(saved) == malmaze.describe(played)
     assert saved.maze.action_names == played.maze.action_names

@@ -12,7 +12,7 @@ import msgspec
 
 from ...missions import limits
 from ...missions.errors import MalmazeError
-from ..folders import explaining
+from ..files import explaining
 from . import Log, Point
 
 _REWARDS, _OBSERVATIONS = "rewards.txt", "observations.txt"

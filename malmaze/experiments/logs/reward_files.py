@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...missions import limits
 from ...missions.errors import MalmazeError, located
-from ..folders import explaining
+from ..files import explaining
 from . import Log
 
 _REWARD_WORDS = re.compile(r"rew|return|score|^r$|^total$", re.IGNORECASE)  # stable-baselines3 says r

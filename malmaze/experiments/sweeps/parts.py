@@ -19,7 +19,7 @@ from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
 from ...missions.formats.recipes import Recipe
 from ...missions.model.maze import Maze
 from ...missions.model.step import ENDINGS
-from ..folders import Damaged, explaining, read_json
+from ..files import Damaged, explaining, read_json
 from ..results import evaluate_learner
 from ..training import train
 from .entrants import checksums_unread

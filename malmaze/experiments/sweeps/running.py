@@ -18,7 +18,8 @@ from ...missions import limits
 from ...missions.errors import MalmazeError
 from ...missions.formats.recipes import recipe_of
 from ...missions.model.maze import Maze
-from ..folders import Manifest, explaining, write_whole
+from ..files import explaining, write_whole
+from ..manifests import Manifest
 from ..progress import progress_bar
 from .isolation import isolated
 from .parts import PARTS, Job, Part, PartId, is_ungraded, part_ids, set_aside, train_compiled, train_stepwise
