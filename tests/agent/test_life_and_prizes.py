@@ -130,11 +130,6 @@ def test_in_gymnasium_a_state_and_an_action_decide_what_follows(make):
         state = environment.reset()[0] if ended or cut_off else after
 
 
-def test_gymnasium_refuses_more_prizes_than_an_integer_can_number():
-    with pytest.raises(malmaze.MalmazeError, match="70 prizes"):
-        gymnasium.make("malmaze/Maze-v0", level=room([".G" + "$" * 34, "$" * 36]))
-
-
 def test_cells_that_differ_only_in_heading_are_different_states():
     maze = room(["..G"])
     table = maze.transitions

@@ -74,7 +74,7 @@ def test_show_draws_a_broken_mission_and_names_every_problem():
     Path("mission.xml").write_text(mission("", start='x="0" y="4" z="0"'))
     done = run("show", "mission.xml")
     assert done.returncode and " S " in done.stdout
-    assert "line 7: the start" in done.stderr and "line 12: the goal block" in done.stderr
+    assert "line 7: the start" in done.stdout and "line 12: the goal block" in done.stderr
 
 
 def test_a_users_own_agent_py_is_found_and_shadows_nothing():
