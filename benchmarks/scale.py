@@ -18,11 +18,9 @@ from timing import timed
 
 
 def measure(folder, agent, checkout=None):
-    before = os.times()
     with patch.dict(os.environ, {"PYTHONPATH": str(checkout.resolve())} if checkout else {}):
-        _, megabytes, output, _ = timed("solve", "maze.toml", "--agent", agent, "--json", folder=folder)
-    after, found = os.times(), json.loads(output)
-    seconds = after.children_user + after.children_system - before.children_user - before.children_system
+        _, megabytes, output, seconds = timed("solve", "maze.toml", "--agent", agent, "--json", folder=folder)
+    found = json.loads(output)
     reward = "no route" if found["reward"] is None else f"{found['reward']:,g}"
     return (
         f"{found['runs']:,}",
