@@ -21,7 +21,7 @@ WALKS |= {"1.21.1": ("90,90", "50,60"), "smallhouse1.schem": ("10,2,1", "10,13,1
 
 def measure(name, command, *arguments):
     with TemporaryDirectory() as folder:
-        seconds, megabytes, output = timed(command, *arguments, "--json", folder=folder)
+        seconds, megabytes, output, _ = timed(command, *arguments, "--json", folder=folder)
     found = json.loads(output)
     is_best = "yes" if found["reward"] == found["optimum"] else "no"
     row(name, f"`{command}`", f"{len(found['actions']):,}", is_best, f"{seconds:.1f}", f"{megabytes:.0f}")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
 from mission_xml import block, cuboid, mission
-from test_observations import COINS, EACH_BLOCK_PAYS
+from test_spaces import COINS, EACH_BLOCK_PAYS
 
 import malmaze
 from malmaze.envs.vector import MazeVectorEnv
