@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from ..agent.settings import Settings, SweepPlan, Value
+from ..experiments.data_frames import data_frame
 from ..experiments.files import damaged
 from ..experiments.manifests import MANIFEST, Manifest, read_manifest
 from ..experiments.saved_levels import read_subject
@@ -96,7 +97,7 @@ class Sweep:
         return self.subject.sketch
 
     def to_pandas(self) -> Any:
-        return _data_frame(self.results)
+        return data_frame(row.flat() for row in self.results)
 
     @property
     def steps(self) -> int:
@@ -144,20 +145,12 @@ class Sweeps:
         return sum(sweep.steps for sweep in self.sweeps)
 
     def to_pandas(self) -> Any:
-        return _data_frame(self.results)
+        return data_frame(row.flat() for row in self.results)
 
     _repr_html_ = as_html
 
     def __repr__(self) -> str:
         return f"<Sweep of {len(self.sweeps[0].results)} settings on {len(self.sweeps)} mazes>"
-
-
-def _data_frame(rows: list[Row]) -> Any:
-    try:
-        import pandas
-    except ImportError:
-        raise MalmazeError("to_pandas needs pandas; run: pip install pandas") from None
-    return pandas.DataFrame([row.flat() for row in rows])
 
 
 def sweep_manifest(folder: Path) -> tuple[Manifest, SweepPlan]:

@@ -21,7 +21,7 @@ from .reproduction import command_for, unsaved_level
 from .saving import save_all, signed
 from .sources import Source, one_by_one
 from .summaries import log_facts, maze_facts, training_facts
-from .sweep_summary import failure_lines, ranking_key, ranking_table, sweep_size
+from .sweep_summary import failure_lines, learners_table, ranking_key, ranking_table, sweep_size
 from .value_maps import PALETTE, norm_of, state_values, value_pixels
 from .wording import SYMBOLS, counted, number
 
@@ -45,6 +45,7 @@ def save_report(given: Sequence[Source | Sweeps], out: Path | None) -> Path:
             title=", ".join(names),
             headings=_headings(results),
             summary=list(map(_summary_row, results)),
+            learners=[learners_table(each) for each in given if isinstance(each, Sweeps)],
             logs=[(each.name, log_facts(each)) for each in sources if isinstance(each, Log)],
             curves=overview(sources, exhibits),
             sections=sections,

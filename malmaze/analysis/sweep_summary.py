@@ -23,7 +23,8 @@ def sweep_text(sweep: Sweep, most: int = 20) -> str:
     return "\n\n".join([*parts, *_saved_in(sweep.folder), *map(as_note, sweep.sketch.notes)])
 
 
-def sweeps_text(sweeps: Sweeps) -> str:
+def learners_table(sweeps: Sweeps) -> tuple[list[list[str]], str]:
+    """A row a learner and a column a level, between a header and the optima, and the key to its cells."""
     headings, learners = by_learner(sweeps)
     optima = ("-" if each.optimum is None else number(each.optimum) for each in sweeps.sweeps)
     table = [
@@ -36,6 +37,11 @@ def sweeps_text(sweeps: Sweeps) -> str:
         f"{counted(sweeps.sweeps[0].plan.seeds, 'seed')}. In brackets are the median runs to the optimum, "
         "or to a goal where there is no optimum."
     )
+    return table, key
+
+
+def sweeps_text(sweeps: Sweeps) -> str:
+    table, key = learners_table(sweeps)
     if sweeps.folder:
         key += f" The final rewards are in {TABLE}, and all figures are in ranking.csv."
     parts = ["\n".join(_aligned(table)), fill(key, 100)]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import msgspec
 
@@ -16,6 +17,7 @@ from ..missions.model.display import as_html
 from ..missions.model.exact_solver import Solution
 from ..missions.model.maze import Maze
 from ..missions.world.area import Position
+from .data_frames import data_frame
 from .format_1 import Tracer
 from .sketch import Sketch, Subject
 from .step_log import Effect, StepLog
@@ -77,6 +79,12 @@ class Training(Result, kw_only=True):
         """A run's positions, from its start on."""
         steps = self.steps_of(number)
         return [self.history[number - 1].start, *(each.state.position for each in steps)]
+
+    def to_pandas(self) -> Any:
+        return data_frame(
+            {"run": number, "reward": run.reward, "ending": run.ending, "steps": len(run.moves)}
+            for number, run in enumerate(self.history, 1)
+        )
 
     @property
     def result(self) -> Result:

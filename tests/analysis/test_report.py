@@ -140,3 +140,10 @@ def test_a_legend_names_the_usual_rates_too_where_others_are_beside_them():
     )
     labels = {text.get_text().split(" (")[0].strip() for text in figure.legends[0].texts}
     assert labels == {"q, ε 0.01, α 0.1, γ 1", "q, ε 0.01, α 0.5, γ 1", "explorer", "optimum"}
+
+
+def test_the_page_of_a_sweep_of_several_levels_sets_each_learner_against_each():
+    sweep = malmaze.sweep(["level1", "level3"], ["q", "explorer"], runs=20, seeds=1, jobs=1)
+    page = malmaze.report(sweep).read_text(encoding="utf-8")
+    assert re.search(r">explorer</th><td>90 \(\d+\)</td><td>81 \(\d+\)</td>", page)
+    assert re.search(r">q</th><td>[^<]*</td><td>no route</td>", page)

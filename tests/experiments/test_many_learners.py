@@ -8,6 +8,7 @@ import pytest
 from commands import run
 
 import malmaze
+from malmaze.experiments.script_folders import script_log
 
 LEARNER = """import os, sys
 class L:
@@ -77,6 +78,16 @@ def test_results_go_into_pandas():
     pytest.importorskip("pandas")
     frame = malmaze.sweep(["level1", "level3"], "explorer", seeds=1).to_pandas()
     assert frame.set_index("level")["final_reward"].to_dict() == {"level1": 90, "level3": 81}
+
+    training = malmaze.solve("level3")
+    runs = training.to_pandas().set_index("run")
+    assert list(runs["reward"]) == training.rewards
+    assert runs.loc[training.first_optimal_run].to_dict() == {"reward": 81, "ending": "goal", "steps": 10}
+
+    with script_log(Path("mine"), "agent.py") as save:
+        save(-3, "lava", [])
+    missions = malmaze.read_folder("mine").to_pandas()
+    assert missions.to_dict("records") == [{"mission": 1, "reward": -3, "ending": "lava"}]
 
 
 def test_a_partial_is_an_agent():

@@ -1,6 +1,6 @@
 // Tables that sort by the column whose heading is chosen.
 
-const WORDS = { never: Infinity, none: -Infinity, "-": -Infinity };
+const WORDS = { never: Infinity, none: -Infinity, no: -Infinity, failed: -Infinity, "-": -Infinity };
 
 function sortKey(cell) {
   const [first] = cell.textContent.split(" ");

@@ -31,7 +31,7 @@ _NOTICED = 0.25  # the colour map leaves out what is less opaque
 
 _BOTH_BOUNDS, _ONE_CELL = 1 | 1 << 15, 1 << 15 | 1 << 20 | 1 << 25  # make the code of a single cell
 
-_SCOUT_SPACING = 4  # a power of two
+_SCOUT_SPACING = 8  # a power of two
 _HASH_FACTOR = 0x5851F42D4C957F2D
 
 # What is kept of each ray in a row. Its direction and the inverse of that have three fields each.
