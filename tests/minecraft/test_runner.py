@@ -1,4 +1,5 @@
 import os
+import sys
 import tarfile
 from pathlib import Path
 
@@ -99,6 +100,55 @@ def test_threads_wake_in_order():
         print("".join(woken))
     """
     assert printed(source) == ["ababab"]
+
+
+@pytest.mark.parametrize("release", ["start", "queue", "join"])
+def test_the_clock_waits_for_a_thread_that_is_due_to_run(release):
+    """The second thread is started or released while the first is about to wake, over and over."""
+    source = f"""
+        import queue, threading
+        def late():
+            time.sleep(2000)
+            woken.append("late")
+        def early(wait):
+            wait()
+            time.sleep(1000)
+            woken.append("early")
+        def started(work, *arguments):
+            thread = threading.Thread(target=work, args=arguments)
+            thread.start()
+            return thread
+        def by_start():
+            return [started(early, int)]
+        def by_queue():
+            mail = queue.Queue()
+            return [started(early, mail.get), started(lambda: (time.sleep(1), mail.put(0)))]
+        def by_join():
+            return [started(early, started(lambda: time.sleep(1)).join)]
+        firsts = set()
+        for _ in range(60):
+            woken = []
+            for each in [started(late), *by_{release}()]:
+                each.join()
+            firsts.add(woken[0])
+        print(*firsts)
+    """
+    assert printed(source) == ["early"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a thread is ready to run")
+def test_a_thread_that_is_long_on_one_instruction_is_idle_only_if_it_is_blocked():
+    source = """
+        import hashlib, threading
+        held = threading.Lock()
+        held.acquire()
+        threading.Thread(target=held.acquire, daemon=True).start()
+        worker = threading.Thread(target=hashlib.pbkdf2_hmac, args=("sha256", b"", b"", 10**6))
+        worker.start()
+        time.sleep(1000)
+        print(worker.is_alive())
+    """
+    assert printed(source) == ["False"]
 
 
 @pytest.mark.parametrize("first_line", ["", "from malmo import MalmoPython\n"])
