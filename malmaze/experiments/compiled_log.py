@@ -34,12 +34,16 @@ class CompiledLog:
         self._actions = {action.letter: number for number, action in enumerate(maze.actions)}
         self._nodes: dict[State, Node] = {}
         self._last_steps: set[tuple[int, int, str]] = set()
+        self._runs: set[Run] = set()
         self._simulator = Simulator(maze)
         self._starts = {
             start: self._node(State(*start), (cell, FULL_LIFE, 0)) for cell, start in enumerate(maze.starts)
         }
 
     def note_run(self, number: int, run: Run) -> None:
+        if run in self._runs:  # as most are, once the policy has settled
+            return
+        self._runs.add(run)
         steps, node = _steps_of(run), self._starts[run.start]
         last = len(steps) - 1
         ahead = iter(steps[:last])
