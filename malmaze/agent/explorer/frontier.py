@@ -5,6 +5,7 @@ of a run and the lowest goes first. Once a goal is known, a probe that can lead 
 """
 
 from array import array
+from collections import defaultdict
 from heapq import heapify, heappop, heappush, heapreplace
 from math import inf
 from random import Random
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from ...missions.model.actions import DIRECTIONS, MOTIONS
 from ...missions.model.routes import FINISH
+from ...missions.world.area import Place
 from ..settings import Settings
 from .memory import Memory
 from .optimism import Optimism
@@ -41,6 +43,14 @@ class Candidate(NamedTuple):
     danger: float  # the part of the score that is not for being unpromising
 
 
+class _Outlook(NamedTuple):
+    """The part of a probe's danger that only news of the columns on its way can change."""
+
+    price: float
+    unknown_landing: Place | None = None
+    is_known_ground: bool = False
+
+
 class Frontier:
     def __init__(self, memory: Memory, settings: Settings):
         self._memory, self._graph, self._sight = memory, memory.graph, settings.sight
@@ -57,6 +67,8 @@ class Frontier:
         self._listed = 0  # cells
         self._farthest = 1
         self._reviewed_at = 0  # discoveries
+        self._outlooks: dict[Move, _Outlook] = {}
+        self._probes_over: dict[Place, list[Move]] = defaultdict(list)  # whose outlooks rest on a column
 
     def review(self) -> None:
         """Score all probes anew: after every discovery in a small maze, now and then in a large one."""
@@ -101,6 +113,9 @@ class Frontier:
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, the plainest stands for them all."""
         graph, spent = self._graph, self.retry_budget.spent
+        while graph.changed_columns:
+            for probe in self._probes_over.pop(graph.changed_columns.pop(), ()):
+                self._outlooks.pop(probe, None)
         lowest, best_probe, its_danger = inf, None, 0.0
         dullness = self._dullness(cell * MOVES_A_CELL) if self._optimism is None else 0.0
         for motion in graph.open[cell]:
@@ -108,7 +123,7 @@ class Frontier:
             if self._optimism is not None:  # until then, a cell's probes are all as dull
                 dullness = self._dullness(probe)
             if dullness < lowest and probe not in spent:
-                danger = self._danger(cell, motion)
+                danger = self._danger(probe)
                 tie_breaker = self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
                 score = danger + dullness + tie_breaker
                 if best_probe is None or (score, probe) < (lowest, best_probe):
@@ -140,15 +155,31 @@ class Frontier:
             return inf
         return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
 
-    def _danger(self, cell: int, chosen: int) -> float:
+    def _danger(self, probe: Move) -> float:
         """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
+        price, unknown_landing, is_known_ground = self._outlooks.get(probe) or self._new_outlook(probe)
+        if unknown_landing:
+            return price + self._memory.risk(unknown_landing)
+        return price + _NOTHING_NEW if is_known_ground and self._optimism is None else price
+
+    def _new_outlook(self, probe: Move) -> _Outlook:
+        graph, (cell, chosen) = self._graph, divmod(probe, MOVES_A_CELL)
+        outlook = self._outlook(cell, chosen)
+        if not graph.is_large:  # there, a probe is seldom scored twice
+            self._outlooks[probe] = outlook
+            (x, _, z), motion = graph.positions[cell], MOTIONS[graph.compass_motion(cell, chosen)]
+            for distance in range(motion.reach + 1):
+                self._probes_over[x + motion.dx * distance, z + motion.dz * distance].append(probe)
+        return outlook
+
+    def _outlook(self, cell: int, chosen: int) -> _Outlook:
         index = self._graph.compass_motion(cell, chosen)
         motion, beliefs = MOTIONS[index], self._graph.beliefs
         x, y, z = position = self._graph.positions[cell]
         case = next(beliefs.open_cases(position, index), None)
         price = _JUMP * motion.rise
         if case is None or not case.distance:
-            return price
+            return _Outlook(price)
         for distance, height, _ in case.answers if motion.reach > 1 else ():
             if 0 < distance < motion.reach and distance <= case.distance:
                 belief = beliefs[x + motion.dx * distance, z + motion.dz * distance]
@@ -156,14 +187,12 @@ class Frontier:
                     price += _BLIND_LEAP
         belief = beliefs[x + motion.dx * case.distance, z + motion.dz * case.distance]
         if motion.reach <= self._sight and beliefs.rules.whole_blocks:
-            return price
+            return _Outlook(price)
         if belief.knows_free(y) is False and not belief.known_landing(y + case.height):
-            return price  # it has been bumped into, so it is solid
+            return _Outlook(price)  # it has been bumped into, so it is solid
         if landing := belief.known_landing(y + case.height) or belief.known_landing(y):
-            if landing.ending:
-                return price + 1
-            return price + _NOTHING_NEW if self._optimism is None else price
-        return price + self._memory.risk(belief.place)
+            return _Outlook(price + 1) if landing.ending else _Outlook(price, is_known_ground=True)
+        return _Outlook(price, belief.place)
 
     def _distance_from_start(self, cell: int) -> int:
         (x, _, z), (start_x, _, start_z) = self._graph.positions[cell], self._graph.positions[0]

@@ -53,6 +53,7 @@ class KnownGraph:
         self.doubtful_deaths: set[Move] = set()  # moves that killed an agent that was already hurt
         self.known = 0  # how many outcomes are
         self.is_large = False
+        self.changed_columns: set[Place] = set()  # since the frontier last looked
         # The ways from the start, without zombies.
         self.cheapest = PathTree(self.targets, self.weights)
         self.quickest = PathTree(self.targets, array("f"))
@@ -77,6 +78,7 @@ class KnownGraph:
         self._waiting: dict[Place, list[Move]] = defaultdict(list)  # for news of a column
         self._refreshed_at = 0  # known outcomes
         self._pending: list[Move] = []
+        self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is weighed
         # By heading, then motion: the compass motion that it comes to, and the heading afterwards.
         self.facing = {
             each: {motion: facing(motion, each) for motion in self._motions}
@@ -113,6 +115,21 @@ class KnownGraph:
             if made == compass_motion
         ]
 
+    def links(self, cell: int) -> dict[int, Move]:
+        """The cheapest move to each neighbour."""
+        if cell in self._links:
+            return self._links[cell]
+        links: dict[int, Move] = {}
+        weights = self.weights
+        for move in moves_of(cell):
+            if weights[move] < inf:
+                target = self.targets[move]
+                if target not in links or weights[move] < weights[links[target]]:
+                    links[target] = move
+        if not self.is_large:  # there, they would take more room than the graph
+            self._links[cell] = links
+        return links
+
     def update(self, places: Iterable[Place], probes: Iterable[Move] = ()) -> None:
         """Work out all that follows from news about these columns and these probes."""
         pending, outcomes, learned = self._pending, self.outcomes, []
@@ -123,6 +140,7 @@ class KnownGraph:
             pending.append(move)
         for place in places:
             pending += self._waiting.pop(place, ())
+            self.changed_columns.add(place)
         tried, predict = self._tried, self.beliefs.predict
         while pending:
             move = pending.pop()
@@ -195,6 +213,7 @@ class KnownGraph:
     def _weigh(self, moves: list[Move]) -> None:
         links = []
         for move in moves:
+            self._links.pop(move // MOVES_A_CELL, None)
             outcome = self.outcomes[move]
             if outcome and outcome.ending != HAZARD:
                 cost = self.expected_costs[self.action_for[move % MOVES_A_CELL]]

@@ -5,11 +5,10 @@ These searches stop as soon as they have a decent way, so they look at few cells
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from math import inf
 
 from ...missions.model.routes import FINISH
 from .known_graph import KnownGraph
-from .path_tree import MOVES_A_CELL, Move, moves_of
+from .path_tree import MOVES_A_CELL, Move
 from .patrol_model import PatrolModel
 
 Trail = dict[int, Move]  # the move by which each cell was reached
@@ -55,7 +54,7 @@ def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | N
         _, so_far, cell = heappop(heap)
         if cell == destination:
             return way_along(trail, cell)
-        for target, move in _links(graph, cell).items():
+        for target, move in graph.links(cell).items():
             if target not in trail and target != origin and (target != FINISH or goal):
                 trail[target] = move
                 x, _, z = aim if target == FINISH else graph.positions[target]
@@ -95,18 +94,6 @@ def dodge(graph: KnownGraph, patrol_model: PatrolModel, step: int, way: list[Mov
     return way if step + len(way) <= graph.rules.max_steps else None
 
 
-def _links(graph: KnownGraph, cell: int) -> dict[int, Move]:
-    """The cheapest move to each neighbour."""
-    links: dict[int, Move] = {}
-    weights = graph.weights
-    for move in moves_of(cell):
-        if weights[move] < inf:
-            target = graph.targets[move]
-            if target not in links or weights[move] < weights[links[target]]:
-                links[target] = move
-    return links
-
-
 def _detour(
     graph: KnownGraph, patrol_model: PatrolModel, origin: int, step: int, rejoin: dict[int, int]
 ) -> list[Move] | None:
@@ -125,7 +112,7 @@ def _detour(
                 moves.append(trail[cell, now])
                 cell, now = moves[-1] // MOVES_A_CELL, now - 1
             return moves[::-1]
-        for target, move in _links(graph, cell).items():
+        for target, move in graph.links(cell).items():
             if (target, now + 1) in trail or (target == FINISH and FINISH not in rejoin):
                 continue
             position = positions[cell if target == FINISH else target]

@@ -52,7 +52,10 @@ class PatrolModel:
 
     def seen_to_catch(self, position: Position, step: int) -> bool:
         """Certain danger. A moment that has not been watched counts as free."""
-        return any(position in track.items[step : step + 2] for track in self.visitors.get(position, ()))
+        for track in self.visitors.get(position, ()):  # noqa: SIM110 - `any` takes twice as long
+            if position in track.items[step : step + 2]:
+                return True
+        return False
 
     def may_catch(self, position: Position, step: int) -> bool:
         """Danger, seen or foreseen. It steers the explorer, and no proof rests on it."""

@@ -5,6 +5,7 @@ A* takes that as its estimate, and searches cells and time together.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -102,6 +103,11 @@ def a_star(
     queued: dict[tuple[int, int], float] = {}
     trail: list[tuple[int, Leg]] = []
     heap = [(to_go[0], 0, 0.0, -1, (0, 0))]
+
+    @cache
+    def is_away_from_zombies(cell: int) -> bool:
+        return not is_guarded(cell) and not any(is_guarded(link[1]) for link in links[cell])
+
     while heap:
         _, negative_step, so_far, parent, leg = heappop(heap)
         step, cell = -negative_step, leg[1]
@@ -117,7 +123,7 @@ def a_star(
             continue
         earliest[state] = step
         # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
-        if pause < inf and not is_guarded(cell) and not any(is_guarded(link[1]) for link in links[cell]):
+        if pause < inf and is_away_from_zombies(cell):
             others = arrivals.setdefault(cell, [])
             if any(early <= step and paid + pause * (step - early) <= so_far for early, paid in others):
                 continue
