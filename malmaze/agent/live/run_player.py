@@ -26,7 +26,7 @@ from .retrying import Retrying
 from .zombie_sync import ZombieSync
 
 _SPAWNS = 4  # tries for a mission that begins in the right place
-_PUSHES = 3  # tries for a move that a push spoils
+_PUSHES = 8  # tries for a move that a push spoils; among mobs, three in a row come up in a long training
 _MOST_HELD = 32  # commands
 _FARTHEST_HELD = 8  # blocks; Minecraft's server takes back a move of more than ten in one tick
 
