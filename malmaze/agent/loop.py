@@ -45,6 +45,8 @@ class Stretch(NamedTuple):
 
 
 def checked(action: Any, actions: int, method: str) -> int:
+    if type(action) is int and 0 <= action < actions:  # as nearly all are
+        return action
     if getattr(action, "ndim", 0) or action not in range(actions):
         raise MalmazeError(f"the learner chose {action!r}; {method} must return 0 to {actions - 1}")
     return int(action)

@@ -7,8 +7,10 @@ import numpy as np
 
 def greedy(values: Sequence[float] | np.ndarray, first: int, count: int) -> tuple[float, int]:
     """The highest of `count` values from `first` on, and a bit for each value that equals it."""
-    row = values[first : first + count]
+    row = list(values[first : first + count])
     best, ties = max(row), 0
+    if row.count(best) == 1:  # as it mostly is
+        return best, 1 << row.index(best)
     for index, value in enumerate(row):
         if value == best:
             ties |= 1 << index

@@ -150,9 +150,10 @@ def epsilon_greedy(values: Any, agent: Any, actions: int, here: int) -> int:
 
 def choose(ties: int, actions: int, threshold: int, rng: int) -> int:
     """Epsilon-greedy with ties broken at random. `ties` has a bit for each of the best actions."""
-    candidates = (1 << actions) - 1 if random_word(rng) < threshold else ties
+    word = random_word(rng)
+    candidates = (1 << actions) - 1 if word < threshold else ties
     # Multiplying spreads the numbers out again, so the pick does not depend on the comparison above.
-    return nth_bit(candidates, random_word(random_word(rng) * 0x61C88647) * count_bits(candidates) >> 32)
+    return nth_bit(candidates, random_word(word * 0x61C88647) * count_bits(candidates) >> 32)
 
 
 def random_below(agent: Any, count: int) -> int:
