@@ -14,12 +14,7 @@ from .agent.learners import LearnerClass
 from .agent.neighbours import imports_restored
 from .agent.settings import RUNS_WITHOUT_MAP, Value
 from .experiments.arguments import real_number, setting_value, whole_number
-from .experiments.going_on import plan_training
-from .experiments.logs import Log
-from .experiments.manifests import Manifest, ScriptManifest, SweepsManifest, manifest_for, read_manifest
-from .experiments.results import Training
 from .experiments.routes import BestRoute, best_route
-from .experiments.saved_training import resume_training, start_training
 from .experiments.sketch import Sketch
 from .missions import limits
 from .missions.errors import MalmazeError
@@ -35,6 +30,7 @@ if TYPE_CHECKING:
 
     from .analysis.ranking import Sweep, Sweeps
     from .analysis.sources import Source
+    from .experiments.results import Training
 
 Location: TypeAlias = str | PathLike[str]
 Values: TypeAlias = float | Iterable[float] | None
@@ -98,6 +94,9 @@ def solve(
     **changes: Unpack[ChangeKeywords],
 ) -> Training:
     """Learn a level. It is saved in the folder `out`, or in a new one under runs/ if `out` is True."""
+    from .experiments.going_on import plan_training
+    from .experiments.saved_training import start_training
+
     tick_ms, has_map = whole_number("tick_ms", tick_ms), True
     if live and not isinstance(level, Sketch):
         from .agent.live.choosing import load_for_live
@@ -153,6 +152,7 @@ def sweep(
 ) -> Sweep | Sweeps:
     """Train every combination of levels, agents and values, with `seeds` seeds from `seed` on."""
     from .analysis.sweeping import Planned, start_sweep
+    from .experiments.manifests import manifest_for
     from .experiments.sweeps.entrants import named, offers_of, usable_checksums
     from .experiments.sweeps.plan import plan_sweep
     from .experiments.sweeps.running import Machines
@@ -200,6 +200,9 @@ def resume(
 
     `runs` is a new total for a training, finished or not.
     """
+    from .experiments.manifests import Manifest, ScriptManifest, SweepsManifest, read_manifest
+    from .experiments.saved_training import resume_training
+
     path, classes = Path(folder), _listed(agent) if agent else []
     manifest = read_manifest(path)
     if isinstance(manifest, ScriptManifest):
@@ -230,6 +233,8 @@ def read_folder(folder: Location) -> Source | Sweeps:
 def describe(subject: Maze | BestRoute | Source | Sweeps) -> str:
     """The text that the command line prints for it."""
     from .analysis.summaries import log_text, maze_text, route_text, training_text
+    from .experiments.logs import Log
+    from .experiments.results import Training
 
     if isinstance(subject, Maze):
         return maze_text(subject)

@@ -10,6 +10,7 @@ from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from .catalogue import DEFAULT_AGENT, FOR_RANDOM_STARTS, entry_of
 
+SHORTFALL = 0.001  # the share of the optimum by which a policy that passes the audit can fall short of it
 FINAL_RUNS = 10  # whose mean is a training's final reward in a sweep
 RUNS_WITHOUT_MAP = 1_000  # by default, where the size of the Q-table is not known beforehand
 RATES = ("epsilon", "alpha", "gamma")

@@ -1,14 +1,14 @@
 """A maze, a training and a log in words."""
 
+from __future__ import annotations
+
 from collections import Counter
 from itertools import groupby, pairwise
 from math import lcm
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from ..agent.explorer.audit import SHORTFALL
-from ..agent.settings import FINAL_RUNS
-from ..experiments.logs import Log
-from ..experiments.results import Training
+from ..agent.settings import FINAL_RUNS, SHORTFALL
 from ..experiments.routes import BestRoute
 from ..experiments.sketch import Sketch, sketch_of
 from ..missions import limits
@@ -18,6 +18,10 @@ from ..missions.model.maze import Maze
 from ..missions.model.top_view import place_of
 from ..missions.world.area import Place, Position
 from .wording import as_note, chances, counted, fact_table, number, reward_text, shell
+
+if TYPE_CHECKING:
+    from ..experiments.logs import Log
+    from ..experiments.results import Training
 
 _ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L", "clim": "C"}
 _ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))

@@ -11,13 +11,13 @@ from .. import api
 from ..agent.catalogue import BUILT_IN
 from ..agent.settings import Value
 from ..experiments.arguments import whole_number
-from ..experiments.results import Training
 from ..missions.errors import MalmazeError
 from ..missions.formats.changes import ChangeKeywords
 from . import options as option
 
 if TYPE_CHECKING:
     from ..analysis.ranking import Sweep, Sweeps
+    from ..experiments.results import Training
 
 _AGENTS = f"{', '.join(BUILT_IN)}, or module:Name for your own"
 _SET = "A learner's own setting, such as lambda, initial_value or epsilon_decay. May be repeated."
@@ -195,6 +195,8 @@ def _value(word: str) -> Value:
 
 
 def _print(result: "Training | Sweep | Sweeps", as_json: bool) -> None:
+    from ..experiments.results import Training
+
     if not as_json:
         print(api.describe(result))
     elif isinstance(result, Training):

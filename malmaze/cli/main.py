@@ -1,29 +1,32 @@
 """The malmaze command."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
+from importlib import import_module
 from typing import Any
 
 import typer
 
 from ..missions.errors import MalmazeError
 from .changes import with_change_flags
-from .learning import resume, solve, sweep
-from .mazes import export, generate, route, show
-from .minecraft import check_live, serve, watch
-from .play import play
-from .review import plot, report
-from .scripts import run as run_script
 
-app = typer.Typer(
-    help="Learn the best route through a Minecraft maze. Start with: malmaze solve level3",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
+_MODULES = {  # where each command's function is, in the order of the help
+    "solve": "learning",
+    "resume": "learning",
+    "route": "mazes",
+    "show": "mazes",
+    "export": "mazes",
+    "generate": "mazes",
+    "play": "play",
+    "sweep": "learning",
+    "plot": "review",
+    "report": "review",
+    "serve": "minecraft",
+    "check-live": "minecraft",
+    "watch": "minecraft",
+    "run": "scripts",
+}
 
 
 def _explained(command: Callable[..., None]) -> Callable[..., None]:
@@ -40,29 +43,29 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return explain
 
 
-for _command in (
-    solve,
-    resume,
-    route,
-    show,
-    export,
-    generate,
-    play,
-    sweep,
-    plot,
-    report,
-    serve,
-    check_live,
-    watch,
-):
-    app.command(short_help=_command.__doc__)(_explained(with_change_flags(_command)))
-# What follows the script's name is the script's own, even if it looks like an option of ours.
-app.command("run", short_help=run_script.__doc__, context_settings={"allow_interspersed_args": False})(
-    _explained(run_script)
-)
+def _app_with(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        help="Learn the best route through a Minecraft maze. Start with: malmaze solve level3",
+        callback=lambda: None,  # without one, Typer would not expect the name of a lone command
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name in names:
+        command = getattr(import_module(f".{_MODULES[name]}", __package__), name.replace("-", "_"))
+        # What follows a script's name is the script's own, even if it looks like an option of ours.
+        settings = {"allow_interspersed_args": name != "run"}
+        register = app.command(name, short_help=command.__doc__, context_settings=settings)
+        register(_explained(with_change_flags(command)))
+    return app
 
 
 def run() -> None:
+    # Setting up a command takes time, and only the help or a mistyped name needs them all.
+    chosen = [name for name in sys.argv[1:2] if name in _MODULES]
+    app = _app_with(chosen or _MODULES)
     try:
         sys.exit(app(prog_name="malmaze", standalone_mode=False))
     except typer.TyperException as error:

@@ -9,7 +9,6 @@ import typer
 
 from .. import api
 from ..analysis.wording import counted, number
-from ..experiments.results import Training
 from ..minecraft.wire import DEFAULT_PORT, Address
 from ..missions.errors import MalmazeError
 from . import options as option
@@ -87,6 +86,7 @@ def watch(
 ) -> None:
     """Play a saved route or policy in a Minecraft client."""
     from ..experiments.playback import play_back
+    from ..experiments.results import Training
 
     training = api.read_folder(folder)
     if not isinstance(training, Training):

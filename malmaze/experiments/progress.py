@@ -1,6 +1,5 @@
 """Telling the user how long work is going, and how to go on with it when it stops."""
 
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,6 +35,8 @@ def wait_reporter(learner: object) -> Callable[[], None]:
         if (latest := getattr(learner, "waiting_for", None)) != waiting_for:
             waiting_for, tell_at = latest, monotonic() + _QUIET_SECONDS
         if waiting_for and monotonic() >= tell_at:
+            import logging
+
             logging.getLogger("malmaze").warning("malmaze: waiting for %s; --runs sets a limit", waiting_for)
             tell_at = float("inf")
 

@@ -15,6 +15,7 @@ from ...missions.model.patrols import Patrols
 from ...missions.model.rules import Observation
 from ...missions.model.value_iteration import Policy, best_policy, can_win, induce, motions_made
 from ..q_learning import QTable
+from ..settings import SHORTFALL
 from .expedition import Expedition
 from .learned_model import Unfolded, cautious_states, hopeful_states, reward_span
 from .memory import Memory
@@ -23,7 +24,6 @@ from .pilot import Pilot
 from .prize_hunt import PrizeHunt
 from .values import policy_values
 
-SHORTFALL = 0.001  # the share of the optimum by which a policy that passes can fall short of it
 _CAUSES = 6  # of a shortfall, which share it: five are weighed below, and one is left for rounding
 _HIGHEST_CONFIDENCE = 0.9999
 

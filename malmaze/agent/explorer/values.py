@@ -125,7 +125,8 @@ def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarr
     payoffs = np.asarray(graph.payoffs).reshape(-1, MOVES_A_CELL)
     values[np.isnan(payoffs[np.ix_([state.cell for state, _ in moments], intended)])] = np.nan
     # Equal values share one float object, since a large table has millions of them and few that differ.
-    distinct = np.unique(values := values.round(4) + 0.0)
+    values = values.round(4) + 0.0
+    distinct, _ = np.unique(values, return_counts=True)  # without counts, NumPy would import numpy.ma
     rows = distinct.astype(object)[np.searchsorted(distinct, values)]
     for (state, step), row in zip(moments, rows, strict=True):
         situation = situation_number(HEADINGS.index(graph.headings[state.cell]), state.life, state.collected)
