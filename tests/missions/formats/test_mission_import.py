@@ -270,3 +270,9 @@ def test_too_few_items_within_reach_are_named():
     count = '<AgentQuitFromPossessingItem><Item type="apple" amount="2"/></AgentQuitFromPossessingItem>'
     with pytest.raises(malmaze.MalmazeError, match="line 9: a count of 2 items is unreachable"):
         imported('<DrawItem x="4" y="4" z="0" type="apple"/>', count)
+
+
+def test_markers_that_reach_too_many_columns_are_refused():
+    markers = '<Marker x="0.5" y="4" z="0.5" reward="1" tolerance="200"/>' * 7
+    with pytest.raises(malmaze.MalmazeError, match="1,125,607 columns near markers"):
+        imported(GOAL, f"{GOAL_AND_LAVA}<RewardForReachingPosition>{markers}</RewardForReachingPosition>")

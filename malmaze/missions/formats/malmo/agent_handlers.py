@@ -33,6 +33,7 @@ from ...world.blocks import BLOCK_TYPES, COLOURS
 from ...world.items import STACK_SIZES
 from .markup import Node
 
+_WIDEST_MARKER = 512  # columns a side that are counted, so that one marker may cover a whole arena
 _BEHAVIOURS = (ONCE_ONLY, ONCE_PER_BLOCK, ONCE_PER_TIME_SPAN, CONSTANT)
 _DENSITIES = (PER_TICK, PER_TICK_ACCUMULATED, MISSION_END)
 _LONGEST_MS = 1e18
@@ -83,6 +84,16 @@ def check_reward_sizes(root: Node) -> None:
     ):
         for attribute in ("reward", "rewardForDeath", "initialReward", "delta"):
             node.reward(attribute, 0)
+
+
+def check_marker_sizes(root: Node, handlers: Handlers) -> None:
+    """The model lists every column that a marker reaches, which the engine does not need to."""
+    triggers = [*(each.trigger for each in handlers.rewards), *(each.trigger for each in handlers.quits)]
+    markers = [each for each in triggers if isinstance(each, Marker)]
+    columns = int(sum(min(2 * max(each.tolerance, 0) + 1, _WIDEST_MARKER) ** 2 for each in markers))
+    root.needs("AgentSection/AgentHandlers").require_within(
+        columns, limits.MARKED_COLUMNS, "columns near markers", "lower their tolerance"
+    )
 
 
 def find_handler(handlers: Node, tag: str) -> Node | None:

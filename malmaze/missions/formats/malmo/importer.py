@@ -31,7 +31,7 @@ from ...model.terrain import World
 from ...world.area import Area
 from ..level_file import default_max_steps
 from ..level_options import MissionOptions, OptionsText
-from .agent_handlers import check_reward_sizes
+from .agent_handlers import check_marker_sizes, check_reward_sizes
 from .arena import arena_of
 from .goals import with_goals
 from .lying_items import with_items
@@ -55,6 +55,7 @@ def import_mission(
         root.element.remove(settings.element)
     mission = read_mission(root, world=saved or (Path(changes.world) if changes.world else None))
     check_reward_sizes(root)
+    check_marker_sizes(root, mission.handlers)
     if mission.scenery.ground:
         from ..worlds.choosing import mission_scenery
 
