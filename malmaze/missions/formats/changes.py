@@ -27,7 +27,6 @@ from .changed_handlers import goal_at, with_block_reward, with_death_reward, wit
 
 Amounts = Mapping[str, float] | Iterable[str] | str
 Numbers = Iterable[int] | str
-_WORLD_EDGE = 30_000_000
 _MARGIN = 3  # columns of ground around a start or goal that lies beyond what a mission draws
 _NAMED_REWARDS = ("goal", "trap", "zombie", "death")
 
@@ -121,7 +120,7 @@ def _numbers(what: str, given: Numbers, *forms: str) -> tuple[int, ...]:
         raise MalmazeError(f"{what} is {','.join(words)[:50]!r}; give {' or '.join(forms)}")
     numbers = tuple(floor(float(word)) for word in words)
     for number in numbers:
-        limits.require_between(f"a coordinate of {what}", number, -_WORLD_EDGE, _WORLD_EDGE)
+        limits.require_between(f"a coordinate of {what}", number, -limits.COORDINATE, limits.COORDINATE)
     return numbers
 
 

@@ -10,7 +10,6 @@ from .markup import Node
 
 _PREFIX = "ObservationFrom"
 _CAMERAS = ("Video", "Depth", "Luminance", "ColourMap")
-_WIDEST_FRAME = 4096
 
 
 def read_senses(handlers: Node, maze_subgoals: tuple[Subgoal, ...]) -> Senses:
@@ -68,7 +67,7 @@ def _grid(node: Node) -> Grid:
 
 
 def _camera(node: Node) -> Camera:
-    width, height = (int(node.needs(side).number(most=_WIDEST_FRAME)) for side in ("Width", "Height"))
+    width, height = (int(node.needs(side).number(most=limits.FRAME_SIDE)) for side in ("Width", "Height"))
     if min(width, height) < 1:
         raise node.mistake(f"{node.tag}: Width and Height must be 1 or more")
     scaling = node.child("DepthScaling")

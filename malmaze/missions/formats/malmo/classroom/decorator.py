@@ -4,6 +4,7 @@ import re
 from math import prod
 from typing import NamedTuple
 
+from .... import limits
 from ....engine.player import Point
 from ....world.area import Area
 from ....world.blocks import AIR, Block
@@ -16,7 +17,6 @@ from .building import PALETTES, build
 from .plan import LEAST_ROOM, ROOM_HEIGHT, Urn, X, Y, Z
 
 _WIDEST_GAIN = 24  # blocks that a complexity of 1 adds to a side
-_MOST_ROOMS = 500
 _MOST_TRIES = 100
 _CHOICES = {
     "divisions": tuple(plan.DIVISIONS),
@@ -70,7 +70,7 @@ def _draw(decorator: Node, canvas: Canvas, rng: JavaRandom) -> Point:
 
     divisions, walls, floors = wishes.urns
     spans = plan.divide(wishes.size, divisions, rng, is_even=not complexity)
-    decorator.require_within(prod(map(len, spans)), _MOST_ROOMS, "rooms", "divide it less")
+    decorator.require_within(prod(map(len, spans)), limits.ROOMS, "rooms", "divide it less")
     rooms = plan.make_rooms(spans)
 
     def obstacle(axis: int) -> str:
