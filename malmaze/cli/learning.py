@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 from msgspec.structs import asdict
 
 from .. import api
@@ -12,8 +12,7 @@ from ..agent.catalogue import BUILT_IN
 from ..agent.settings import Value
 from ..experiments.arguments import whole_number
 from ..missions.errors import MalmazeError
-from ..missions.formats.changes import ChangeKeywords
-from . import options as option
+from . import options
 
 if TYPE_CHECKING:
     from ..analysis.ranking import Sweep, Sweeps
@@ -21,139 +20,121 @@ if TYPE_CHECKING:
 
 _AGENTS = f"{', '.join(BUILT_IN)}, or module:Name for your own"
 _SET = "A learner's own setting, such as lambda, initial_value or epsilon_decay. May be repeated."
-_EPSILON, _ALPHA, _GAMMA = (
-    "How often the tabular learners act at random (default 0.01)",
-    "Their learning rate (default 0.1)",
-    "Their discount (default 1)",
+_EPSILON = "How often a tabular learner acts at random. Default: 0.01."
+_ALPHA = "Its learning rate. Default: 0.1."
+_GAMMA = "Its discount. Default: 1."
+
+_runs = click.option(
+    "--runs",
+    metavar="N",
+    type=int,
+    help="Episodes to play. Default: explorer stops by itself; others play 150, or more in a large maze.",
+)
+_out = click.option(
+    "--out", metavar="DIR", type=options.PATH, help="A new folder to save in. Default: one under runs/."
+)
+_jobs = click.option("--jobs", metavar="N", type=int, help="Cores for a sweep. Default: all.")
+_scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run the sweep on this Dask cluster instead."
 )
 
 
-def solve(
-    level: option.Level,
-    agent: Annotated[str | None, typer.Option(metavar="A", help=f"{_AGENTS}. Default: explorer.")] = None,
-    runs: option.Runs = None,
-    seed: option.Seed = 0,
-    sight: option.Sight = 0,
-    slip: option.Slip = None,
-    mistime: option.Mistime = None,
-    epsilon: Annotated[float | None, typer.Option(metavar="X", help=f"{_EPSILON}.")] = None,
-    alpha: Annotated[float | None, typer.Option(metavar="X", help=f"{_ALPHA}.")] = None,
-    gamma: Annotated[float | None, typer.Option(metavar="X", help=f"{_GAMMA}.")] = None,
-    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=X", help=_SET)] = None,
-    start_from: Annotated[
-        Path | None,
-        typer.Option(
-            "--from",
-            metavar="DIR",
-            help="Go on from this saved training, and with its settings.",
-            readable=False,
-        ),
-    ] = None,
-    live: option.Live = None,
-    binding: option.Binding = None,
-    tick_ms: option.TickMs = None,
-    out: option.Out = None,
-    as_json: option.Json = False,
-    *,
-    changes: ChangeKeywords,
-) -> None:
+@click.command(epilog=f"LEVEL is {options.LEVELS}.")
+@click.argument("level")
+@click.option("--agent", metavar="A", help=f"The learner: {_AGENTS}. Default: explorer.")
+@_runs
+@options.seed
+@click.option("--sight", metavar="R", default=0, help=options.SIGHT)
+@options.slip
+@options.mistime
+@click.option("--epsilon", metavar="X", type=float, help=_EPSILON)
+@click.option("--alpha", metavar="X", type=float, help=_ALPHA)
+@click.option("--gamma", metavar="X", type=float, help=_GAMMA)
+@click.option("--set", "settings", metavar="NAME=X", multiple=True, help=_SET)
+@click.option(
+    "--from",
+    "start_from",
+    metavar="DIR",
+    type=options.PATH,
+    help="Go on from this saved training, with its settings.",
+)
+@click.option("--live", metavar="HOST:PORT", help="Train in this Minecraft client, such as 127.0.0.1:10000.")
+@options.binding
+@click.option(
+    "--tick-ms",
+    metavar="MS",
+    type=int,
+    help="For --live: the length of the game's tick. Minecraft's own is 50.",
+)
+@_out
+@options.as_json
+@options.changes
+def solve(settings: tuple[str, ...], out: Path | None, as_json: bool, **keywords: Any) -> None:
     """Learn a maze, print the best route and save a run folder."""
-    if binding and not live:
+    if keywords["binding"] and not keywords["live"]:
         raise MalmazeError("--binding is for live runs; add --live HOST:PORT")
     training = api.solve(
-        level,
-        agent,
-        runs=runs,
-        seed=seed,
-        sight=sight,
-        slip=slip,
-        mistime=mistime,
-        epsilon=epsilon,
-        alpha=alpha,
-        gamma=gamma,
-        settings=_single_settings(settings),
-        start_from=start_from,
-        live=live,
-        binding=binding,
-        tick_ms=tick_ms,
-        out=out or True,
-        progress=option.is_watched(),
-        **changes,
+        settings=_single_settings(settings), out=out or True, progress=options.is_watched(), **keywords
     )
     _print(training, as_json)
 
 
+@click.command(epilog=f"Each LEVEL is {options.LEVELS}.")
+@click.argument("level", nargs=-1, required=True)
+@click.option("--agent", metavar="A,...", default="q", help=f"The learners: any of {_AGENTS}.")
+@click.option("--epsilon", metavar="X,...", help=_EPSILON)
+@click.option("--alpha", metavar="X,...", help=_ALPHA)
+@click.option("--gamma", metavar="X,...", help=_GAMMA)
+@click.option("--set", "settings", metavar="NAME=X,...", multiple=True, help=_SET)
+@click.option("--seeds", metavar="N", default=100, help="Trainings for each combination.")
+@_runs
+@click.option("--seed", metavar="N", default=0, help="The first seed.")
+@click.option("--sight", metavar="R,...", default="0", help=options.SIGHT)
+@click.option("--slip", metavar="P,...", help=options.SLIP)
+@click.option("--mistime", metavar="P,...", help=options.MISTIME)
+@click.option("--time-limit", metavar="SECONDS", type=float, help="A training that takes longer fails.")
+@_jobs
+@_scheduler
+@_out
+@options.as_json
+@options.changes
 def sweep(
-    levels: Annotated[
-        list[str],
-        typer.Argument(metavar="LEVEL...", help="Built-in levels, level files, missions or saved worlds."),
-    ],
-    agent: Annotated[str, typer.Option(metavar="A,...", help=f"Any of {_AGENTS}.")] = "q",
-    epsilon: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_EPSILON}.")] = None,
-    alpha: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_ALPHA}.")] = None,
-    gamma: Annotated[str | None, typer.Option(metavar="X,...", help=f"{_GAMMA}.")] = None,
-    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=X,...", help=_SET)] = None,
-    seeds: Annotated[int, typer.Option(metavar="N", help="Trainings for each combination.")] = 100,
-    runs: option.Runs = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The first seed.")] = 0,
-    sight: Annotated[str, typer.Option(metavar="R,...", help=option.SIGHT)] = "0",
-    slip: Annotated[str | None, typer.Option(metavar="P,...", help=option.SLIP)] = None,
-    mistime: Annotated[str | None, typer.Option(metavar="P,...", help=option.MISTIME)] = None,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="A training that takes longer fails.")
-    ] = None,
-    jobs: option.Jobs = None,
-    scheduler: option.Scheduler = None,
-    out: option.Out = None,
-    as_json: option.Json = False,
-    *,
-    changes: ChangeKeywords,
+    agent: str, settings: tuple[str, ...], sight: str, out: Path | None, as_json: bool, **keywords: Any
 ) -> None:
-    """Train every combination of levels, learners and settings over many seeds, and rank them."""
+    """Rank learners and their settings over many seeds.
+
+    Every combination of the levels, the learners and the listed values is trained with each seed.
+    """
+    for name in ("epsilon", "alpha", "gamma", "slip", "mistime"):
+        keywords[name] = _numbers(name, keywords[name])
     result = api.sweep(
-        levels,
-        _words(agent),
-        epsilon=_numbers("epsilon", epsilon),
-        alpha=_numbers("alpha", alpha),
-        gamma=_numbers("gamma", gamma),
+        agent=_words(agent),
         settings=_settings(settings),
-        seeds=seeds,
-        runs=runs,
-        seed=seed,
         sight=[whole_number("sight", each) for each in _numbers("sight", sight) or ()],  # type: ignore[call-overload]
-        slip=_numbers("slip", slip),
-        mistime=_numbers("mistime", mistime),
-        time_limit=time_limit,
-        jobs=jobs,
-        scheduler=scheduler,
         out=out or True,
-        progress=option.is_watched(),
-        **changes,
+        progress=options.is_watched(),
+        **keywords,
     )
     _print(result, as_json)
     if all(row.mean_reward is None for row in result.results):
         raise MalmazeError(f"every training failed; the first at {result.results[0].failure}")
 
 
-def resume(
-    folder: option.Folder,
-    runs: Annotated[
-        int | None, typer.Option(metavar="N", help="A new total of runs for a training, finished or not.")
-    ] = None,
-    live: Annotated[
-        str | None, typer.Option(metavar="HOST:PORT", help="The client, if it has moved.")
-    ] = None,
-    jobs: option.Jobs = None,
-    scheduler: option.Scheduler = None,
-    as_json: option.Json = False,
-) -> None:
-    """Go on with an interrupted solve or sweep, or print a finished one's result."""
-    _print(
-        api.resume(
-            folder, runs=runs, live=live, jobs=jobs, scheduler=scheduler, progress=option.is_watched()
-        ),
-        as_json,
-    )
+@click.command(epilog="DIR is a folder that solve or sweep has made.")
+@options.folder
+@click.option(
+    "--runs", metavar="N", type=int, help="A new total of episodes for a training, finished or not."
+)
+@click.option("--live", metavar="HOST:PORT", help="The client, if it has moved.")
+@_jobs
+@_scheduler
+@options.as_json
+def resume(as_json: bool, **keywords: Any) -> None:
+    """Go on with an interrupted solve or sweep.
+
+    If it is finished, print its result.
+    """
+    _print(api.resume(progress=options.is_watched(), **keywords), as_json)
 
 
 def _words(text: str) -> list[str]:
@@ -169,9 +150,9 @@ def _numbers(name: str, text: str | None) -> list[float] | None:
         ) from None
 
 
-def _settings(texts: list[str] | None) -> dict[str, list[Value]]:
+def _settings(texts: tuple[str, ...]) -> dict[str, list[Value]]:
     settings: dict[str, list[Value]] = {}
-    for text in texts or ():
+    for text in texts:
         name, _, values = text.partition("=")
         if not name.strip() or not _words(values):
             raise MalmazeError(f"--set {text}: give a name and its value, such as --set lambda=0.9")
@@ -179,7 +160,7 @@ def _settings(texts: list[str] | None) -> dict[str, list[Value]]:
     return settings
 
 
-def _single_settings(texts: list[str] | None) -> dict[str, Value]:
+def _single_settings(texts: tuple[str, ...]) -> dict[str, Value]:
     settings = _settings(texts)
     for name, values in settings.items():
         if len(values) > 1:
@@ -200,9 +181,9 @@ def _print(result: "Training | Sweep | Sweeps", as_json: bool) -> None:
     if not as_json:
         print(api.describe(result))
     elif isinstance(result, Training):
-        option.print_json(asdict(result.result) | {"folder": str(result.folder)})
+        options.print_json(asdict(result.result) | {"folder": str(result.folder)})
     else:
-        option.print_json(
+        options.print_json(
             _sweep_facts(result)
             | {"steps": result.steps, "results": result.results, "folder": str(result.folder)}
         )

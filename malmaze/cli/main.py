@@ -1,75 +1,79 @@
-"""The malmaze command."""
+"""The malmaze command: it finds the subcommand, and turns a mistake into one short message."""
 
 import sys
-from collections.abc import Callable, Iterable
-from functools import wraps
 from importlib import import_module
-from typing import Any
 
-import typer
+import click
 
 from ..missions.errors import MalmazeError
-from .changes import with_change_flags
 
-_MODULES = {  # where each command's function is, in the order of the help
-    "solve": "learning",
-    "resume": "learning",
-    "route": "mazes",
-    "show": "mazes",
-    "export": "mazes",
-    "generate": "mazes",
-    "play": "play",
-    "sweep": "learning",
-    "plot": "review",
-    "report": "review",
-    "serve": "minecraft",
-    "check-live": "minecraft",
-    "watch": "minecraft",
-    "run": "scripts",
+_SECTIONS = {  # of the help: each command, and the module that holds its function
+    "Learn": {"solve": "learning", "sweep": "learning", "resume": "learning"},
+    "Look at results": {"report": "review", "plot": "review"},
+    "Mazes": {"show": "mazes", "route": "mazes", "play": "play", "generate": "mazes", "export": "mazes"},
+    "Malmo and Minecraft": {
+        "run": "scripts",
+        "serve": "minecraft",
+        "watch": "minecraft",
+        "check-live": "minecraft",
+    },
 }
+_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+_INTERRUPTED = 130  # the exit status by which shells know Ctrl-C
 
 
-def _explained(command: Callable[..., None]) -> Callable[..., None]:
-    @wraps(command)
-    def explain(**arguments: Any) -> None:
+class _Commands(click.Group):
+    """Imports a command only when it is asked for, so that each starts at once."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _MODULES:
+            from difflib import get_close_matches
+
+            close = get_close_matches(cmd_name, _MODULES, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else "malmaze --help lists them."
+            ctx.fail(f"No such command {cmd_name!r}. {hint}")
+        module = import_module(f".{_MODULES[cmd_name]}", __package__)
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), self.get_command(ctx, name).get_short_help_str(100))
+                        for name in names
+                    ]
+                )
+
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            command(**arguments)
-        except MalmazeError as error:
-            sys.exit(f"malmaze: {error}")
-        except KeyboardInterrupt as interrupt:
+            super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:  # Click would drop its text, which says how to go on
             print(f"malmaze: stopped. {interrupt}".rstrip(), file=sys.stderr)
-            sys.exit(130)
-
-    return explain
+            sys.exit(_INTERRUPTED)
 
 
-def _app_with(names: Iterable[str]) -> typer.Typer:
-    app = typer.Typer(
-        help="Learn the best route through a Minecraft maze. Start with: malmaze solve level3",
-        callback=lambda: None,  # without one, Typer would not expect the name of a lone command
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    )
-    for name in names:
-        command = getattr(import_module(f".{_MODULES[name]}", __package__), name.replace("-", "_"))
-        # What follows a script's name is the script's own, even if it looks like an option of ours.
-        settings = {"allow_interspersed_args": name != "run"}
-        register = app.command(name, short_help=command.__doc__, context_settings=settings)
-        register(_explained(with_change_flags(command)))
-    return app
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
+)
+@click.version_option(package_name="malmaze", message="malmaze %(version)s")
+def _malmaze() -> None:
+    """Learn the best route through a Minecraft maze. Start with: malmaze solve level3"""
 
 
 def run() -> None:
-    # Setting up a command takes time, and only the help or a mistyped name needs them all.
-    chosen = [name for name in sys.argv[1:2] if name in _MODULES]
-    app = _app_with(chosen or _MODULES)
     try:
-        sys.exit(app(prog_name="malmaze", standalone_mode=False))
-    except typer.TyperException as error:
-        print(
-            f"malmaze: {error.format_message()}" if sys.argv[1:] else error.format_message(), file=sys.stderr
-        )
-        sys.exit(2)
+        sys.exit(_malmaze.main(prog_name="malmaze", standalone_mode=False))
+    except MalmazeError as error:
+        sys.exit(f"malmaze: {error}")
+    except click.ClickException as error:
+        # With no arguments at all, the message is the help.
+        prefix = "malmaze: " if sys.argv[1:] else ""
+        print(prefix + error.format_message(), file=sys.stderr)
+        sys.exit(error.exit_code)

@@ -1,54 +1,55 @@
 """route, show, export and generate."""
 
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 from msgspec.structs import asdict
 
 from .. import api
 from ..analysis.summaries import maze_text
 from ..missions import limits
 from ..missions.errors import MalmazeError
-from ..missions.formats.changes import ChangeKeywords, changes_from
+from ..missions.formats.changes import changes_from
 from ..missions.formats.loading import read
 from ..missions.model.checks import find_problems
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.top_view import top_view
-from . import options as option
+from . import options
 
 
-def route(
-    level: option.Level,
-    slip: option.Slip = None,
-    mistime: option.Mistime = None,
-    as_json: option.Json = False,
-    *,
-    changes: ChangeKeywords,
-) -> None:
+@click.command(epilog=f"LEVEL is {options.LEVELS}.")
+@click.argument("level")
+@options.slip
+@options.mistime
+@options.as_json
+@options.changes
+def route(as_json: bool, **keywords: Any) -> None:
     """Print the exact best route, with no learning."""
-    found = api.route(level, slip, mistime, **changes)
+    found = api.route(**keywords)
     if as_json:
-        option.print_json({name: value for name, value in asdict(found).items() if name != "subject"})
+        options.print_json({name: value for name, value in asdict(found).items() if name != "subject"})
     else:
         print(api.describe(found))
 
 
-def show(
-    level: option.Level,
-    slip: option.Slip = None,
-    mistime: option.Mistime = None,
-    as_json: option.Json = False,
-    *,
-    changes: ChangeKeywords,
-) -> None:
-    """Print a maze, its rules and its optimum without learning, or say what is wrong with it."""
+@click.command(epilog=f"LEVEL is {options.LEVELS}.")
+@click.argument("level")
+@options.slip
+@options.mistime
+@options.as_json
+@options.changes
+def show(level: str, slip: float | None, mistime: float | None, as_json: bool, **changes: Any) -> None:
+    """Print a maze, its rules and its optimum.
+
+    If it cannot be solved, draw it all the same and say what is wrong with it.
+    """
     maze = read(level, slip, mistime, changes_from(**changes))
     problems = find_problems(maze)
     if not as_json:
         print(maze_text(maze, is_sound=not problems))
     elif not problems:
         (optimum, note), view = solve_exactly(maze), top_view(maze)
-        option.print_json(
+        options.print_json(
             {
                 "level": maze.name,
                 "map": view.rows,
@@ -69,22 +70,27 @@ def show(
         raise MalmazeError("\n".join(problems))
 
 
-def export(
-    level: option.Level, slip: option.Slip = None, mistime: option.Mistime = None, *, changes: ChangeKeywords
-) -> None:
+@click.command(epilog=f"LEVEL is {options.LEVELS}.")
+@click.argument("level")
+@options.slip
+@options.mistime
+@options.changes
+def export(**keywords: Any) -> None:
     """Print a maze as Malmo mission XML."""
-    print(api.export(level, slip, mistime, **changes), end="")
+    print(api.export(**keywords), end="")
 
 
-def generate(
-    size: Annotated[int, typer.Option(metavar="N", help=f"Tiles a side, from 3 to {limits.GENERATED_SIDE}.")],
-    level: Annotated[
-        int,
-        typer.Option(
-            metavar="1-5", help="1 rooms, 2 corridors, 3 adds glass and hills, 4 rivers and traps, 5 zombies."
-        ),
-    ] = 3,
-    seed: option.Seed = 0,
-) -> None:
+@click.command()
+@click.option(
+    "--size", metavar="N", type=int, required=True, help=f"Tiles a side, from 3 to {limits.GENERATED_SIDE}."
+)
+@click.option(
+    "--level",
+    metavar="1-5",
+    default=3,
+    help="The style: 1 rooms, 2 corridors, 3 adds glass and hills, 4 rivers and traps, 5 zombies.",
+)
+@options.seed
+def generate(size: int, level: int, seed: int) -> None:
     """Print a new, solvable level file."""
     print(api.generate(size, level, seed), end="")

@@ -3,27 +3,36 @@
 import sys
 from contextlib import suppress
 from functools import partial
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from .. import api
 from ..analysis.wording import counted, number
 from ..minecraft.wire import DEFAULT_PORT, Address
 from ..missions.errors import MalmazeError
-from . import options as option
-from .scripts import World, require_world
+from . import options
+from .scripts import require_world
+
+_LONGEST_PAUSE = 5  # seconds
 
 
-def serve(
-    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = DEFAULT_PORT,
-    real_time: Annotated[bool, typer.Option("--real-time", help="Tick at Minecraft's pace.")] = False,
-    world: World = None,
-    awkward: Annotated[
-        str, typer.Option(metavar="WAY,...", help="For tests: all, or skip, repeat, late, spawn, push, mobs.")
-    ] = "",
-) -> None:
-    """Stand in for a Minecraft client, on loopback, until Ctrl-C."""
+@click.command()
+@click.option("--port", metavar="N", default=DEFAULT_PORT, help="0 takes any free port.")
+@click.option("--real-time", is_flag=True, help="Tick at Minecraft's pace.")
+@options.stand_in_world
+@click.option(
+    "--awkward",
+    metavar="WAY,...",
+    default="",
+    show_default=False,
+    help="Misbehave as Minecraft can: all, or any of skip, repeat, late, spawn, push, mobs.",
+)
+def serve(port: int, real_time: bool, world: Path | None, awkward: str) -> None:
+    """Stand in for a Minecraft client, until Ctrl-C.
+
+    It speaks Malmo's protocol on 127.0.0.1, and has no window. To see what an agent did, use report.
+    """
     from ..minecraft.standin.server import StandIn
 
     require_world(world)
@@ -34,10 +43,10 @@ def serve(
         server.serve_forever()
 
 
-def check_live(
-    address: Annotated[str, typer.Argument(metavar="HOST:PORT", help="Such as 127.0.0.1:10000.")],
-    as_json: option.Json = False,
-) -> None:
+@click.command("check-live", epilog="HOST:PORT is the client's address, such as 127.0.0.1:10000.")
+@click.argument("address", metavar="HOST:PORT")
+@options.as_json
+def check_live(address: str, as_json: bool) -> None:
     """Compare a Minecraft client with the simulator, rule by rule."""
     from importlib.metadata import version
     from platform import platform, python_version
@@ -65,7 +74,7 @@ def check_live(
             )
     failed = [each.rule for each in verdicts if not each.agrees]
     if as_json:
-        option.print_json({**facts, "rules": [each._asdict() for each in verdicts]})
+        options.print_json({**facts, "rules": [each._asdict() for each in verdicts]})
     elif failed:
         print("Please send all of the above to malmaze's authors. Trainings take the game's word meanwhile.")
     else:
@@ -74,20 +83,22 @@ def check_live(
         raise MalmazeError(f"{address} differs from the simulator in: {', '.join(failed)}")
 
 
-def watch(
-    folder: option.Folder,
-    live: Annotated[
-        str, typer.Option(metavar="HOST:PORT", help="The client to play in.")
-    ] = f"127.0.0.1:{DEFAULT_PORT}",
-    binding: option.Binding = None,
-    runs: Annotated[int, typer.Option(metavar="N", min=1, help="How often to play it.")] = 1,
-    seed: option.Seed = 0,
-    pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, max=5, help="Before each action.")] = 0.3,
-) -> None:
+@click.command(epilog="DIR is a folder that solve has made.")
+@options.folder
+@click.option(
+    "--live", metavar="HOST:PORT", default=f"127.0.0.1:{DEFAULT_PORT}", help="The client to play in."
+)
+@options.binding
+@click.option("--runs", metavar="N", type=click.IntRange(min=1), default=1, help="How often to play it.")
+@options.seed
+@click.option("--pause", metavar="SECONDS", default=0.3, help="Before each action.")
+def watch(folder: Path, live: str, binding: str | None, runs: int, seed: int, pause: float) -> None:
     """Play a saved route or policy in a Minecraft client."""
     from ..experiments.playback import play_back
     from ..experiments.results import Training
 
+    if not 0 <= pause <= _LONGEST_PAUSE:
+        raise MalmazeError(f"--pause is {pause:g}; give seconds from 0 to {_LONGEST_PAUSE}")
     training = api.read_folder(folder)
     if not isinstance(training, Training):
         raise MalmazeError(f"{folder} keeps no route; give a folder that solve has made")

@@ -1,63 +1,71 @@
-"""The arguments that several commands share, and how results are printed."""
+"""The options that several commands share, and how results are printed.
+
+An option's value is handed on under the name of the keyword that the function in `api.py` takes.
+"""
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
 
+import click
 import msgspec
-import typer
 
+from ..missions.model.actions import KINDS
+
+Command = Callable[..., None]
+
+PATH = click.Path(path_type=Path, readable=False)  # whoever opens it says what is wrong with it
+LEVELS = "level1 to level5, gridworld, a level file, a Malmo mission, a saved world or a schematic"
 SIGHT = "Let the learner see the blocks within R columns."
 SLIP = "The chance that a walk comes out as a jump."
 MISTIME = "The chance that a leap falls one column short."
 
-Level = Annotated[
-    str,
-    typer.Argument(
-        metavar="LEVEL",
-        help="level1 to level5, gridworld, a level file, a Malmo mission, a saved world or a schematic.",
+folder = click.argument("folder", metavar="DIR", type=PATH)
+seed = click.option("--seed", metavar="N", default=0, help="The same seed gives the same result.")
+slip = click.option("--slip", metavar="P", type=float, help=SLIP)
+mistime = click.option("--mistime", metavar="P", type=float, help=MISTIME)
+binding = click.option(
+    "--binding", metavar="NAME", help="For --live: python (the default), or malmo for Malmo's own bindings."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
+stand_in_world = click.option(
+    "--world",
+    metavar="PATH",
+    type=PATH,
+    help="The saved world for missions that ask for a saved or natural one.",
+)
+
+_CHANGES = (
+    click.option("--actions", metavar="A,...", help=f"Any of {', '.join(KINDS)}."),
+    click.option(
+        "--cost",
+        "costs",
+        metavar="ACTION=X",
+        multiple=True,
+        help="What an action costs, such as leap2=10. May be repeated.",
     ),
-]
-Folder = Annotated[
-    Path, typer.Argument(metavar="DIR", help="A folder that solve or sweep has made.", readable=False)
-]
-Sources = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="DIR...", help="Saved folders, logs of rewards or Malmo's .tgz records.", readable=False
+    click.option(
+        "--reward",
+        "rewards",
+        metavar="NAME=X",
+        multiple=True,
+        help="What goal, trap, zombie, death or a block pays, such as goal=300. May be repeated.",
     ),
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Runs = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N",
-        help="Runs to play. Default: explorer stops by itself; others play 150, or more in a large maze.",
+    click.option("--start", metavar="X,Y,Z", help="The cell of the agent's feet, or X,Z for the surface."),
+    click.option(
+        "--goal", metavar="X,Y,Z", help="The goal's cell, or X,Z for the surface, or a block's name."
     ),
-]
-Sight = Annotated[int, typer.Option(metavar="R", help=SIGHT)]
-Slip = Annotated[float | None, typer.Option(metavar="P", help=SLIP)]
-Mistime = Annotated[float | None, typer.Option(metavar="P", help=MISTIME)]
-Live = Annotated[
-    str | None,
-    typer.Option(metavar="HOST:PORT", help="A Minecraft client with Malmo, such as 127.0.0.1:10000."),
-]
-Binding = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="For --live: python (the default), or malmo for MalmoPython."),
-]
-TickMs = Annotated[
-    int | None,
-    typer.Option(metavar="MS", help="For --live: the length of the game's tick. Minecraft's own is 50."),
-]
-Out = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="A new folder to save in. Default: one under runs/.", readable=False),
-]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Cores to use. Default: all.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of text.")]
+    click.option("--area", metavar="X1,Z1,X2,Z2", help="The columns that the agent may use."),
+    click.option("--world", metavar="PATH", help="The saved world to use for a mission's own."),
+)
+
+
+def changes(command: Command) -> Command:
+    """Add the options that change a maze, which every command with a LEVEL has."""
+    for option in reversed(_CHANGES):
+        command = option(command)
+    return command
 
 
 def print_json(record: object) -> None:
@@ -65,4 +73,5 @@ def print_json(record: object) -> None:
 
 
 def is_watched() -> bool:
+    """Whether someone would see a progress bar."""
     return sys.stderr.isatty()

@@ -3,19 +3,19 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
-import typer
+import click
 
 from .. import api
 from ..analysis.wording import number
-from ..missions.formats.changes import ChangeKeywords
 from ..missions.model.actions import MOTIONS
 from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from ..missions.model.simulator import Simulator
 from ..missions.model.top_view import TopView, actor_marks, top_view
 from ..missions.world.area import Area
-from . import options as option
+from . import options
 
 _WAYS = {"w": "north", "a": "west", "s": "south", "d": "east"}
 _ARROWS = {
@@ -51,16 +51,15 @@ _ENDINGS = {
 _WINDOW = (19, 10)  # columns and rows on each side of the player
 
 
-def play(
-    level: option.Level,
-    slip: option.Slip = None,
-    mistime: option.Mistime = None,
-    seed: option.Seed = 0,
-    *,
-    changes: ChangeKeywords,
-) -> None:
+@click.command(epilog=f"LEVEL is {options.LEVELS}.")
+@click.argument("level")
+@options.slip
+@options.mistime
+@options.seed
+@options.changes
+def play(seed: int, **keywords: Any) -> None:
     """Try a maze yourself, by keyboard."""
-    maze = api.load(level, slip, mistime, **changes)
+    maze = api.load(**keywords)
     simulator, view, optimum = Simulator(maze, seed=seed), top_view(maze), solve_exactly(maze).optimum
     kinds = dict.fromkeys(action.kind for action in maze.actions)
     keys_help = "; ".join([*(_HELP.get(each, f"no key: {each}") for each in kinds), "r: restart", "q: quit"])
@@ -70,7 +69,7 @@ def play(
         position, zombies, _, ending, *_ = simulator.observe()
         if ending:
             news = f"{_ENDINGS[ending]}." + ("" if optimum is None else f" The optimum is {number(optimum)}.")
-        typer.echo("\x1b[2J\x1b[H", nl=False)  # clears a terminal, and is left out of a pipe
+        click.echo("\x1b[2J\x1b[H", nl=False)  # clears a terminal, and is left out of a pipe
         picture = _window(view, position[0], position[2]).text(actor_marks(position, zombies))
         print(f"{picture}\n\n{_status(simulator)}, reward {number(total)}. {news}\n{keys_help}", flush=True)
         key = next(keys, "q")
@@ -107,7 +106,7 @@ def _status(simulator: Simulator) -> str:
 
 def _keys() -> Iterator[str]:
     with suppress(EOFError):
-        while typed := typer.getchar() if sys.stdin.isatty() else sys.stdin.readline():
+        while typed := click.getchar() if sys.stdin.isatty() else sys.stdin.readline():
             for sequence, key in _ARROWS.items():
                 typed = typed.replace(sequence, key)
             yield from typed.strip("\r\n")

@@ -3,42 +3,45 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from ..minecraft.wire import Address
 from ..missions.errors import MalmazeError
-
-World = Annotated[
-    Path | None,
-    typer.Option(metavar="PATH", help="The saved world for missions that ask for a saved or natural one."),
-]
+from . import options
 
 
+# What follows the script's name is the script's own, even if it looks like an option of ours.
+@click.command(
+    context_settings={"allow_interspersed_args": False},
+    epilog="SCRIPT is a Python file that uses MalmoPython. These options go before it, its own after it.",
+)
+@click.argument("script", type=options.PATH)
+@click.argument("arguments", metavar="[ARGS]...", nargs=-1)
+@click.option(
+    "--seed", metavar="N", type=int, help="Fix the game's chance, and the script's random and numpy."
+)
+@click.option(
+    "--missions", metavar="N", type=click.IntRange(min=1), help="Stop the script after so many missions."
+)
+@click.option("--live", metavar="HOST:PORT", help="Play in this Minecraft client.")
+@click.option("--real-time", is_flag=True, help="Let sleeps and ticks take their time.")
+@options.stand_in_world
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=options.PATH,
+    help="Save each mission's reward and path, for plot and report.",
+)
 def run(
-    script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="A Python file that uses MalmoPython.")],
-    arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="[ARGS]...", help="The script's own.")
-    ] = None,
-    seed: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Fix the game's chance, and the script's random and numpy."),
-    ] = None,
-    missions: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Stop the script after so many missions.")
-    ] = None,
-    live: Annotated[
-        str | None, typer.Option(metavar="HOST:PORT", help="Play in this Minecraft client.")
-    ] = None,
-    real_time: Annotated[
-        bool, typer.Option("--real-time", help="Let sleeps and ticks take their time.")
-    ] = False,
-    world: World = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Save each mission's reward and path, for plot and report."),
-    ] = None,
+    script: Path,
+    arguments: tuple[str, ...],
+    seed: int | None,
+    missions: int | None,
+    live: str | None,
+    real_time: bool,
+    world: Path | None,
+    out: Path | None,
 ) -> None:
     """Run a Malmo script unchanged, with no Minecraft."""
     from ..minecraft.runner.seeding import restart_with_fixed_hashes
@@ -53,7 +56,7 @@ def run(
     from ..minecraft.runner.script import Options, run_script
     from ..minecraft.runner.source import read_script
 
-    options = Options(
+    chosen = Options(
         seed, missions, Address.parse(live) if live else None, real_time, world and world.absolute()
     )
     read_script(script)  # before a folder is made for it
@@ -66,7 +69,7 @@ def run(
         def on_played(played: PlayedMission) -> None:
             save(played.reward, played.ending, played.path)
 
-        status = run_script(script, arguments or [], options, on_played if out else None)
+        status = run_script(script, list(arguments), chosen, on_played if out else None)
     sys.exit(status)  # type: ignore[arg-type]
 
 

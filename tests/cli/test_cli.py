@@ -133,6 +133,8 @@ def test_a_console_that_is_not_utf8():
             "sweep level1 --seeds 1000000 --alpha 0.1,0.2,0.3,0.4,0.5 --gamma 0.1,0.2,0.3,0.4,0.5",
             "the limit is 20,000,000",
         ),
+        ("watch . --pause nan", "from 0 to 5"),
+        ("solv level1", "Did you mean 'solve'?"),
         ("resume .", "no malmaze.json"),
         ("plot nothing", "no such folder"),
     ],
