@@ -61,6 +61,16 @@ def entry(state):
     return {"Name": name if ":" in name else f"minecraft:{name}", **properties}
 
 
+def entries_of_26_3(states):
+    """A default state is a name alone, which beside compounds is wrapped in one."""
+    if not any("[" in state for state in states):
+        return [entry(state)["Name"] for state in states]
+    return [
+        {"id": each["Name"], "properties": each["Properties"]} if "Properties" in each else {"": each["Name"]}
+        for each in map(entry, states)
+    ]
+
+
 def longs(indices, bits, padded):
     if padded:
         groups = (indices[at : at + 64 // bits] for at in range(0, len(indices), 64 // bits))
@@ -89,6 +99,8 @@ def chunk(blocks, version, status="full"):
             palette, indices = indexed(states)
             data = longs(indices, max(4, (len(palette) - 1).bit_length()), padded=version >= 2529)
             section = {"Palette": list(map(entry, palette)), "BlockStates": data}
+            if version >= 5023:
+                section["Palette"] = entries_of_26_3(palette)
             if version >= 2844:
                 section = {"block_states": {"palette": section["Palette"], "data": data}}
         sections.append({"Y": y // 16, **section})
@@ -141,6 +153,7 @@ def schematic(blocks, size):
     ids, metas = zip(*in_file_order(blocks, size, empty=(0, 0)), strict=True)
     return {
         **dict(zip(("Width", "Height", "Length"), size, strict=True)),
+        "WEOffsetX": 0,
         "Blocks": bytes(each % 256 for each in ids),
         "AddBlocks": nibbles([each // 256 for each in ids]),
         "Data": bytes(metas),

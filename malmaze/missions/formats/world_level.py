@@ -25,6 +25,7 @@ from ..world.section import Section
 from .changes import apply_changes, named_goal
 from .level_file import default_max_steps
 from .worlds.choosing import goal_places, searched_area, section_around
+from .worlds.locating import world_folder
 from .worlds.opening import SavedWorld
 from .worlds.search import find_blocks
 
@@ -60,7 +61,8 @@ def read_world(saved: SavedWorld, file: str, changes: Changes) -> Maze:
 
 
 def _name_of(path: Path) -> str:
-    if path.name in ("region", "level.dat"):
+    path = world_folder(path)
+    if path.name == "region":
         path = path.parent
     return path.name if path.is_dir() else path.stem
 

@@ -71,7 +71,9 @@ def _make(number: int, name: str, properties: dict[str, str]) -> NewerBlock:
     if name in _rows("newer_blocks.tsv"):
         like, form = _rows("newer_blocks.tsv")[name]
         boxes = _shape(form, properties)
-        kind, meta = _likeness(like, properties, boxes)
+        # A file may leave out the properties of a block's default state, in which corals stand in water.
+        is_flooded = properties.get("waterlogged", "true" if "coral" in name else "false") == "true"
+        kind, meta = ("water", 0) if is_flooded and not boxes else _likeness(like, properties)
     block.describe(number, name, kind, meta, boxes)
     return block
 
@@ -93,13 +95,12 @@ def _shape(form: str, properties: Mapping[str, str]) -> Shape:
     return parse_shape(shapes, index)
 
 
-def _likeness(like: str, properties: Mapping[str, str], boxes: Shape) -> tuple[str, int]:
+def _likeness(like: str, properties: Mapping[str, str]) -> tuple[str, int]:
+    """The block of 1.11 and its meta. `like` is a name, perhaps with a meta, as in wool:14."""
     kind, _, meta = like.partition(":")
-    if properties.get("waterlogged") == "true" and not boxes:
-        return "water", 0
     if kind == "magma" and properties.get("lit") == "false":  # a campfire that has gone out
         return "stone", 0
-    old = unpack(kind, int(meta or 0)) | dict(properties)
+    old = (unpack(kind, int(meta)) if meta else {}) | dict(properties)
     if "slab" in kind:
         old["half"] = properties.get("type", "")
         if old["half"] == "double":

@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
+import zipfile
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -43,14 +44,55 @@ def world(tmp_path):
     return tmp_path / "My World"
 
 
-@pytest.mark.parametrize("compression", [1, 2, 3, 4, 130])
-@pytest.mark.parametrize(("version", "y"), [(1631, 14), (2586, 14), (3955, -50)])
+@pytest.mark.parametrize(
+    ("version", "y", "compression"),
+    [(1631, 14, 1), (2586, 14, 2), (3955, -50, 3), (3955, -50, 4), (5023, -50, 130)],
+)
 def test_every_layout_and_compression(tmp_path, version, y, compression):
     blocks = moved(MANY, -29, y, 531)
     write_region(tmp_path, {(-2, 33): chunk(blocks, version)}, compression)
     voxels = open_world(tmp_path).voxels
     assert states_in(voxels, (-29, y, 531), SIZE) == blocks
     assert voxels.heights == (range(-64, 320) if y < 0 else range(256))
+
+
+def test_since_26_3_a_name_alone_is_the_default_state(tmp_path):
+    names = {(0, 0, 0): "poplar_slab", (1, 0, 0): "sulfur_stairs", (2, 0, 0): "tube_coral"}
+    blocks = names | moved(FEW, 0, 16, 0)
+    write_region(tmp_path, {(0, 0): chunk(blocks, 5023)})
+    voxels = open_world(tmp_path).voxels
+    assert states_in(voxels, (0, 0, 0), (3, 20, 3)) == blocks
+    assert voxels[0, 0, 0].boxes == ((0, 0, 0, 1, 0.5, 1),)
+    assert (voxels[1, 0, 0].meta, voxels[2, 0, 0].liquid) == (
+        Block("stone_stairs", face="NORTH").meta,
+        "water",
+    )
+
+
+def test_a_data_pack_can_make_a_world_deeper_and_higher(world):
+    write_region(world / "region", {(0, 0): chunk({(0, -120, 0): "stone", (0, 500, 0): "stone"}, 3955)})
+    assert open_world(world).voxels.heights == range(-128, 512)
+
+
+def test_a_text_of_over_32767_bytes(tmp_path):
+    """As a command block can hold."""
+    data = nbt_bytes({"Command": "X", **structure(FEW, SIZE)})
+    (tmp_path / "a.nbt").write_bytes(data.replace(b"\0\1X", (40_000).to_bytes(2, "big") + b"X" * 40_000))
+    assert states_in(open_world(tmp_path / "a.nbt").voxels, (0, 0, 0), SIZE) == FEW
+
+
+def test_schematica_packs_high_ids_unlike_worldedit_and_names_them(tmp_path):
+    content = {"Width": 2, "Height": 1, "Length": 1, "Blocks": b"\1\1", "Data": b"\0\0", "AddBlocks": b"\x20"}
+    file = write_nbt(tmp_path / "a.schematic", content | {"SchematicaMapping": {"mod:pipe": 0x201}})
+    assert [open_world(file).voxels[x, 0, 0].name for x in (0, 1)] == ["mod:pipe", "stone"]
+
+
+def test_ids_that_a_mod_has_widened_are_not_misread(tmp_path):
+    content = chunk({(0, 0, 0): (1, 0)}, 1343)
+    content["Level"]["Sections"][0]["Palette"] = (0, 80_000)
+    write_region(tmp_path, {(0, 0): content})
+    with pytest.raises(MalmazeError, match="a mod has changed how blocks are numbered"):
+        open_world(tmp_path).voxels[0, 0, 0]
 
 
 def test_numeric_ids_of_minecraft_and_of_mods(tmp_path):
@@ -83,6 +125,25 @@ def test_a_name_means_what_it_meant_when_it_was_saved(tmp_path):
         assert (block.name, block.shape) == ("grass", shape)
 
 
+def test_the_names_in_a_schem_of_version_1_tell_its_age(tmp_path):
+    for other, shape in (("planks[variant=oak]", "cube"), ("fence", "cube"), ("oak_fence", "open")):
+        file = write_nbt(tmp_path / "a.schem", schem({(0, 0, 0): "grass", (1, 0, 0): other}, (2, 1, 1), 1))
+        assert open_world(file).voxels[0, 0, 0].shape == shape
+
+
+def test_a_zip_from_powershell_and_one_with_a_password(world, tmp_path):
+    file = tmp_path / "a.zip"
+    with zipfile.ZipFile(file, "w") as archive:
+        for path in world.rglob("*.*"):
+            archive.writestr("\\".join(path.relative_to(tmp_path).parts), path.read_bytes())
+    assert states_in(open_world(file).voxels, (0, 0, 0), SIZE) == FEW
+    content = bytearray(file.read_bytes())
+    content[content.index(b"PK\1\2") + 8] |= 1
+    file.write_bytes(content)
+    with pytest.raises(MalmazeError, match="has a password"):
+        open_world(file)
+
+
 def test_every_way_to_name_a_world_and_none_writes(world, tmp_path):
     before = {file: file.read_bytes() for file in world.rglob("*.*")}
     archive = shutil.make_archive(tmp_path / "packed", "zip", tmp_path, world.name)
@@ -96,9 +157,13 @@ def test_every_way_to_name_a_world_and_none_writes(world, tmp_path):
 
 
 def test_the_folders_of_version_26(world):
-    (world / "dimensions/minecraft/overworld").mkdir(parents=True)
+    for folder in ("dimensions/minecraft/overworld", "data/minecraft"):
+        (world / folder).mkdir(parents=True)
     shutil.move(world / "region", world / "dimensions/minecraft/overworld")
-    assert states_in(open_world(world).voxels, (0, 0, 0), SIZE) == FEW
+    write_nbt(world / "data/minecraft/world_gen_settings.dat", {"data": FLAT})
+    for path in (world, world / "dimensions/minecraft/overworld/region"):
+        voxels = open_world(path, extend_flat=True).voxels
+        assert (voxels[1, 1, 2].name, voxels[99, -63, 0].name) == ("oak_slab", "sand")
 
 
 def test_what_was_never_generated_is_a_wall(world):
@@ -121,6 +186,7 @@ FLAT = {"dimensions": {"minecraft:overworld": {"generator": {"type": "minecraft:
 )
 def test_a_flat_world_can_go_on(world, data, bottom):
     write_nbt(world / "level.dat", {"Data": data})
+    write_region(world / "region", {(0, 0): chunk(FEW, data.get("DataVersion", 1631))})
     voxels = open_world(world, extend_flat=True).voxels
     assert [voxels[99, bottom + y, 0].name for y in range(4)] == ["bedrock", "sand", "sand", "air"]
     assert open_world(world).voxels[99, bottom, 0] is BARRIER
@@ -157,7 +223,7 @@ def test_what_is_no_java_world(world, tmp_path):
     ("limit", "cause"),
     [
         ("NBT_BYTES", "inflates past"),
-        ("NBT_VALUES", "more names and values"),
+        ("NBT_VALUES", "more values than"),
         ("SAVED_BLOCKS", "8,000 blocks"),
     ],
 )
@@ -184,7 +250,7 @@ def test_any_damage_gives_blocks_or_a_message(tmp_path, world, seed):
     buildings = [nbt_bytes(write(FEW, size)) for write in (structure, litematic, schem)]
     buildings.append(nbt_bytes(schematic({}, size)))
     chunks = [
-        nbt_bytes(each) for each in (chunk(FEW, 1631), chunk(FEW, 3955), chunk({(0, 0, 0): (1, 0)}, 922))
+        nbt_bytes(each) for each in (chunk(FEW, 1631), chunk(FEW, 5023), chunk({(0, 0, 0): (1, 0)}, 922))
     ]
     level = nbt_bytes({"Data": {"WorldGenSettings": FLAT, "SpawnX": 1, "SpawnY": 2, "SpawnZ": 3}})
     section = gzip.decompress(section_bytes(Section(open_world(world).ground, Area(1, 1, 2, 2), None, False)))

@@ -80,7 +80,8 @@ def checked_size(lengths: Iterable[int]) -> Position:
 
 
 def read_building(root: Tag) -> Building:
-    root = root.get("Schematic", root)
+    if "Schematic" in root:
+        root = root["Schematic"]
     if "Regions" in root:
         return _litematic(root)
     if "size" in root and "blocks" in root:
@@ -93,17 +94,23 @@ def read_building(root: Tag) -> Building:
 
 
 def _schematic(root: Tag) -> tuple[list[Block], Numbers]:
-    """MCEdit's format, with numeric ids."""
+    """MCEdit's format, with numeric ids. Schematica adds the names of mods' blocks."""
     ids = byte_array(root["Blocks"]).astype(np.uint16)
-    if "AddBlocks" in root:
-        ids |= nibbles(root["AddBlocks"])[: len(ids)].astype(np.uint16) << 8
-    return from_ids(ids, byte_array(root["Data"]), {})
+    if "AddBlocks" in root:  # the high bits of ids, which WorldEdit packs the other way round from MCEdit
+        high_bits = nibbles(root["AddBlocks"], low_first="WEOffsetX" in root)
+        ids |= high_bits[: len(ids)].astype(np.uint16) << 8
+    mapping = root.get("SchematicaMapping", {})
+    mod_names = {number.value: name.removeprefix("minecraft:") for name, number in mapping.items()}
+    return from_ids(ids, byte_array(root["Data"]), mod_names)
 
 
 def _sponge(root: Tag) -> tuple[list[Block], Numbers]:
     """WorldEdit's .schem. Version 3 moved the palette and the indices into Blocks."""
     blocks = root.get("Blocks", root)
-    is_newer = value_of(root, "DataVersion", FLATTENING) >= FLATTENING
+    if "DataVersion" in root:
+        is_newer = root["DataVersion"].value >= FLATTENING
+    else:  # version 1 does not say which Minecraft it is from
+        is_newer = not any(map(_is_from_before_flattening, blocks["Palette"]))
     listed = {index.value: parse_state(state, is_newer) for state, index in blocks["Palette"].items()}
     indices = unpack_varints(blocks.get("Data") or blocks["BlockData"])
     places = np.full(int(indices.max()) + 1, len(listed), np.uint16)  # the palette's numbering can have gaps
@@ -111,6 +118,13 @@ def _sponge(root: Tag) -> tuple[list[Block], Numbers]:
         if 0 <= index < len(places):
             places[index] = place
     return list(listed.values()), places[indices]
+
+
+def _is_from_before_flattening(state: str) -> bool:
+    """Whether its name, or its having a variant, went out of use with 1.13."""
+    if not parse_state(state, is_newer=False).is_known:
+        return False
+    return "variant=" in state or not parse_state(state, is_newer=True).is_known
 
 
 def _structure(root: Tag) -> Building:

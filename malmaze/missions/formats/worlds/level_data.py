@@ -15,26 +15,40 @@ _DEEP_HEIGHTS = range(-64, 320)
 
 
 class LevelData(NamedTuple):
-    heights: range
-    spawn: Position | None
-    layers: tuple[Block, ...] | None  # of a flat world
-    mod_names: Mapping[int, str]  # Forge's names for numeric ids
+    heights: range = range(WORLD_HEIGHT)
+    spawn: Position | None = None
+    layers: tuple[Block, ...] | None = None  # of a flat world
+    mod_names: Mapping[int, str] = {}  # Forge's names for numeric ids
 
 
 def heights_of(compound: Tag) -> range:
+    """Those of its version of Minecraft, unless a data pack says otherwise."""
     return _DEEP_HEIGHTS if value_of(compound, "DataVersion", 0) >= _DEEPENING else range(WORLD_HEIGHT)
 
 
 def read_level_data(root: Tag) -> LevelData:
-    data, spawn = root["Data"], None
-    if "spawn" in data or "SpawnX" in data:
-        x, y, z = (
-            data["spawn"]["pos"].value if "spawn" in data else (data[f"Spawn{axis}"].value for axis in "XYZ")
-        )
-        spawn = int(x), int(y), int(z)
+    data = root["Data"]
     ids = _within(root, "FML", "Registries", "minecraft:blocks", "ids")
     names = {each["V"].value: each["K"].value.removeprefix("minecraft:") for each in ids}
-    return LevelData(heights_of(data), spawn, _flat_layers(data), names)
+    heights = heights_of(data)
+    return LevelData(heights, _spawn(data), _flat_layers(data, heights), names)
+
+
+def flat_layers_in(settings: Tag, heights: range) -> tuple[Block, ...] | None:
+    """From a world's generator settings, as they are since 1.16. None unless it is flat."""
+    generator = _within(settings, "dimensions", "minecraft:overworld", "generator")
+    is_flat = value_of(generator, "type", "") == "minecraft:flat"
+    return _listed_layers(generator["settings"], heights) if is_flat else None
+
+
+def _spawn(data: Tag) -> Position | None:
+    if "spawn" in data:  # from 1.21.9
+        x, y, z = data["spawn"]["pos"].value
+    elif "SpawnX" in data:
+        x, y, z = (data[f"Spawn{axis}"].value for axis in "XYZ")
+    else:
+        return None
+    return int(x), int(y), int(z)
 
 
 def _within(compound: Tag, *keys: str) -> Tag:
@@ -43,18 +57,20 @@ def _within(compound: Tag, *keys: str) -> Tag:
     return compound
 
 
-def _flat_layers(data: Tag) -> tuple[Block, ...] | None:
-    generator = _within(data, "WorldGenSettings", "dimensions", "minecraft:overworld", "generator")
-    if value_of(generator, "type", "") == "minecraft:flat":  # from 1.16
-        options = generator["settings"]
-    elif value_of(data, "generatorName", "") == "flat":
-        options = value_of(data, "generatorOptions", "")
-    else:
+def _flat_layers(data: Tag, heights: range) -> tuple[Block, ...] | None:
+    if "WorldGenSettings" in data:
+        return flat_layers_in(data["WorldGenSettings"], heights)
+    if value_of(data, "generatorName", "") != "flat":
         return None
+    options = value_of(data, "generatorOptions", "")
     if isinstance(options, str):  # before 1.13
         return layers_of(options) or layers_of(DEFAULT_GENERATOR)
+    return _listed_layers(options, heights)
+
+
+def _listed_layers(options: Tag, heights: range) -> tuple[Block, ...]:
     layers: list[Block] = []
     for layer in options.get("layers", ()):
-        height = min(layer["height"].value, len(heights_of(data)) - len(layers))
+        height = min(layer["height"].value, len(heights) - len(layers))
         layers += [parse_state(layer["block"].value, is_newer=True)] * height
     return tuple(layers)

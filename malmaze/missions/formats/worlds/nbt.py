@@ -1,6 +1,7 @@
 """NBT, Minecraft's binary format, read within limits and with messages that name the file."""
 
 import io
+import lzma
 import struct
 import zipfile
 import zlib
@@ -9,7 +10,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import lz4.block
-from pynbt import NBTFile
+import numpy as np
+from pynbt import TAG_Compound
 
 from ... import limits
 from ...errors import MalmazeError, located
@@ -17,11 +19,15 @@ from ...errors import MalmazeError, located
 Tag = Any  # a compound is a dict of tags, a list is a list of them, and any other has its `value`
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _LZ4_HEADER = struct.Struct("<8sBIII")  # magic, method, packed size, size, checksum
-_LZ4_STORED = 0x10
+_LZ4_STORED = 0x10  # the method of a block that is not compressed
+_COMPOUND = b"\x0a"  # the type of the tag that all NBT begins with
+_LIST_HEADING = "bi"  # the type and the number of its entries
+_NUMBERS = {layout: struct.Struct(f">{layout}").unpack for layout in (*"bhiqfd", _LIST_HEADING)}
+_ARRAYS = {"i": ">i4", "q": ">i8"}
 # What the libraries raise for bad bytes, and what we do for a tag that is missing or of the wrong type.
 _SIGNS_OF_DAMAGE = (
     *(LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError, EOFError),
-    *(struct.error, zlib.error, zipfile.BadZipFile, lz4.block.LZ4BlockError),
+    *(struct.error, zlib.error, zipfile.BadZipFile, lzma.LZMAError, lz4.block.LZ4BlockError),
 )
 
 
@@ -69,27 +75,44 @@ def inflate_lz4(packed: bytes) -> bytes:
         data += block if method & _LZ4_STORED else lz4.block.decompress(block, uncompressed_size=size)
 
 
-class _CountedBytes(io.BytesIO):
-    """One byte can stand for a value that takes a hundred in memory, so values have their own limit."""
+class _Source:
+    """The bytes that PyNBT reads from, in place of a plain file.
 
-    reads = 0
+    One byte can stand for a value that takes a hundred in memory. So values are counted against a limit of
+    their own, and an array stays packed.
+    """
 
-    def read(self, size: int | None = -1) -> bytes:
-        self.reads += 1
-        if self.reads > limits.NBT_VALUES:
-            raise MalmazeError(
-                f"holds more names and values than the limit of {limits.NBT_VALUES:,}; save a smaller part"
-            )
-        return super().read(size)
+    def __init__(self, data: bytes) -> None:
+        self.src = self  # where PyNBT asks for text and for arrays of bytes
+        self._take = io.BytesIO(data).read
+        self._values_left = limits.NBT_VALUES
+
+    def read(self, size: int) -> bytes:
+        # The length of a text is an unsigned short, which PyNBT takes for a signed one.
+        return self._take(size if size >= 0 else size & 0xFFFF)
+
+    def __call__(self, layout: str, size: int) -> Any:
+        """The next numbers, whose layout is written as for the struct module."""
+        self._values_left -= 1
+        if layout not in _NUMBERS:
+            return np.frombuffer(self._take(size), _ARRAYS[layout[-1]], int(layout[:-1]))
+        numbers = _NUMBERS[layout](self._take(size))
+        if self._values_left < (numbers[1] if layout == _LIST_HEADING else 0):
+            limit = f"the limit of {limits.NBT_VALUES:,}"
+            raise MalmazeError(f"is damaged, or holds more values than {limit}; save a smaller part")
+        return numbers
 
 
 def parse(data: bytes) -> Tag:
-    return NBTFile(_CountedBytes(data) if len(data) > limits.NBT_VALUES else io.BytesIO(data))
+    source = _Source(data)
+    if source.read(1) != _COMPOUND:
+        raise ValueError("not NBT")
+    return TAG_Compound.read(source)
 
 
 def parse_file(data: bytes) -> Tag:
-    """Files are packed with gzip, but editors also save them bare, beginning with a compound's tag."""
-    return parse(data if data.startswith(b"\x0a") else inflate(data))
+    """Files are packed with gzip, but editors also save them bare."""
+    return parse(data if data.startswith(_COMPOUND) else inflate(data))
 
 
 def value_of(compound: Tag, key: str, default: Any) -> Any:

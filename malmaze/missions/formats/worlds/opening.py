@@ -11,7 +11,8 @@ from ...world.section import Section
 from ...world.voxels import Voxels
 from . import nbt, sections
 from .buildings import Building, read_building
-from .regions import BEDROCK, Regions, read_entry
+from .locating import BEDROCK, read_entry
+from .regions import Regions
 
 
 class SavedWorld(NamedTuple):

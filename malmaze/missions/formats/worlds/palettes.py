@@ -14,15 +14,22 @@ from .nbt import Tag
 
 FLATTENING = 1451  # the data version, on the way to 1.13, from which blocks have their newer names
 _ROWS_AT_ONCE = 16_384  # so that a large schematic is not held as 64-bit numbers
-_LONGEST_VARINT = 3
+_LONGEST_VARINT = 3  # bytes
+_LARGEST_THIRD_BYTE = 3  # of a varint that fits 16 bits
 
 
 def palette_of(entries: Tag, is_newer: bool) -> list[Block]:
-    return [_block(entry["Name"].value, _properties(entry), is_newer) for entry in entries]
+    return [_block(*_name_and_properties(entry), is_newer) for entry in entries]
 
 
-def _properties(entry: Tag) -> tuple[tuple[str, str], ...]:
-    return tuple((key, str(tag.value)) for key, tag in entry.get("Properties", {}).items())
+def _name_and_properties(entry: Tag) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """From 26.3 the keys are `id` and `properties`, and a block in its default state is only a name."""
+    if isinstance(entry.value, str):
+        return entry.value, ()
+    if "" in entry:  # how NBT puts a name into a list that also holds compounds
+        return _name_and_properties(entry[""])
+    name, properties = ("Name", "Properties") if "Name" in entry else ("id", "properties")
+    return entry[name].value, tuple((key, str(tag.value)) for key, tag in entry.get(properties, {}).items())
 
 
 @lru_cache(maxsize=8192)
@@ -45,10 +52,11 @@ def byte_array(tag: Tag) -> NDArray[np.uint8]:
     return np.frombuffer(tag.value, np.uint8)
 
 
-def nibbles(tag: Tag) -> NDArray[np.uint8]:
-    """Two values to a byte, the low half first."""
+def nibbles(tag: Tag, low_first: bool = True) -> NDArray[np.uint8]:
+    """Two values to a byte."""
     packed = byte_array(tag)
-    return np.stack([packed & 15, packed >> 4], axis=1).ravel()
+    low, high = packed & 15, packed >> 4
+    return np.stack([low, high] if low_first else [high, low], axis=1).ravel()
 
 
 def from_ids(
@@ -72,7 +80,7 @@ def _block_of_code(code: int, mod_names: Mapping[int, str]) -> Block:
 
 def unpack_longs(tag: Tag, count: int, bits: int, may_pad: bool) -> Numbers:
     """Indices of `bits` bits. From 1.16 a chunk pads each long; before, an index could span two."""
-    longs = np.array(tag.value, np.int64).view(np.uint64)
+    longs = np.asarray(tag.value, np.int64).view(np.uint64)
     mask, per_long = np.uint64((1 << bits) - 1), 64 // bits
     if may_pad and len(longs) == -(-count // per_long):
         shifts = np.arange(per_long, dtype=np.uint64) * np.uint64(bits)
@@ -94,13 +102,15 @@ def unpack_varints(tag: Tag) -> Numbers:
     """Seven bits to a byte, the lowest first. A byte's top bit says that another follows."""
     data = byte_array(tag)
     is_first = np.concatenate([[True], data[:-1] < 128])
-    values = (data & 127).astype(np.uint16)
     goes_on = data >= 128
+    if (goes_on[:-2] & goes_on[1:-1] & (data[2:] > _LARGEST_THIRD_BYTE)).any():
+        raise ValueError("an index is too large")
+    values = (data & 127).astype(np.uint16)
     for place in range(1, _LONGEST_VARINT):
         values[:-place] |= ((data[place:] & 127).astype(np.uint16) << 7 * place) * goes_on[:-place]
         goes_on[:-place] &= data[place:] >= 128
     if (goes_on & is_first).any():
-        raise ValueError("an index is too long or cut off")
+        raise ValueError("an index is cut off")
     indices: Numbers = values[is_first]
     return indices
 
