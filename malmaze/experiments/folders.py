@@ -23,6 +23,7 @@ from .manifests import (
     SECTION,
     SKETCH,
     Manifest,
+    ScriptManifest,
     read_manifest,
 )
 
@@ -48,13 +49,13 @@ def new_folder(stem: str) -> Path:
 
 @contextmanager
 def claimed(
-    out: Path | str, is_unused: Callable[[Path], bool] = lambda folder: not _whole_files(folder)
+    out: Path | str, is_unused: Callable[[Path], bool] = lambda folder: not whole_files(folder)
 ) -> Iterator[Path]:
     """A new or empty folder, held against other processes. A string is a stem for its name."""
 
     def require_empty() -> None:
         if folder.exists() and (folder.is_file() or not is_unused(folder)):
-            hint = f", or go on with: malmaze resume {folder}" if (folder / MANIFEST).exists() else ""
+            hint = f", or go on with: malmaze resume {folder}" if _can_be_resumed(folder) else ""
             raise MalmazeError(
                 f"{folder} already exists and is never overwritten; choose another --out{hint}"
             )
@@ -92,14 +93,22 @@ def created(out: Path | str, manifest: Manifest, maze: Maze) -> Iterator[Path]:
         yield folder
 
 
-def _whole_files(folder: Path) -> set[str]:
+def _can_be_resumed(folder: Path) -> bool:
+    try:
+        return not isinstance(read_manifest(folder), ScriptManifest)
+    except MalmazeError:
+        return False
+
+
+def whole_files(folder: Path) -> set[str]:
+    """The names in a folder, less its lock and what a kill has left half written."""
     drafts = {f"{name}{DRAFT}" for name in (MANIFEST, *_LEVEL_COPIES)}
     return {entry.name for entry in folder.iterdir()} - {_LOCK, *drafts}
 
 
 def was_stopped_early(folder: Path) -> bool:
     """Before its level was saved. A mission's section is written first, and is no use without it."""
-    names = _whole_files(folder)
+    names = whole_files(folder)
     if names == {MANIFEST, SECTION}:
         with suppress(MalmazeError):
             return read_json(folder / MANIFEST, Manifest).level_copy != SECTION
@@ -108,7 +117,7 @@ def was_stopped_early(folder: Path) -> bool:
 
 def _is_unused(folder: Path, manifest: Manifest, maze: Maze) -> bool:
     """Whether it holds no more than a kill can leave while a folder is being set up."""
-    names = _whole_files(folder)
+    names = whole_files(folder)
     if was_stopped_early(folder):
         with suppress(MalmazeError):
             return bool(read_manifest(folder))

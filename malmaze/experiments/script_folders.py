@@ -8,10 +8,11 @@ from itertools import count
 from math import isfinite
 from pathlib import Path
 
+from ..missions.errors import MalmazeError
 from .files import appending, read_rows, spreadsheet_text, write_json
-from .folders import claimed
+from .folders import claimed, whole_files
 from .logs import Log, Point
-from .manifests import FORMAT, MANIFEST, ScriptManifest
+from .manifests import FORMAT, MANIFEST, ScriptManifest, read_manifest
 from .sketch import printable
 
 MISSIONS, PATHS = "missions.csv", "paths.csv"
@@ -33,12 +34,24 @@ def script_log(out: Path, script: str, seed: int | None = None) -> Iterator[Save
 
     # The script may change the working directory.
     with (
-        claimed(out.absolute()) as folder,
+        claimed(out.absolute(), _holds_no_mission) as folder,
         appending(folder / PATHS, "mission,x,y,z") as add_points,
         appending(folder / MISSIONS, "mission,reward,ending") as add_mission,
     ):
         write_json(folder / MANIFEST, ScriptManifest(FORMAT, printable(script), seed))
         yield save
+
+
+def _holds_no_mission(folder: Path) -> bool:
+    """A script's first tries often fail before a mission has ended. The next may have the same folder."""
+    names = whole_files(folder)
+    if names != {MANIFEST, MISSIONS, PATHS}:
+        return not names
+    try:
+        is_a_scripts = isinstance(read_manifest(folder), ScriptManifest)
+        return is_a_scripts and not any(read_rows(folder / name, tuple) for name in (MISSIONS, PATHS))
+    except MalmazeError:
+        return False
 
 
 def read_script_folder(folder: Path, manifest: ScriptManifest) -> Log:
@@ -50,6 +63,8 @@ def read_script_folder(folder: Path, manifest: ScriptManifest) -> Log:
 
     def point(fields: list[str]) -> tuple[int, Point]:
         number, x, y, z = fields
+        if not all(isfinite(float(each)) for each in (x, y, z)):
+            raise ValueError("its position is no number")
         return int(number), (float(x), float(y), float(z))
 
     missions = read_rows(folder / MISSIONS, mission, whole_lines_only=True)

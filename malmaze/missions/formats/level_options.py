@@ -17,6 +17,7 @@ from ..model.tiles import GOAL_TILE, HIGHEST_TILE, LAVA, TILES, TRAP
 from ..world.area import Area, Place, Position
 from ..world.scenery import WORLD_HEIGHT
 
+_LONGEST_NAME = 60  # that a message quotes
 Amount = Annotated[float, msgspec.Meta(ge=-limits.REWARD, le=limits.REWARD)]
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
@@ -124,6 +125,7 @@ class OptionsText:
         return self.mistake(key, f"{path}: {problem[0].lower()}{problem[1:]}", int(entry[1]) if entry else 0)
 
     def unknown(self, what: str, name: str, known: Sequence[str], where: str = "") -> MalmazeError:
+        name = name[:_LONGEST_NAME]
         close = difflib.get_close_matches(name.lower(), known, n=1)
         hint = f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(known)}"
         if where and name in LevelOptions.__struct_fields__:

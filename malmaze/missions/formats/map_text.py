@@ -25,6 +25,10 @@ class _Mistake(Exception):
 
 
 def read_map(text: str, tiles: Collection[str], file: str, first_line: int) -> MapText:
+    try:
+        limits.require_within(text.count("\n"), limits.MAP_LINES, "lines", "use a smaller map")
+    except MalmazeError as error:
+        raise MalmazeError(located(file, None, str(error))) from None
     # Either case will do, unless a level gives the two a tile each.
     spellings = {tile.swapcase(): tile for tile in tiles} | {tile: tile for tile in tiles}
     lines = [_without_comment(line, spellings) for line in text.split("\n")]
@@ -59,9 +63,10 @@ def _is_margin(line: str, tiles: Collection[str]) -> bool:
     """Whether a line above or below the map is blank, a rule, a code fence, a title or a comment."""
     if re.fullmatch(r"[\s,;]*|\s*(-{3,}|={3,}|`{3}\w*)\s*", line) and not any(each in tiles for each in line):
         return True
-    if re.fullmatch(r"\s*\S*[.~^]\S*\s*|\s*#\S*#\s*", line):
+    first, *rest = line.split(maxsplit=1) or [""]
+    is_between_walls = len(first) > 1 and first[0] == first[-1] == WALL
+    if not rest and (is_between_walls or re.search(r"[.~^]", first)):
         return False  # a row with mistyped tiles must not vanish as a title
-    first = line.split()[0] if line.strip() else ""
     if len(first) > 2 and all(each in tiles for each in first) and re.search(r"[.~^].|#[^#]+#", first):
         return False  # nor a row with words after it
     return _has_words(line, tiles)
