@@ -230,6 +230,21 @@ def test_python_2_is_named_where_its_tabs_fail_first():
     assert "this is Python 2" in run_script("if 1:\n        a = 1\n\tprint a", prelude="").stderr
 
 
+def test_a_windows_path_that_only_python_2_could_read_is_explained():
+    assert "line 1: Python 3 reads the backslashes" in run_script(r'"C:\Users\Ann"', prelude="").stderr
+
+
+def test_a_project_that_began_as_a_sample_finds_the_mission_beside_it():
+    Path("cliff.xml").write_text("mine")
+    source = """
+        import os
+        path = os.path.join(os.environ["MALMO_XSD_PATH"], "..", "sample_missions", "cliff.xml")
+        print(open(path).read(), path, sep="\\n")
+    """
+    text, path = printed(source, env=NO_DISPLAY)
+    assert text == "mine" and not Path(path).exists() and not Path("sample_missions").exists()
+
+
 def test_a_mere_mistake_is_not_called_python_2():
     assert "Python 2" not in run_script("print(1 +)", prelude="").stderr
 

@@ -17,9 +17,8 @@ import numpy
 from ..binding.notes import note
 from . import malmoutils
 from .hidden_windows import hidden_tkinter
+from .malmo_folder import malmo_folder
 from .script_time import is_script
-
-_SCHEMAS_NEIGHBOURS = ("Schemas", "sample_missions", "Sample_missions")
 
 
 def provide_malmo(script: Path) -> None:
@@ -32,7 +31,8 @@ def provide_malmo(script: Path) -> None:
         )
     # Ours comes before a native module, wherever a project keeps its copy. Its own helpers come before ours.
     sys.meta_path[:] = [_Alias("MalmoPython", module), *sys.meta_path, _Alias("malmoutils", malmoutils)]
-    os.environ.setdefault("MALMO_XSD_PATH", str(_malmo_folder(script) / "Schemas"))
+    if "MALMO_XSD_PATH" not in os.environ:
+        os.environ["MALMO_XSD_PATH"] = str(malmo_folder(script) / "Schemas")
 
 
 class _Alias:
@@ -66,14 +66,6 @@ def _fdopen(descriptor: int, mode: str = "r", buffering: int = -1, *more: Any, *
     """Malmo's older samples all reopen their output unbuffered, which Python 3 allows only by the line."""
     is_unbuffered_text = buffering == 0 and "b" not in mode
     return open(descriptor, mode, 1 if is_unbuffered_text else buffering, *more, **options)
-
-
-def _malmo_folder(script: Path) -> Path:
-    """malmaze needs no schemas, but samples find Malmo's other files by way of theirs."""
-    for folder in script.parents:
-        if any((folder / name).is_dir() for name in _SCHEMAS_NEIGHBOURS):
-            return folder
-    return script.parent
 
 
 def adapt_imports(substitutes: Mapping[str, ModuleType]) -> None:

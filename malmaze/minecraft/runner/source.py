@@ -19,20 +19,12 @@ _PYTHON_2_SYNTAX = re.compile(
     r"(^|:)\s*(print|exec)(\s+[^\s(=]|['\"])|^\s*except\s+[\w.]+\s*,\s*\w+\s*:|^\s*raise\s+\w+\s*,|<>|\bur['\"]"
     r"|\b\d+L\b|\blambda\s*\("
 )
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:\\")
 _PYTHON_2_NAMES = {
     *("xrange", "raw_input", "unicode", "basestring", "long", "unichr", "execfile"),
     *("iteritems", "itervalues", "iterkeys", "has_key", "maxint"),
-    *(
-        "Tkinter",
-        "tkMessageBox",
-        "cPickle",
-        "Queue",
-        "StringIO",
-        "cStringIO",
-        "ConfigParser",
-        "urllib2",
-        "sets",
-    ),
+    *("Tkinter", "tkMessageBox", "cPickle", "Queue", "StringIO", "cStringIO"),
+    *("ConfigParser", "urllib2", "sets"),
 }
 
 
@@ -54,8 +46,17 @@ def show_error(error: BaseException) -> None:
         error.__traceback__, keep_last=not isinstance(error, _EXPLAINED)
     )
     sys.excepthook(type(error), error, error.__traceback__)
-    if place := _python_2_place(error):
+    if (
+        isinstance(error, SyntaxError)
+        and "unicodeescape" in error.msg
+        and _WINDOWS_PATH.search(error.text or "")
+    ):
+        advice = 'Python 3 reads the backslashes of this path as escapes; put an r before it: r"C:\\Users"'
+        print(f"malmaze: {located(str(error.filename), error.lineno, advice)}", file=sys.stderr)
+    elif place := _python_2_place(error):
         advice = "this is Python 2, which no longer runs; convert it with: futurize -w FILE"
+        if sys.version_info >= (3, 13):  # futurize is built on lib2to3, which Python then dropped
+            advice += " (in Python 3.12 or older)"
         print(f"malmaze: {located(*place, advice)}", file=sys.stderr)
 
 
