@@ -60,8 +60,7 @@ class EngineLink:
             self.catch_up()
             if self.is_over:
                 return False
-            for line in command.split("\n"):
-                self._game.send(line.strip())
+            self._game.send(command)
         return True
 
     def linger(self) -> None:

@@ -147,7 +147,7 @@ class Session:
         if len(self._unread) > _LINE_BYTES:
             raise ConnectionError("a command without an end")
         self._has_heard |= bool(lines)
-        return [line.decode(errors="replace").strip() for line in lines] if data else None
+        return [line.decode(errors="replace") for line in lines] if data else None
 
     def _report(self, tick: Tick, outputs: dict[str, socket.socket]) -> None:
         rewards = ",".join(f"{dimension}:{value}" for dimension, value in tick.rewards.items())

@@ -8,9 +8,12 @@ from .player import CREATIVE
 from .ray import Hit, enter_box, line_of_sight, look_vector, reach
 from .state import State
 
+_MOB_REACH, _CREATIVE_MOB_REACH = 3.0, 6.0  # blocks
+LARGEST_MOB = 4  # blocks from its feet to the furthest corner that is looked for
+
 
 def entity_reach(state: State) -> float:
-    return 6.0 if state.player.mode == CREATIVE else 3.0
+    return _CREATIVE_MOB_REACH if state.player.mode == CREATIVE else _MOB_REACH
 
 
 def entity_in_sight(state: State, depth: float, mobs_only: bool = False) -> tuple[Entity, float] | None:
@@ -23,7 +26,7 @@ def entity_in_sight(state: State, depth: float, mobs_only: bool = False) -> tupl
     )
     met = [
         (entity, dist(eye, entry[0]))
-        for entity in state.entities.within(player.cell, depth + 4)
+        for entity in state.entities.within(player.cell, depth + LARGEST_MOB)
         if (entity.mob or not mobs_only) and (entry := enter_box(entity.box, eye, (x, y, z)))
     ]
     return min(met, key=lambda each: each[1], default=None)

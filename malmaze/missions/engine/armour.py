@@ -23,6 +23,7 @@ _MATERIALS = {
 _PIECES = ("boots", "leggings", "chestplate", "helmet")  # in the order of their slots
 _BLOWS = (13, 15, 16, 11)  # that each piece stands, for each unit of durability
 _POINTS_TO_STOP_ALL = 25
+_HARM_PER_WEAR = 4
 
 
 def soften(inventory: Inventory, harm: float) -> float:
@@ -35,7 +36,7 @@ def soften(inventory: Inventory, harm: float) -> float:
             continue
         material = _MATERIALS[name]
         points, toughness = points + material.points[place], toughness + material.toughness
-        worn = stack._replace(damage=stack.damage + max(int(harm / 4), 1))
+        worn = stack._replace(damage=stack.damage + max(int(harm / _HARM_PER_WEAR), 1))
         inventory.slots[slot] = worn if worn.damage <= material.durability * _BLOWS[place] else EMPTY
     # A hard blow gets through more of the armour, and less so if that is tough.
     effective = max(points - harm / (2 + toughness / 4), points / 5)

@@ -10,6 +10,7 @@ from itertools import islice, product
 
 import numpy as np
 
+from .. import limits
 from ..world.area import Position
 from ..world.blocks import AIR, BLOCKS, Block
 from ..world.scenery import Scenery
@@ -25,7 +26,6 @@ from .surroundings import neighbours
 _FALLING = ("sand", "gravel", "anvil", "dragon_egg")
 _FALL_DELAY = 2  # ticks
 _TILE = 64  # columns a side: a large box is searched piece by piece
-_MOST_WAITING = 20_000  # Minecraft itself slows to a crawl not far beyond
 
 
 class BlockUpdates:
@@ -37,11 +37,11 @@ class BlockUpdates:
         self._waiting.clear()
         for cell, block in break_as_drawn(scenery, state.voxels):
             spill_drops(state, cell, block)
-        for cell in islice(_drawn_flames(scenery), _MOST_WAITING):
+        for cell in islice(_drawn_flames(scenery), limits.MOVING_BLOCKS):
             level.fires.light(cell, level.total_time, state.rng)
         level.is_loose |= scenery.ground is not None or any(map(is_loose, scenery.layers))
         state.changed_cells += islice(
-            restless_when_drawn(scenery, state.voxels, level.is_loose), 2 * _MOST_WAITING
+            restless_when_drawn(scenery, state.voxels, level.is_loose), 2 * limits.MOVING_BLOCKS
         )
         level.is_loose |= any(is_loose(box.block) for box in scenery.boxes)
 
@@ -63,8 +63,8 @@ class BlockUpdates:
                 state.level.fires.light(changed, state.level.total_time, state.rng)
             for cell in (changed, *neighbours(changed)):
                 self._wake(state, cell)
-        if len(self._waiting) > _MOST_WAITING:
-            raise state.lacks(f"a flood or landslide of over {_MOST_WAITING:,} blocks")
+        if len(self._waiting) > limits.MOVING_BLOCKS:
+            raise state.lacks(f"a flood or landslide of over {limits.MOVING_BLOCKS:,} blocks")
 
     def _wake(self, state: State, cell: Position) -> None:
         block = state.voxels[cell]

@@ -29,6 +29,8 @@ _EDGE_RETREAT = 0.05  # a crouching player's move shrinks by this much at a time
 _UNDERFOOT = single(0.2)
 _WEB_PACE, _WEB_FALL = 0.25, single(0.05)
 _SOUL_SAND_PACE = 0.4
+_SLIME_PACE, _SLIME_PACE_GAIN = 0.4, 0.2  # the gain is for each block a tick of the bounce
+_SLIME_BOUNCE = 0.1  # blocks a tick; a livelier bounce is not slowed
 
 Slide = tuple[Bounds, float, float, float]  # where a box ends, and how far it went along each axis
 
@@ -166,8 +168,8 @@ def _meet_blocks(player: Player, voxels: Voxels, was_stopped: bool) -> None:
     on_slime = block_underfoot(player, voxels) == "slime" and not player.controls.crouch
     if was_stopped:
         player.vy = abs(player.vy) if on_slime else 0.0
-    if on_slime and player.on_ground and not player.is_flying and abs(player.vy) < 0.1:
-        drag = 0.4 + abs(player.vy) * 0.2
+    if on_slime and player.on_ground and not player.is_flying and abs(player.vy) < _SLIME_BOUNCE:
+        drag = _SLIME_PACE + abs(player.vy) * _SLIME_PACE_GAIN
         player.vx *= drag
         player.vz *= drag
     for kind in blocks_entered(player, voxels):

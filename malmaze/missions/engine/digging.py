@@ -80,7 +80,8 @@ def drops_of(state: State, block: Block) -> list[Stack]:
             _SAPLING_CHANCE / 2 if block.actual_variant == "jungle" else _SAPLING_CHANCE
         )
         has_apple = block.actual_variant in ("oak", "dark_oak") and chance() < _APPLE_CHANCE
-        return [Stack("sapling", 1, tree.item_damage)] * has_sapling + [Stack("apple")] * has_apple
+        drops = [Stack("sapling", 1, tree.item_damage)] if has_sapling else []
+        return [*drops, Stack("apple")] if has_apple else drops
     if block.kind in _LUCKY_DROPS and chance() < _LUCKY_DROPS[block.kind][1]:
         return [Stack(_LUCKY_DROPS[block.kind][0])]
     if drop is None:

@@ -23,6 +23,7 @@ ITEM, FALLING_BLOCK = "Item", "FallingSand"
 ITEM_SIZE, _FALLING_BLOCK_SIZE = 0.25, 0.98
 ITEM_LIFETIME = 6000  # ticks
 _GRAVITY, _DRAG = 0.04, 0.98
+_SQUEEZE_SPEEDS, _SQUEEZE_DRAG = (0.1, 0.3), 0.75  # out of a block, and along the other two axes
 _STILL = 1e-4  # blocks a tick
 _STALLED_REACH, _STALLED_TICKS = 0.1, 20
 
@@ -178,6 +179,8 @@ def _squeezed_out(item: Entity, velocity: Point, voxels: Voxels, rng: Random) ->
         (0, 1, 0): 1 - inside[1],
     }
     open_ways = [way for way in ways if voxels[x + way[0], y + way[1], z + way[2]].boxes != FULL]
-    way, speed = min(open_ways, key=ways.__getitem__, default=(0, 1, 0)), rng.uniform(0.1, 0.3)
-    vx, vy, vz = (sign * speed if sign else 0.75 * old for sign, old in zip(way, velocity, strict=True))
+    way, speed = min(open_ways, key=ways.__getitem__, default=(0, 1, 0)), rng.uniform(*_SQUEEZE_SPEEDS)
+    vx, vy, vz = (
+        sign * speed if sign else _SQUEEZE_DRAG * old for sign, old in zip(way, velocity, strict=True)
+    )
     return vx, vy, vz

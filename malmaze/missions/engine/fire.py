@@ -23,7 +23,11 @@ _FIRE = Block("fire")
 _EVERLASTING = ("netherrack", "magma")
 _TURN_TICKS = (30, 39)
 _OLDEST, _OLDEST_UNFED = 15, 3
-_LEAP_BONUS = 54  # at Normal difficulty
+# Minecraft's odds, each as one in so many.
+_AGES_ODDS, _OFFSPRING_OLDER_ODDS, _OLDEST_DIES_ODDS = 3, 5, 4
+_EATS_BESIDE_ODDS, _EATS_ABOVE_ODDS, _LEAP_ODDS = 300, 250, 100  # for each point of a fuel's number
+_LEAP_BONUS, _LEAP_AGE = 54, 30  # added to the lure, at Normal difficulty, and to the age that divides it
+_YOUNG_FLAMES = 5  # of an age plus twice this: the chance that eaten fuel leaves a flame
 
 
 class _Fuel(NamedTuple):
@@ -75,12 +79,13 @@ class Fires:
             if below.kind not in _EVERLASTING and _goes_out(voxels, cell, age, rng):
                 changes[cell] = AIR
                 continue
-            self.light(cell, now, rng, min(age + (rng.randrange(3) == 0), _OLDEST))
+            self.light(cell, now, rng, min(age + (rng.randrange(_AGES_ODDS) == 0), _OLDEST))
             if below.kind in _EVERLASTING or has_fuel(voxels, cell):
                 for reached, block in _spread(voxels, cell, age, rng).items():
                     changes[reached] = block
                     if block is _FIRE:
-                        self.light(reached, now, rng, min(age + (rng.randrange(5) == 0), _OLDEST))
+                        is_older = rng.randrange(_OFFSPRING_OLDER_ODDS) == 0
+                        self.light(reached, now, rng, min(age + is_older, _OLDEST))
         return changes
 
 
@@ -95,17 +100,17 @@ def _goes_out(voxels: Voxels, cell: Position, age: int, rng: Random) -> bool:
     below = voxels[cell[0], cell[1] - 1, cell[2]]
     if not has_fuel(voxels, cell):
         return age > _OLDEST_UNFED or not below.boxes
-    return age == _OLDEST and not _fuel(below).lure and rng.randrange(4) == 0
+    return age == _OLDEST and not _fuel(below).lure and rng.randrange(_OLDEST_DIES_ODDS) == 0
 
 
 def _spread(voxels: Voxels, cell: Position, age: int, rng: Random) -> dict[Position, Block]:
     (x, y, z), changes = cell, {}
     for near in neighbours(cell):
-        if rng.randrange(300 if near[1] == y else 250) < _fuel(voxels[near]).burn:
-            changes[near] = _FIRE if rng.randrange(age + 10) < 5 else AIR
+        if rng.randrange(_EATS_BESIDE_ODDS if near[1] == y else _EATS_ABOVE_ODDS) < _fuel(voxels[near]).burn:
+            changes[near] = _FIRE if rng.randrange(age + 2 * _YOUNG_FLAMES) < _YOUNG_FLAMES else AIR
     for dx, dy, dz in product((-1, 0, 1), range(-1, 5), (-1, 0, 1)):
         if voxels[far := (x + dx, y + dy, z + dz)] is AIR:
             lure = max(_fuel(voxels[each]).lure for each in neighbours(far))
-            if lure and rng.randrange(100 * max(dy, 1)) <= (lure + _LEAP_BONUS) // (age + 30):
+            if lure and rng.randrange(_LEAP_ODDS * max(dy, 1)) <= (lure + _LEAP_BONUS) // (age + _LEAP_AGE):
                 changes[far] = _FIRE
     return changes

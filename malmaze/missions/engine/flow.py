@@ -9,13 +9,12 @@ from ..world.area import Position
 from ..world.blocks import AIR, Block
 from ..world.voxels import Voxels
 from .digging import spill_drops
+from .liquids import FALLING, SIDES
 from .state import State
 
-SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 DELAYS = {"water": 5, "lava": 30}  # ticks for each block
 _STEPS = {"water": 1, "lava": 2}  # levels for each block
 _DROP_SEARCH = {"water": 4, "lava": 2}  # blocks beyond the first
-_FALLING = 8
 _THICKEST_COBBLE = 4  # thinner lava is not hardened by water
 _DAMS = (
     "standing_sign",
@@ -63,10 +62,10 @@ def spread(state: State, cell: Position) -> None:
     if liquid == "lava" and voxels[below].liquid == "water":
         state.set_block(below, Block("stone"))
     elif is_washed_away(voxels[below]):
-        _pour(state, below, liquid, level | _FALLING)
+        _pour(state, below, liquid, level | FALLING)
     elif level == 0 or _is_dam(voxels[below]):
-        thinner = 1 if level >= _FALLING else level + _STEPS[liquid]
-        for side in _ways_on(voxels, cell, liquid) if thinner < _FALLING else ():
+        thinner = 1 if level >= FALLING else level + _STEPS[liquid]
+        for side in _ways_on(voxels, cell, liquid) if thinner < FALLING else ():
             if is_washed_away(voxels[side]):
                 _pour(state, side, liquid, thinner)
 
@@ -90,9 +89,9 @@ def _fed_level(voxels: Voxels, cell: Position, liquid: str) -> int | None:
     if liquid == "water" and beside.count(0) >= 2 and is_held_up:
         return 0
     if above.liquid == liquid:
-        return above.meta | _FALLING
-    level = min((each if each < _FALLING else 0 for each in beside), default=_FALLING) + _STEPS[liquid]
-    return level if level < _FALLING else None
+        return above.meta | FALLING
+    level = min((each if each < FALLING else 0 for each in beside), default=FALLING) + _STEPS[liquid]
+    return level if level < FALLING else None
 
 
 def _ways_on(voxels: Voxels, cell: Position, liquid: str) -> list[Position]:

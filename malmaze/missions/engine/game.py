@@ -19,6 +19,7 @@ from .encounters import Encounters, drop_everything, merge
 from .entities import Entity
 from .handlers import DIED
 from .kept import Kept
+from .lookout import Lookout
 from .mission import Mission
 from .observations import Observations
 from .quits import is_up
@@ -48,7 +49,7 @@ class Game(State):
         super().__init__(mission, kept or Kept(), seed)
         self.ending: Ending | None = None
         self._commands, self._queue = Commands(mission), deque[str]()
-        self._observations, self._encounters = Observations(self), Encounters(self)
+        self._observations, self._encounters, self._lookout = Observations(self), Encounters(), Lookout(self)
         self._block_updates = BlockUpdates(self)
         self._has_keys = any(each.tag == "ContinuousMovementCommands" for each in mission.commands)
         self._takes_turns = any(each.takes_turns for each in mission.commands)
@@ -60,7 +61,7 @@ class Game(State):
 
     def send(self, text: str) -> None:
         """Queue a command, or several on lines of their own. They run at the end of the next tick."""
-        self._queue += filter(None, (line.strip() for line in text.split("\n")))
+        self._queue += filter(None, text.split("\n"))  # Malmo trims no spaces
 
     @property
     def is_at_rest(self) -> bool:
@@ -96,6 +97,7 @@ class Game(State):
             self.ending = Ending(PLAYER_DIED if reason == DIED else ENDED, reason)
             return Tick(None, rewards, self.ending)
 
+        self._lookout.tick(self)  # after the ending, since a portal or a plate may be the goal
         self._observations.pass_subgoals(self)
         observation = self._observations.observe(self) if observe else None
         self._observations.report(self)
@@ -125,16 +127,7 @@ class Game(State):
             self.turn_key = "".join(self.rng.choices(ascii_lowercase, k=_TURN_KEY_LETTERS))
             self.turn_number += 1
         if player.is_alive:
-            if self._has_keys:
-                hold_keys(self)
-                player.is_eating = self.keys.meal is not None
-            if level.is_peaceful:
-                effects.keep_peace(self)
-            if player.food and not level.rules["naturalRegeneration"]:
-                player.food_timer = 0  # it counts up to the next healing
-            physics.tick(player, self.voxels)
-            if player.effects and player.is_alive:
-                effects.apply(player)
+            self._move_player()
         if not player.is_alive:
             if not self._ticks_dead:
                 drop_everything(self)
@@ -150,6 +143,19 @@ class Game(State):
                 elif entity.stack:
                     merge(self, entity)
         self._encounters.tick(self)
+
+    def _move_player(self) -> None:
+        level, player = self.level, self.player
+        if self._has_keys:
+            hold_keys(self)
+            player.is_eating = self.keys.meal is not None
+        if level.is_peaceful:
+            effects.keep_peace(self)
+        if player.food and not level.rules["naturalRegeneration"]:
+            player.food_timer = 0  # it counts up to the next healing
+        physics.tick(player, self.voxels)
+        if player.effects and player.is_alive:
+            effects.apply(player)
 
     def _other_ending(self) -> str | None:
         if self._ticks_dead >= _DYING_TICKS:

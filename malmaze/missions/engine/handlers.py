@@ -1,4 +1,4 @@
-"""What pays and what ends a run, in the terms of Malmo's mission handlers."""
+"""What pays and what ends an episode, in the terms of Malmo's mission handlers."""
 
 import math
 import re

@@ -19,6 +19,7 @@ from .player import (
     FULL_LIFE,
     MORTAL_MODES,
     SPECTATOR,
+    TICKS_PER_SECOND,
     TICKS_TO_CATCH_FIRE,
     WIDTH,
     Player,
@@ -26,6 +27,7 @@ from .player import (
 
 SAFE_FALL = 3.0  # each block beyond costs a life point
 VOID_DEPTH = -64
+TENTHS, CENTIMETRES = 10, 100  # the statistics count these of a life point, and of a block
 _CUSHIONS = {"hay_block": single(0.2), "slime": 0.0}  # the share of a fall's damage that is left
 _COUNTED_FALL = 2.0  # a shorter one is not in the distance travelled
 
@@ -33,9 +35,9 @@ _DAMAGE = {"lava": 4.0, "void": 4.0, "drowning": 2.0}  # anything else costs one
 _OUTER_BLOWS = frozenset({"lava", "fire", "cactus", "magma"})  # they tire, and armour softens them
 _HEAT = frozenset({"lava", "fire", "burning", "magma"})
 _IRRESISTIBLE = frozenset({"void", "kill", "hunger"})
+_FACE_SIDEWAYS, _FACE_UPWARDS = 0.4 * WIDTH, 0.05  # from the eyes; a block this near smothers
 _RESISTED = 0.2  # of a blow, for each strength of the effect
-_TICKS_PER_SECOND = 20
-_BURN_AFTER_FIRE, _BURN_AFTER_LAVA = 8 * _TICKS_PER_SECOND, 15 * _TICKS_PER_SECOND
+_BURN_AFTER_FIRE, _BURN_AFTER_LAVA = 8 * TICKS_PER_SECOND, 15 * TICKS_PER_SECOND
 
 EXHAUSTION_PER_FOOD, _EXHAUSTION_PER_LIFE, _EXHAUSTION_PER_BLOW = 4.0, 6.0, single(0.1)
 _QUICK_HEAL_TICKS, _SLOW_HEAL_TICKS, _FOOD_TO_HEAL = 10, 80, 18
@@ -55,7 +57,7 @@ def hurt(player: Player, amount: float, cause: str) -> None:
         return
     player.life = max(single(player.life - loss), 0.0)
     if cause != "kill":
-        player.damage_taken += round(loss * 10)
+        player.damage_taken += round(loss * TENTHS)
     if cause in _OUTER_BLOWS:
         tire(player, _EXHAUSTION_PER_BLOW)
     if not player.is_alive:
@@ -86,7 +88,7 @@ def land(player: Player, voxels: Voxels) -> None:
     if player.mode not in MORTAL_MODES:
         return
     if distance >= _COUNTED_FALL:
-        player.distance_travelled += round(distance * 100)
+        player.distance_travelled += round(distance * CENTIMETRES)
     ground = block_underfoot(player, voxels)
     share = 1.0 if ground == "slime" and player.controls.crouch else _CUSHIONS.get(ground, 1.0)
     beyond_safe = single(distance - SAFE_FALL - player.strength_of("jump_boost"))
@@ -121,7 +123,7 @@ def live(player: Player, voxels: Voxels, is_plain: bool) -> None:
     player.worst_blow = 0.0
     player.time_alive += 1
     if player.fire > 0:
-        if player.fire % _TICKS_PER_SECOND == 0:
+        if player.fire % TICKS_PER_SECOND == 0:
             _suffer(player, "burning")
         player.fire -= 1
     if player.y < VOID_DEPTH:
@@ -153,12 +155,11 @@ def _suffer(player: Player, cause: str) -> None:
 
 def _is_buried(player: Player, voxels: Voxels) -> bool:
     x, y, z = player.eye
-    reach = WIDTH * 0.4
     blocks = (
         voxels[floor(x + dx), floor(y + dy), floor(z + dz)]
-        for dx in (-reach, reach)
-        for dy in (-0.05, 0.05)
-        for dz in (-reach, reach)
+        for dx in (-_FACE_SIDEWAYS, _FACE_SIDEWAYS)
+        for dy in (-_FACE_UPWARDS, _FACE_UPWARDS)
+        for dz in (-_FACE_SIDEWAYS, _FACE_SIDEWAYS)
     )
     return any(block.boxes == FULL and block.kind not in HOLLOW_CUBES for block in blocks)
 
@@ -168,7 +169,7 @@ def _breathe(player: Player, voxels: Voxels) -> None:
         player.air = FULL_AIR
     elif player.mode in MORTAL_MODES and "water_breathing" not in player.effects:
         player.air -= 1
-        if player.air == -_TICKS_PER_SECOND:
+        if player.air == -TICKS_PER_SECOND:
             player.air = 0
             _suffer(player, "drowning")
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from .items import EMPTY, Stack
 
 HOTBAR_SLOTS, CARRYING_SLOTS, OFF_HAND, PLAYER_SLOTS = 9, 36, 40, 41  # armour is worn in 36 to 39
-_CHEST_SLOTS = 27
+CHEST_SLOTS = 27
 # Malmo's name for each container, and its number of slots.
 _CONTAINERS = {
-    "chest": ("chest", _CHEST_SLOTS),
-    "trapped_chest": ("chest", _CHEST_SLOTS),
-    "ender_chest": ("enderchest", _CHEST_SLOTS),
+    "chest": ("chest", CHEST_SLOTS),
+    "trapped_chest": ("chest", CHEST_SLOTS),
+    "ender_chest": ("enderchest", CHEST_SLOTS),
     "dispenser": ("dispenser", 9),
     "dropper": ("dropper", 9),
     "hopper": ("hopper", 5),
@@ -27,7 +27,7 @@ class Inventory:
     def of_block(kind: str) -> "Inventory | None":
         """An empty one for this kind of block, if it is a container."""
         if kind.endswith("shulker_box"):
-            return Inventory("shulkerBox", _CHEST_SLOTS)
+            return Inventory("shulkerBox", CHEST_SLOTS)
         return Inventory(*_CONTAINERS[kind]) if kind in _CONTAINERS else None
 
     @property

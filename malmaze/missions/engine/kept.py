@@ -12,7 +12,7 @@ from ..world.scenery import Extent
 from ..world.voxels import Voxels
 from .entities import Entities, Entity
 from .fire import Fires
-from .inventory import Inventory
+from .inventory import CHEST_SLOTS, Inventory
 from .mission import Mission, Spawn
 from .mobs import MOB_TYPES
 from .player import Player
@@ -20,6 +20,7 @@ from .player import Player
 _RULES = {
     "doDaylightCycle": True,
     "doFireTick": True,
+    "doMobSpawning": True,
     "doTileDrops": True,
     "keepInventory": False,
     "naturalRegeneration": True,
@@ -36,7 +37,7 @@ class Level:
     player: Player | None = None
     entities: Entities = field(default_factory=Entities)
     inventory: Inventory = field(default_factory=Inventory)
-    ender_chest: Inventory = field(default_factory=lambda: Inventory("enderchest", 27))
+    ender_chest: Inventory = field(default_factory=lambda: Inventory("enderchest", CHEST_SLOTS))
     containers: dict[Position, Inventory] = field(default_factory=dict)
     signs: dict[Position, tuple[str, ...]] = field(default_factory=dict)
     fires: Fires = field(default_factory=Fires)
@@ -98,8 +99,17 @@ def _draw(level: Level, mission: Mission, rng: Random) -> None:
 
 def entity_of(spawn: Spawn) -> Entity:
     mob = MOB_TYPES.get(spawn.kind)
-    turned = (spawn.velocity, spawn.yaw, spawn.pitch)
-    return Entity(spawn.kind, *spawn.point, *turned, spawn.stack, mob=mob, has_ai=bool(mob), line=spawn.line)
+    return Entity(
+        spawn.kind,
+        *spawn.point,
+        velocity=spawn.velocity,
+        yaw=spawn.yaw,
+        pitch=spawn.pitch,
+        stack=spawn.stack,
+        mob=mob,
+        has_ai=bool(mob),
+        line=spawn.line,
+    )
 
 
 def _place_player(level: Level, mission: Mission) -> None:

@@ -86,7 +86,7 @@ class Mission(NamedTuple):
     entities: tuple[Spawn, ...]
     containers: Mapping[Position, tuple[Stack, ...]]
     signs: Mapping[Position, tuple[str, ...]]
-    allows_spawning: bool
+    spawning_mobs: tuple[str, ...]  # the types that may spawn by themselves
     start_time: int | None
     time_passes: bool | None  # None leaves it as the last mission had it
     ms_per_tick: int  # by the wall clock

@@ -44,3 +44,11 @@ def _read(table: str, is_hostile: bool) -> list[MobType]:
 
 MOB_TYPES = {mob.name: mob for mob in _read(_HOSTILE, True) + _read(_PEACEABLE, False)}
 MOBS_BY_ID = {mob.id: mob for mob in MOB_TYPES.values()}
+WITHOUT_AI = ("ArmorStand", "Giant")
+LURES = {  # an animal follows a player who holds one of these
+    **dict.fromkeys(("Cow", "MushroomCow", "Sheep"), ("wheat",)),
+    "Chicken": ("wheat_seeds", "melon_seeds", "pumpkin_seeds", "beetroot_seeds"),
+    "Ozelot": ("fish",),
+    "Pig": ("carrot", "potato", "beetroot", "carrot_on_a_stick"),
+    "Rabbit": ("carrot", "golden_carrot", "yellow_flower"),
+}

@@ -27,7 +27,8 @@ _INPUT_SCALE = single(0.98)
 _NORMAL_GRIP = single(0.16277136)  # the cube of the drag on ordinary ground
 _LADDER_SPEED, _CLIMB_SPEED = 0.15, 0.2
 _SINK, _SWIM_UP, _CLIMB_OUT, CURRENT = 0.02, single(0.04), single(0.3), 0.014
-_PUSH_OUT = single(0.1)
+_PUSH_OUT, _PUSHED_CORNERS = single(0.1), 0.35 * WIDTH  # the speed, and their distance from the middle
+_LEAST_INPUT = 1e-4  # squared
 _EATING_PACE = single(0.2)
 _SPEED_GAIN, _SLOWNESS_LOSS, _JUMP_GAIN = 0.2, 0.15, single(0.1)  # for each strength of these effects
 HOLLOW_CUBES = frozenset({"glass", "stained_glass", "leaves", "leaves2", "beacon"})  # they never smother
@@ -166,7 +167,7 @@ def _accelerate(player: Player, forward: float, strafe: float, thrust: float) ->
 def _acceleration(forward: float, strafe: float, thrust: float, yaw: float) -> tuple[float, float]:
     ahead, left = single(forward * _INPUT_SCALE), single(-single(strafe) * _INPUT_SCALE)
     square = single(single(ahead * ahead) + single(left * left))
-    if square < 1e-4:
+    if square < _LEAST_INPUT:
         return 0.0, 0.0
     scale = single(thrust / max(single(sqrt(square)), 1.0))  # a diagonal is no quicker than full speed
     ahead, left = single(ahead * scale), single(left * scale)
@@ -221,7 +222,7 @@ def _switch_flying(player: Player) -> None:
 def _push_out_of_blocks(player: Player, voxels: Voxels, near: Surroundings) -> None:
     """Each corner of the body that is inside a block is nudged towards the nearest open side."""
     player.is_embedded = bool(overlapping(near.boxes, player.box))
-    y, reach = floor(player.y + 0.5), WIDTH * 0.35
+    y, reach = floor(player.y + 0.5), _PUSHED_CORNERS
 
     def is_open(x: float, z: float) -> bool:
         blocks = (voxels[floor(x), level, floor(z)] for level in (y, y + 1))

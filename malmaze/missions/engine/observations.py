@@ -16,6 +16,7 @@ from .floats import single
 from .inventory import HOTBAR_SLOTS, Inventory
 from .items import Stack
 from .mission import Grid
+from .player import clamped_pitch
 from .sight import Json, looks, nearby, ray
 from .state import State
 
@@ -81,7 +82,7 @@ class Observations:
             "XPos": x,
             "YPos": y,
             "ZPos": z,
-            "Pitch": -90.0 if pitch < -90 else 90.0 if pitch > 90 else float(pitch),
+            "Pitch": clamped_pitch(pitch),
             "Yaw": fmod(yaw, 360),
             "WorldTime": level.day_time,
             "TotalTime": level.total_time,

@@ -95,10 +95,10 @@ def _report(player: Player, voxels: Voxels, is_plain: bool) -> None:
 
 def _count_travel(player: Player, voxels: Voxels, is_plain: bool, dx: float, dy: float, dz: float) -> None:
     """Malmo's DistanceTravelled has walking, swimming and falling, but no jumps, crouching or sprinting."""
-    centimetres = int(hypot(dx, dz) * 100 + 0.5)
+    centimetres = int(hypot(dx, dz) * health.CENTIMETRES + 0.5)
     if player.in_water:
         if is_under_water(player, voxels):
-            centimetres = int(hypot(dx, dy, dz) * 100 + 0.5)
+            centimetres = int(hypot(dx, dy, dz) * health.CENTIMETRES + 0.5)
         player.distance_travelled += centimetres
         health.tire(player, _SWIM_EFFORT * centimetres)
     elif player.on_ground and (is_plain or not motion.is_on_ladder(player, voxels)):

@@ -22,7 +22,13 @@ EYE_HEIGHT = single(1.62)
 CROUCHING_EYE_HEIGHT = single(EYE_HEIGHT - single(0.08))
 
 FULL_LIFE, FULL_FOOD, FULL_AIR = 20.0, 20, 300
-TICKS_TO_CATCH_FIRE = 20
+TICKS_PER_SECOND = TICKS_TO_CATCH_FIRE = 20
+_STEEPEST = 90.0  # degrees
+
+
+def clamped_pitch(pitch: float) -> float:
+    """The head turns no further than straight up or down."""
+    return -_STEEPEST if pitch < -_STEEPEST else _STEEPEST if pitch > _STEEPEST else float(pitch)
 
 
 class Player:

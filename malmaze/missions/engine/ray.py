@@ -18,6 +18,7 @@ from .surroundings import shifted
 
 Face = tuple[int, int, int]  # the direction in which it looks
 _FACES = (((-1, 0, 0), (1, 0, 0)), ((0, -1, 0), (0, 1, 0)), ((0, 0, -1), (0, 0, 1)))
+_REACH, _CREATIVE_REACH = 4.5, 5.0  # blocks
 
 
 class Hit(NamedTuple):
@@ -29,7 +30,7 @@ class Hit(NamedTuple):
 
 
 def reach(player: Player) -> float:
-    return 5.0 if player.mode == CREATIVE else 4.5
+    return _CREATIVE_REACH if player.mode == CREATIVE else _REACH
 
 
 def look_vector(yaw: float, pitch: float) -> Point:

@@ -7,6 +7,7 @@ from ..world.blocks import COLOURS, Block
 from .aim import entity_in_sight, entity_reach
 from .entities import Entity
 from .items import VARIANTS, Stack
+from .lookout import check_sighting
 from .mission import Range
 from .ray import line_of_sight, reach
 from .state import State
@@ -21,6 +22,7 @@ def ray(state: State) -> Json | None:
     hit = line_of_sight(state.player, state.voxels, _DEPTH)
     if met := entity_in_sight(state, hit.distance if hit else _DEPTH):
         entity, distance = met
+        check_sighting(state, entity)
         seen: Json = {"x": entity.x, "y": entity.y, "z": entity.z, "yaw": entity.yaw, "pitch": entity.pitch}
         if entity.stack:
             seen |= looks(entity.stack) | {"stackSize": entity.stack.size}
@@ -47,13 +49,13 @@ def nearby(state: State, wanted: Range) -> list[Json]:
         return []
     agent = {"yaw": player.yaw, "x": player.x, "y": player.y, "z": player.z, "pitch": player.pitch}
     motion = {"motionX": player.vx, "motionY": player.vy, "motionZ": player.vz}
-    return [
-        {**agent, "id": state.player_id, **motion, "life": player.life, "name": state.mission.agent_name}
-    ] + [
-        _entity(each)
-        for each in state.entities
-        if abs(each.x - player.x) < x and abs(each.z - player.z) < z and abs(each.y - player.y) < y
-    ]
+    seen = [{**agent, "id": state.player_id, **motion, "life": player.life, "name": state.mission.agent_name}]
+    for each in state.entities:
+        if abs(each.x - player.x) < x and abs(each.z - player.z) < z and abs(each.y - player.y) < y:
+            if each.mob:
+                check_sighting(state, each)
+            seen.append(_entity(each))
+    return seen
 
 
 def looks(stack: Stack, variant_key: str = "variant") -> Json:

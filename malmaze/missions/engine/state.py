@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from .. import limits
 from ..world.area import Position
 from ..world.blocks import Block
 from . import physics
@@ -16,7 +17,9 @@ from .quits import Quits
 from .rewards import Rewards
 from .unsupported import NotSimulated, not_simulated
 
-PICKUP_DELAY = 10  # ticks
+PICKUP_DELAY, _THROWN_DELAY = 10, 40  # ticks until an item can be picked up
+_HAND_BELOW_EYES = 0.3
+_SPILL_SPEED, _SPILL_LIFT = 0.1, 0.2  # blocks a tick
 _MOST_NOTES = 100  # a script can make up new mistakes for ever
 _WAKING_REACH = 3  # of a changed block, for the items around it
 
@@ -67,9 +70,14 @@ class State:
         voxels = self.voxels
         return [(cell, voxels[cell]) for cell in physics.touched_cells(self.player)]
 
-    def teleport(self, x: float, y: float, z: float) -> None:
-        self.player.place(x, y, z)
-        self.player.vx = self.player.vy = self.player.vz = 0.0
+    def teleport(self, x: float, y: float, z: float, keeps_speed_along: str = "") -> None:
+        """Minecraft stops the player along each axis for which it is given an absolute coordinate."""
+        player = self.player
+        player.place(x, y, z)
+        speeds = {"x": player.vx, "y": player.vy, "z": player.vz}
+        player.vx, player.vy, player.vz = (
+            speed if axis in keeps_speed_along else 0.0 for axis, speed in speeds.items()
+        )
 
     def set_block(self, cell: Position, block: Block) -> None:
         if cell[1] in self.voxels.heights:
@@ -82,6 +90,8 @@ class State:
                 self.entities.wake(entity)
 
     def spawn(self, entity: Entity) -> None:
+        if len(self.entities) >= limits.ENTITIES:
+            raise self.lacks(f"a world with over {limits.ENTITIES:,} items and mobs")
         self.entities.add(entity, self.level.total_time, self.rng)
 
     def drop(self, stack: Stack, point: Point, velocity: Point, delay: int = PICKUP_DELAY) -> None:
@@ -89,10 +99,16 @@ class State:
             Entity(ITEM, *point, velocity, stack=stack, collectable_from=self.level.total_time + delay)
         )
 
+    def throw(self, stack: Stack, velocity: Point) -> None:
+        """Drop items from the player's hand."""
+        x, y, z = self.player.eye
+        self.drop(stack, (x, y - _HAND_BELOW_EYES, z), velocity, _THROWN_DELAY)
+
     def spill(self, stack: Stack, cell: Position) -> None:
         """Drop items as a broken block does: somewhere inside it, with a small hop."""
         x, y, z = (each + self.rng.uniform(0.25, 0.75) for each in cell)
-        self.drop(stack, (x, y, z), (self.rng.uniform(-0.1, 0.1), 0.2, self.rng.uniform(-0.1, 0.1)))
+        vx, vz = (self.rng.uniform(-_SPILL_SPEED, _SPILL_SPEED) for _ in range(2))
+        self.drop(stack, (x, y, z), (vx, _SPILL_LIFT, vz))
 
     def count_items(self, stack: Stack, change: int) -> None:
         """Tell the handlers that the player has gained or lost items."""

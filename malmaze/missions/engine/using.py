@@ -5,7 +5,7 @@ import re
 from ..world.area import Position
 from ..world.blocks import Block
 from . import eating
-from .aim import target
+from .aim import LARGEST_MOB, target
 from .entities import Entity
 from .player import CREATIVE, SPECTATOR, SURVIVAL
 from .ray import Hit
@@ -31,7 +31,9 @@ _DOES_SOMETHING = re.compile(
     r".*(bucket|_hoe|potion|boat|minecart|_door|seeds|helmet|chestplate|leggings|boots)|bow|snowball|egg|bed|sign"
     r"|ender_pearl|ender_eye|flint_and_steel|fire_charge|fishing_rod|spawn_egg|redstone|reeds|cake"
     r"|chorus_fruit|repeater|comparator|string|skull|banner|cauldron|flower_pot|brewing_stand|armor_stand|shield"
+    r"|nether_wart|dye|lead|painting|item_frame|map|end_crystal|fireworks|.*_bottle|elytra|record_.*|waterlily"
 )
+_WORKS_ON = {"farmland": re.compile(r"carrot|potato"), "grass": re.compile(r".*_shovel")}  # planting, a path
 
 
 def use(state: State) -> None:
@@ -48,6 +50,8 @@ def use(state: State) -> None:
             raise state.lacks(f"using the {hit.block.name} at {list(hit.cell)}", _HANDLER)
     if _DOES_SOMETHING.fullmatch(held.name):
         raise state.lacks(f"using {held.name}", _HANDLER)
+    if hit and hit.block.kind in _WORKS_ON and _WORKS_ON[hit.block.kind].fullmatch(held.name):
+        raise state.lacks(f"using {held.name} on {hit.block.name}", _HANDLER)
     eating.begin(state)
     if hit and held.size and (block := held.block) and player.mode in (SURVIVAL, CREATIVE):
         cell = hit.cell if hit.block.is_replaceable else beside(hit)
@@ -66,7 +70,7 @@ def heading(yaw: float) -> int:
 
 
 def has_room(state: State, block: Block, cell: Position, minds_player: bool = True) -> bool:
-    bodies = [each.box for each in state.entities.within(cell, 4) if each.mob]
+    bodies = [each.box for each in state.entities.within(cell, LARGEST_MOB) if each.mob]
     if minds_player:
         bodies.append(state.player.box)
     return not any(overlapping(bodies, shifted(box, *cell)) for box in block.boxes)

@@ -184,3 +184,39 @@ def test_a_hungry_agent_eats_if_it_holds_the_button():
     game.hold("use 0", 1).player.food = 9
     assert game.hold("use 1", 20).hold("use 0", 30).player.food == 9
     assert (game.hold("use 1", 33).player.food, game.carried) == (14, {0: ("bread", 1)})
+
+
+@pytest.mark.parametrize("command", [" move 1", "attack 1 ", "use 1.0", "tp 3  4 5", "move 1_0", "move inf"])
+def test_what_malmo_cannot_read_is_dropped_with_a_note(command):
+    game = play(handlers=ECHOES, movement=CONTINUOUS).hold(command, 1)
+    assert game.seen == {} and "does nothing, as in Malmo" in game.notes[0]
+
+
+@pytest.mark.parametrize("amount", ["1", " 1 ", "1.0f", "+1e9", "1."])
+def test_a_number_is_read_as_java_reads_it(amount):
+    assert play(movement=CONTINUOUS).hold(f"move {amount}", 1).player.controls.forward == 1
+
+
+def test_only_the_text_1_holds_the_jump_key():
+    game = play(movement=CONTINUOUS).hold("jump 1.0", 5)
+    assert game.player.y == 4 and "only 'jump 1'" in game.notes[0]
+
+
+def test_a_teleport_along_one_axis_keeps_the_speed_along_the_others():
+    def speed_after(command):
+        return play(start='x="0.5" y="60" z="0.5"').wait(20).hold(command, 1).player.vy
+
+    assert speed_after("tpx 9.5") < -1 < speed_after("tpy 50")
+
+
+def test_set_pitch_stops_at_the_feet():
+    assert play().do("setPitch 135", "look -1").player.pitch == 45
+
+
+@pytest.mark.parametrize(
+    ("ground", "held"), [("farmland", "carrot"), ("grass", "iron_shovel"), ("dirt", "dye")]
+)
+def test_farming_is_refused(ground, held):
+    game = play(block(0, 3, 1, ground), movement=CONTINUOUS, start=AT_THE_FLOOR, inventory=slot(0, held))
+    with pytest.raises(NotSimulated, match=f"using {held}"):
+        game.hold("use 1", 2)

@@ -121,6 +121,7 @@ def test_without_a_placement_the_agent_starts_on_the_ground():
     [
         ("", "craft stick", "line 9: the command craft of SimpleCraftCommands"),
         ("", "chat /execute @p ~ ~ ~ kill", "/execute"),
+        ("", "chat /gamerule randomTickSpeed 500", "growth of plants"),
         ("", "chat /effect @p levitation", "/effect levitation"),
         ("", "chat /summon zombie 5 4 5", "the Zombie, which hunts"),
         ('<DrawEntity x="50" y="4" z="0" type="Creeper"/>', "tpx 30.5", "line 4: the Creeper"),

@@ -9,7 +9,7 @@ from ..entities import Entity
 from ..inventory import CARRYING_SLOTS, HOTBAR_SLOTS, OFF_HAND
 from ..items import EMPTY, Stack
 from ..mobs import MOBS_BY_ID
-from ..player import ADVENTURE, CREATIVE, SPECTATOR, SURVIVAL, Player
+from ..player import ADVENTURE, CREATIVE, SPECTATOR, SURVIVAL, TICKS_PER_SECOND, Player, clamped_pitch
 from ..state import State
 from .arguments import Rejected, whole_number
 from .selectors import Target, plain, point, relative, targets
@@ -27,16 +27,15 @@ _DIFFICULTIES = {
 }
 _SLOTS = {
     **{f"slot.hotbar.{slot}": slot for slot in range(HOTBAR_SLOTS)},
-    **{f"slot.inventory.{slot}": HOTBAR_SLOTS + slot for slot in range(27)},
+    **{f"slot.inventory.{slot}": HOTBAR_SLOTS + slot for slot in range(CARRYING_SLOTS - HOTBAR_SLOTS)},
     **{
         f"slot.armor.{part}": slot
         for slot, part in enumerate(("feet", "legs", "chest", "head"), CARRYING_SLOTS)
     },
     "slot.weapon.offhand": OFF_HAND,
 }
-_MOST_ENTITIES = 10_000
 _MOST_GIVEN = 64  # also of what stacks less, or not at all
-_TICKS_PER_SECOND = 20
+_USUAL_SECONDS, _LONGEST_SECONDS, _STRONGEST = 30, 1_000_000, 255  # of an effect
 
 
 def tp(state: State, words: list[str]) -> None:
@@ -65,13 +64,11 @@ def _send(state: State, target: Target, words: list[str], origin: Target) -> Non
         if len(words) > 3:
             yaw = (relative(words[3], origin.yaw) + 180) % 360 - 180
         if len(words) > 4:
-            pitch = min(max(fmod(relative(words[4], origin.pitch), 360), -90.0), 90.0)
+            pitch = clamped_pitch(fmod(relative(words[4], origin.pitch), 360))
     target.yaw, target.pitch = yaw, pitch
     if isinstance(target, Player):
-        vx, vz = target.vx, target.vz
-        state.teleport(x, y, z)
-        if len(words) > 1 and target is origin:  # a coordinate that is given with ~ keeps its speed
-            target.vx, target.vz = vx * words[0].startswith("~"), vz * words[2].startswith("~")
+        axes = (axis for axis, word in zip("xz", words[::2], strict=False) if word.startswith("~"))
+        state.teleport(x, y, z, keeps_speed_along="".join(axes))
     else:
         target.x, target.y, target.z = x, y, z
         state.entities.wake(target)
@@ -90,8 +87,6 @@ def summon(state: State, words: list[str]) -> None:
         raise Rejected("it names nothing to summon")
     kind, tags, player = plain(words[0]), " ".join(words[4:]), state.player
     x, y, z = point(words[1:], player) if len(words) > 3 else (player.x, player.y, player.z)
-    if len(state.entities) >= _MOST_ENTITIES:
-        raise state.lacks(f"a world with over {_MOST_ENTITIES:,} entities", _HANDLER)
     if kind == "item":
         stack = _stack([_tag(tags, "id") or "", _tag(tags, "Count") or "1", _tag(tags, "Damage") or "0"])
         state.drop(stack, (x, y, z), (0.0, 0.0, 0.0), whole_number(_tag(tags, "PickupDelay") or "0"))
@@ -156,7 +151,9 @@ def effect(state: State, words: list[str]) -> None:
     name = plain(words[1])
     if name.isdecimal():
         name = effects.NAMES[whole_number(name, 1, len(effects.NAMES)) - 1]
-    length = whole_number(words[2], 0, 1_000_000) if len(words) > 2 else 1 if name in effects.INSTANT else 30
+    length = 1 if name in effects.INSTANT else _USUAL_SECONDS
+    if len(words) > 2:
+        length = whole_number(words[2], 0, _LONGEST_SECONDS)
     if name == "clear":
         effects.remove(state.player, *state.player.effects)
     elif name not in effects.NAMES:
@@ -164,8 +161,9 @@ def effect(state: State, words: list[str]) -> None:
     elif length == 0:
         effects.remove(state.player, name)
     elif name in effects.SIMULATED:
-        ticks = length if name in effects.INSTANT else length * _TICKS_PER_SECOND
-        effects.give(state.player, name, whole_number(words[3], 0, 255) if len(words) > 3 else 0, ticks)
+        ticks = length if name in effects.INSTANT else length * TICKS_PER_SECOND
+        amplifier = whole_number(words[3], 0, _STRONGEST) if len(words) > 3 else 0
+        effects.give(state.player, name, amplifier, ticks)
     elif name not in effects.OF_NO_BEARING:
         raise state.lacks(f"/effect {name}", _HANDLER)
 

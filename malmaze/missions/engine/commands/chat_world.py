@@ -11,6 +11,7 @@ from .arguments import Rejected, whole_number
 from .selectors import cell, plain
 
 _MOST_FILLED = 32_768  # Minecraft's own limit
+_USUAL_GROWTH = 3  # random ticks for each section of the world
 _TIMES = {"day": 1000, "night": 13000}
 
 
@@ -65,6 +66,8 @@ def time(state: State, words: list[str]) -> None:
 
 def gamerule(state: State, words: list[str]) -> None:
     """The other rules are about mobs, weather and messages."""
+    if len(words) > 1 and words[0] == "randomTickSpeed" and whole_number(words[1]) > _USUAL_GROWTH:
+        raise state.lacks("the growth of plants, which randomTickSpeed hurries,", "ChatCommands")
     if len(words) > 1 and words[0] in state.level.rules:
         state.level.rules[words[0]] = words[1] == "true"
 

@@ -6,11 +6,10 @@ from ..digging import dig
 from ..eating import chew
 from ..floats import single
 from ..mission import TICK_MS
+from ..player import clamped_pitch
 from ..state import State
 from ..using import USE_INTERVAL, use
-from .arguments import Command, Rejected, number
-
-_STEEPEST = 90.0
+from .arguments import Command, Rejected, any_number, is_pressed, number
 
 
 def hold_keys(state: State) -> None:
@@ -19,7 +18,7 @@ def hold_keys(state: State) -> None:
     degrees = state.mission.turn_speed * TICK_MS / 1000
     if keys.turn:
         player.yaw = single(player.yaw + keys.turn * degrees)
-    player.pitch = min(max(single(player.pitch + keys.pitch * degrees), -_STEEPEST), _STEEPEST)
+    player.pitch = clamped_pitch(single(player.pitch + keys.pitch * degrees))
     if keys.meal:
         keys.pressed.clear()
         chew(state)
@@ -39,7 +38,7 @@ def hold_keys(state: State) -> None:
 
 
 def _share(argument: str) -> float:
-    return single(min(max(number(argument), -1.0), 1.0))
+    return single(min(max(any_number(argument), -1.0), 1.0))
 
 
 def _steer(control: str, state: State, argument: str) -> bool:
@@ -48,6 +47,8 @@ def _steer(control: str, state: State, argument: str) -> bool:
 
 
 def _switch(control: str, state: State, argument: str) -> bool:
+    if argument not in ("0", "1"):
+        state.note(f"As in Malmo, '{control} {argument[:30]}' lets the key go; only '{control} 1' holds it.")
     setattr(state.player.controls, control, argument == "1")
     return True
 
@@ -58,28 +59,36 @@ def _turn(axis: str, state: State, argument: str) -> bool:
 
 
 def _button(name: str, state: State, argument: str) -> bool:
-    if argument == "1":
+    if is_pressed(argument):
         state.keys.held.add(name)
         state.keys.pressed.add(name)
-    elif argument == "0":
+    else:
         state.keys.held.discard(name)
-    return argument in ("0", "1")
-
-
-def _teleport(axes: str, state: State, argument: str) -> bool:
-    words = argument.split()
-    if len(words) != len(axes):
-        raise Rejected(f"it takes {len(axes)} numbers")
-    given = {axis: single(number(word)) for axis, word in zip(axes, words, strict=True)}
-    player = state.player
-    state.server_work.append(
-        lambda: state.teleport(given.get("x", player.x), given.get("y", player.y), given.get("z", player.z))
-    )
     return True
 
 
-def _face(angle: str, state: State, argument: str) -> bool:
-    state.server_work.append(partial(setattr, state.player, angle, single(number(argument))))
+def _teleport(axes: str, state: State, argument: str) -> bool:
+    words = argument.rstrip(" ").split(" ") if len(axes) > 1 else [argument]
+    if len(words) != len(axes):
+        raise Rejected(f"it takes {len(axes)} numbers, with one space between them")
+    given = {axis: single(number(word)) for axis, word in zip(axes, words, strict=True)}
+    player = state.player
+
+    def carry_out() -> None:
+        x, y, z = given.get("x", player.x), given.get("y", player.y), given.get("z", player.z)
+        state.teleport(x, y, z, keeps_speed_along="xyz".replace(axes, ""))
+
+    state.server_work.append(carry_out)
+    return True
+
+
+def _set_yaw(state: State, argument: str) -> bool:
+    state.server_work.append(partial(setattr, state.player, "yaw", single(number(argument))))
+    return True
+
+
+def _set_pitch(state: State, argument: str) -> bool:
+    state.server_work.append(partial(setattr, state.player, "pitch", clamped_pitch(single(number(argument)))))
     return True
 
 
@@ -96,6 +105,6 @@ CONTINUOUS: dict[str, Command] = {
 ABSOLUTE: dict[str, Command] = {
     "tp": partial(_teleport, "xyz"),
     **{f"tp{axis}": partial(_teleport, axis) for axis in "xyz"},
-    "setyaw": partial(_face, "yaw"),
-    "setpitch": partial(_face, "pitch"),
+    "setyaw": _set_yaw,
+    "setpitch": _set_pitch,
 }

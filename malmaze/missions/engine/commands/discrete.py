@@ -9,7 +9,7 @@ from ..discrete_move import HEADINGS, discrete_move, facing, is_off_centre
 from ..ray import Hit, look_vector, reach, trace
 from ..state import State
 from ..using import beside, has_room, place
-from .arguments import Command, number
+from .arguments import Command, any_number
 
 _WAYS = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}
 _LOOK_STEP = 45  # degrees
@@ -112,7 +112,7 @@ def _build(state: State, hit: Hit | None, slot: int, is_jumping: bool = False) -
 
 
 def _sign(argument: str) -> int:
-    amount = number(argument)
+    amount = any_number(argument)
     return (amount > 0) - (amount < 0)
 
 

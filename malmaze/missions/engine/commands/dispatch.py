@@ -64,15 +64,14 @@ class Commands:
             verb, _, argument = rest.partition(" ")
             verb, takers = verb.lower(), self._in_turn
         if verb not in takers:
-            state.note(
-                f"The command {verb[:40]!r} does nothing, as in Malmo: no handler of the mission takes it."
-            )
+            cause = "no handler of the mission takes it" if verb else "it begins with a space"
+            state.note(f"The command {(verb or line)[:40]!r} does nothing, as in Malmo: {cause}.")
             return False
         try:
             if not any(command(state, argument) for command in takers[verb]):
                 return False
         except Rejected as reason:
-            state.note(f"The command {line[:80]!r} does nothing: {reason}.")
+            state.note(f"The command {line[:80]!r} does nothing, as in Malmo: {reason}.")
             return False
         if is_turn:
             state.turn_key = None

@@ -9,10 +9,9 @@ from ..inventory import HOTBAR_SLOTS, Inventory
 from ..items import Stack
 from ..ray import look_vector
 from ..state import State
-from .arguments import Command, Rejected, whole_number
+from .arguments import Command, Rejected, is_pressed, whole_number
 
-_THROW_SPEED, _THROW_LIFT, _BELOW_EYES = 0.3, 0.1, 0.3
-_THROWN_DELAY = 40  # ticks until it can be picked up again
+_THROW_SPEED, _THROW_LIFT = 0.3, 0.1  # blocks a tick
 
 
 class _Slot(NamedTuple):
@@ -28,17 +27,16 @@ class _Slot(NamedTuple):
 
 
 def _select(slot: int, state: State, argument: str) -> bool:
-    if argument == "1":
+    if is_pressed(argument):
         state.server_work.append(partial(setattr, state.inventory, "selected", slot))
-    return argument in ("0", "1")
+    return True
 
 
 def _discard(state: State, _: str) -> bool:
     def throw() -> None:
         if (stack := state.inventory.take(state.inventory.selected)).size:
-            x, y, z = state.player.eye
             vx, vy, vz = (_THROW_SPEED * each for each in look_vector(state.player.yaw, state.player.pitch))
-            state.drop(stack, (x, y - _BELOW_EYES, z), (vx, vy + _THROW_LIFT, vz), _THROWN_DELAY)
+            state.throw(stack, (vx, vy + _THROW_LIFT, vz))
             state.count_items(stack, -stack.size)
 
     state.server_work.append(throw)

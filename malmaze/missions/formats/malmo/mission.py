@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...engine.commands.dispatch import HANDLERS
 from ...engine.handlers import Handlers, Marker, Quit
 from ...engine.mission import TICK_MS, CommandHandler, Mission, Subgoal
+from ...engine.mobs import MOB_TYPES
 from ...engine.player import ADVENTURE, CREATIVE, SPECTATOR, SURVIVAL, Point
 from ...engine.unsupported import not_simulated
 from ...errors import MalmazeError
@@ -75,7 +76,12 @@ def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld 
     scenery = canvas.scenery(ground.identity, ground.layers, arena)._replace(ground=ground.saved)
 
     conditions = "ServerSection/ServerInitialConditions"
+    spawning_mobs: tuple[str, ...] = ()
     if (spawning := root.child(f"{conditions}/AllowSpawning")) and spawning.flag():
+        allowed = root.child(f"{conditions}/AllowedMobs")
+        listed = allowed.text().split() if allowed else []
+        spawning_mobs = tuple(mob for mob in MOB_TYPES if mob in listed or not listed)
+        lines["AllowSpawning"] = spawning.line
         notes.append(spawning.remark("mobs that spawn by themselves are left out."))
     time, pace = root.child(f"{conditions}/Time"), root.child("ModSettings/MsPerTick")
     start_time, passage = (time and time.child(tag) for tag in ("StartTime", "AllowPassageOfTime"))
@@ -93,7 +99,7 @@ def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld 
         entities=read_entities(canvas.things, [item for _, maze in mazes for item in maze.items], scenery),
         containers=read_containers(canvas.things),
         signs=read_signs(canvas.things),
-        allows_spawning=bool(spawning and spawning.flag()),
+        spawning_mobs=spawning_mobs,
         start_time=int(start_time.number()) if start_time else None,
         time_passes=(not passage or passage.flag(default=True)) if time else None,
         ms_per_tick=max(1, int(pace.number())) if pace else TICK_MS,
