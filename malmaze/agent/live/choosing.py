@@ -10,13 +10,14 @@ from ...missions.errors import MalmazeError
 from ...missions.formats.loading import TEXT, Level, is_mission, load, read
 from ...missions.formats.malmo.markup import Node, parse_xml
 from ...missions.model.changes import Changes
+from ...missions.model.checks import is_beyond_the_model
 from ...missions.model.maze import Maze
 
 
 def load_for_live(
     level: Level, slip: float | None, mistime: float | None, changes: Changes
 ) -> tuple[Maze, bool]:
-    """The maze and True or, if the rules cannot hold a mission's world, its outline and False."""
+    """The maze and True or, if the model cannot hold a mission's world, its outline and False."""
     mission = None if isinstance(level, Maze) or changes.world else _as_mission(level)
     if mission is None:
         return load(level, slip, mistime, changes), True
@@ -30,7 +31,7 @@ def load_for_live(
         if description and "malmaze" in description.text() and "=" in description.text():
             raise  # an exported level, with a mistake in its own keys
         maze = None
-    if maze and (maze.problems or not _pays_by_the_clock(maze)):
+    if maze and not is_beyond_the_model(maze):
         return load(maze), True
     return read_unmapped(*mission, changes, slip, mistime).outline, False
 
@@ -53,8 +54,3 @@ def _has_mobs(root: Node) -> bool:
         root.child("ServerSection/ServerHandlers/DrawingDecorator/DrawEntity")
         or (spawning and spawning.flag())
     )
-
-
-def _pays_by_the_clock(maze: Maze) -> bool:
-    table = maze.transitions
-    return any(outcome.by_clock for outcome in (table.at_start, *table.distinct_outcomes))

@@ -1,24 +1,19 @@
 """Reasons why a maze that could be read cannot be solved."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from ..engine.handlers import DIED, Marker
-from ..engine.player import CREATIVE
+from ..engine.handlers import Marker
 from ..errors import located
-from ..world.area import Position
 from ..world.section import Section
-from .actions import MOTION_BY_NAME, MOTIONS, Motion, action_names, facing
+from .actions import MOTION_BY_NAME, MOTIONS, action_names
 from .climbing import commands_to_climb
 from .exact_solver import best_route, has_route
+from .harm import harm_in_the_way
 from .maze import Maze
-from .movement import GOAL
-from .played import play_motion
-from .routes import Route
-from .rules import FULL_LIFE
+from .rehearsal import over_time, reaches_goal, unsimulated_on_the_way
 from .terrain import World
 
 _MORE_WITH_A_HEADING = (("forward", "turn"), ("forward", "turn", "jumpforward"))
@@ -35,7 +30,21 @@ _MORE_ACTIONS = (
 
 def find_problems(maze: Maze) -> list[str]:
     problems = [*maze.problems, *_missing_goal(maze)]
-    return problems or _paid_by_clock(maze) or _no_way(maze) or _over_quota(maze)
+    for check in (_paid_by_clock, unsimulated_on_the_way, _no_way, _over_quota, over_time):
+        problems = problems or check(maze)
+    return problems
+
+
+def is_beyond_the_model(maze: Maze) -> bool:
+    """Whether only the game itself can tell how the mission is best played."""
+    if maze.problems or _missing_goal(maze):
+        return False
+    if _paid_by_clock(maze) or unsimulated_on_the_way(maze):
+        return True
+    if reaches_goal(maze) and has_route(maze):
+        return False
+    harm = harm_in_the_way(maze)
+    return harm is not None and not harm.is_certain
 
 
 def _over_quota(maze: Maze) -> list[str]:
@@ -82,45 +91,6 @@ def _paid_by_clock(maze: Maze) -> list[str]:
     return [located(maze.file, reward.line, f"{cause}; use onceOnly or oncePerBlock")]
 
 
-def reaches_goal(maze: Maze) -> bool:
-    if maze.item_goal and sum(maze.rules.prize_items) >= maze.item_goal.needed:
-        return True
-    if not (maze.goals or maze.item_goal):
-        return True  # it ends by the clock
-    return any(outcome.ending == GOAL for outcome in maze.transitions.distinct_outcomes)
-
-
-def _what_kills(maze: Maze) -> str | None:
-    """What stands in the way of a mortal, if the maze has a route for one who cannot be hurt."""
-    world = maze.world
-    if not world.can_hurt:
-        return None
-    unhurt = replace(maze, world=World(world.scenery, world.handlers, CREATIVE, world.level_map))
-    if not (reaches_goal(unhurt) and (route := best_route(unhurt))):
-        return None
-    damage = maze.first_touch.damage
-    for position, motion in moves_of(unhurt, route):
-        outcome = play_motion(world, position, motion)
-        if outcome.reason == DIED:
-            return f"the {outcome.killer or 'harm'} at {list(outcome.position)}"
-        damage += outcome.damage
-        if damage >= FULL_LIFE:
-            return f"the sum of the falls and other harm up to {list(outcome.position)}"
-        if outcome.ending:
-            break
-    return None
-
-
-def moves_of(maze: Maze, route: Route) -> Iterator[tuple[Position, Motion]]:
-    """Where each step of a route begins, and the compass motion that it comes to."""
-    table, cell = maze.transitions, 0
-    for action, target in route.legs:
-        heading = table.headings[cell] if table.headings else None
-        motion, _ = facing(maze.actions[action].variants[0].motion, heading)
-        yield table.position(cell), MOTIONS[motion]
-        cell = target
-
-
 def _flags_that_help(maze: Maze) -> str | None:
     """The fewest further actions with which there is a route."""
 
@@ -158,22 +128,21 @@ def _nearest_cell(maze: Maze) -> str:
 def _no_way(maze: Maze) -> list[str]:
     if reaches_goal(maze) and has_route(maze):
         return []
-    if killer := _what_kills(maze):
-        hint = "draw a safer way, or use Creative"
-        cause = f"cannot be reached alive: in {maze.world.mode} mode {killer} kills the agent; {hint}"
+    if harm := harm_in_the_way(maze):
+        cause, hint = harm.cause, "draw a safer way, or use Creative"
     elif not reaches_goal(maze):
         kinds = ", ".join(dict.fromkeys(action.kind for action in maze.actions))
         hint = "open a way, or allow more actions" if maze.is_level_file else "draw a way to it"
-        cause = f"is unreachable with {kinds}; {hint}"
+        cause = f"is unreachable with {kinds}"
     else:
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
         hint = "allow more steps" + (", or change the patrols" if zombies else "")
-        cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}; {hint}"
-    if maze.world.section and maze.goals and (killer or not reaches_goal(maze)):
+        cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}"
+    if maze.world.section and maze.goals and (harm or not reaches_goal(maze)):
         hint = f"the agent does not dig, swim or open doors, and gets no nearer than {_nearest_cell(maze)}"
-        cause = f"{cause.rpartition('; ')[0]}; {hint}"
     if flags := _flags_that_help(maze) or _flag_to_wade(maze):
-        cause = f"{cause.rpartition('; ')[0]}; there is a way with {flags}"
+        hint = f"there is a way with {flags}"
+    cause = f"{cause}; {hint}"
     if not maze.goals:
         aim = f"a count of {maze.item_goal.needed} items" if maze.item_goal else "the end of the mission"
         return [located(maze.file, maze.item_goal.line if maze.item_goal else None, f"{aim} {cause}")]

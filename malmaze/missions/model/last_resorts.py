@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from ..engine.player import FULL_AIR
 from ..errors import located
 from .actions import action_names
-from .checks import moves_of, reaches_goal
 from .climbing import gives_hold
 from .exact_solver import best_route, has_route
 from .maze import Maze
-from .played import ticks_under_water
+from .played import duration_of
+from .rehearsal import moves_of, reaches_goal
 from .terrain import World
 
-_AIR_TICKS = 300
 _PAUSE_TICKS = 4  # between two actions under water: twice what a live run takes
 
 
@@ -50,9 +50,9 @@ def _with_one_breath(maze: Maze) -> Maze:
     if route is None:
         return maze
     for position, motion in moves_of(diving, route):
-        ticks = ticks_under_water(diving.world, position, motion)
+        ticks = duration_of(diving.world, position, motion).ticks_under_water
         dive = dive + ticks + _PAUSE_TICKS if ticks else 0
-        if dive > _AIR_TICKS:
+        if dive > FULL_AIR:
             return maze
     note = "the only way is a long dive, for which the air lasts if a script sends five commands a second."
     return diving.with_notes([located(maze.file, None, note)])

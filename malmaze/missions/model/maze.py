@@ -9,6 +9,7 @@ from typing import Any
 from zlib import crc32
 
 from ..engine.handlers import DIED, EACH_LANDING, Quit
+from ..engine.mission import Spawn
 from ..engine.player import Point
 from ..world.area import Area, Place, Position
 from ..world.voxels import Voxels
@@ -48,6 +49,9 @@ class Maze:
     zombie_reward: float = -100.0
     cut_off_reason: str = ""
     cut_off_by_quota: bool = False  # a quota also fires on a last step that ends the run anyway
+    time_limit_ms: float | None = None  # of a mission
+    things: tuple[Spawn, ...] = ()  # boats and the like, which a route must keep clear of
+    allows_spawning: bool = False
     map_area: Area | None = None  # of a level's map; other people's missions have none
     is_level_file: bool = False
     chance_was_changed: bool = False  # from what the file says

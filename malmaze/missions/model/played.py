@@ -6,12 +6,14 @@ it never comes back either. A place where harm goes on, such as fire or magma, k
 """
 
 from math import ceil
+from typing import NamedTuple
 
 from ..engine.discrete_move import discrete_move
+from ..engine.health import TENTHS
 from ..engine.liquids import is_under_water
 from ..engine.physics import is_at_rest, tick, touched_cells
 from ..engine.player import FULL_LIFE, Player, Point
-from ..engine.surroundings import boxes_in, shifted
+from ..engine.surroundings import boxes_in, shifted, swept
 from ..world.area import Position
 from ..world.voxels import Voxels
 from .actions import MOTIONS, Motion
@@ -23,7 +25,6 @@ from .touches import Touches
 STUCK = "stuck off centre"  # Malmo undoes every discrete move from there on
 _MOST_TICKS = 2_000  # for a body to come to rest; it takes 250 to sink through a web
 _DROWNING_TICKS = 25  # for each point of life: the air lasts 300 ticks, and the 20 points 200 more
-_TENTHS = 10  # the unit of the player's `damage_taken`
 _TINY = 1e-6
 
 
@@ -55,10 +56,15 @@ def play_motion(world: World, position: Position, motion: Motion, height: float 
     return _begin(world, position, motion, height).play_out()
 
 
-def ticks_under_water(world: World, position: Position, motion: Motion) -> int:
+class Duration(NamedTuple):
+    ticks: int
+    ticks_under_water: int
+
+
+def duration_of(world: World, position: Position, motion: Motion) -> Duration:
     action = _begin(world, position, motion)
     action.play_out()
-    return action.ticks_under_water
+    return Duration(action.ticks, action.ticks_under_water)
 
 
 def _begin(world: World, position: Position, motion: Motion, height: float | None = None) -> "_Action":
@@ -127,11 +133,10 @@ def stand(world: World, position: Position) -> Outcome:
 def _fly(player: Player, voxels: Voxels, motion: Motion) -> bool:
     """Malmo has no leap. If two columns or more are free, put the body in the air before the last."""
     rise = 0 if boxes_in(voxels, shifted(player.box, 0, 1, 0)) else 1
-    free = 0
-    while free < motion.reach and not boxes_in(
-        voxels, shifted(player.box, (free + 1) * motion.dx, rise, (free + 1) * motion.dz)
-    ):
-        free += 1
+    body, free = shifted(player.box, 0, rise, 0), 0
+    # The whole way is swept, since a door or a pane stands between the middles of two cells.
+    while free < motion.reach and not boxes_in(voxels, swept(body, motion.dx, 0, motion.dz)):
+        body, free = shifted(body, motion.dx, 0, motion.dz), free + 1
     if free > 1:
         player.place(player.x + (free - 1) * motion.dx, player.y + rise, player.z + (free - 1) * motion.dz)
     return free > 1
@@ -143,7 +148,7 @@ class _Action:
         self.start, self.start_height = self.player.cell, self.player.y
         self.world, self.voxels = world, world.voxels_around(self.start[0], self.start[2])
         self.touches = Touches(world.handlers)
-        self.ticks_under_water = 0
+        self.ticks = self.ticks_under_water = 0
 
     def touch_blocks(self) -> None:
         for cell in touched_cells(self.player):
@@ -151,12 +156,13 @@ class _Action:
                 self.touches.add_block(cell, effect)
 
     def tick(self) -> bool:
-        """Let a tick pass. Tells whether the run can go on."""
+        """Let a tick pass. Tells whether the episode can go on."""
         player = self.player
         tick(player, self.voxels)
         self.touch_blocks()
         x, _, z = player.cell
         self.touches.add_markers(self.world.markers.get((x, z), ()), player.x, player.y, player.z)
+        self.ticks += 1
         self.ticks_under_water += self.world.can_hurt and is_under_water(player, self.voxels)
         return player.is_alive and self._is_centred() and not (self.touches.quits or self._is_in_void())
 
@@ -171,7 +177,7 @@ class _Action:
 
         x, y, z = player.cell
         position = x, max(y, voxels.heights.start), z
-        damage = ceil(player.damage_taken / _TENTHS)
+        damage = ceil(player.damage_taken / TENTHS)
         if self.world.can_drown:
             damage += ceil(self.ticks_under_water / _DROWNING_TICKS)
         dies = damage >= FULL_LIFE or (self._is_in_void() and not touches.quits)

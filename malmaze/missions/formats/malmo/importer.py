@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ... import limits
 from ...engine.discrete_move import facing
 from ...engine.handlers import EACH_LANDING, ONCE_PER_BLOCK, BlockMatch, Handlers, Quit
+from ...engine.lookout import things_among
 from ...engine.mission import Mission
 from ...engine.mobs import MOB_TYPES
 from ...engine.supports import without_unsupported
@@ -111,6 +112,9 @@ def import_mission(
         zombie_reward=options.zombie_reward,
         cut_off_reason=cut_off_reason,
         cut_off_by_quota=by_quota,
+        time_limit_ms=mission.time_limit.ms if mission.time_limit else None,
+        things=things_among(mission.entities),
+        allows_spawning=bool(mission.spawning_mobs),
         map_area=map_area,
         notes=tuple(notes),
         start_problem=start.problem,
