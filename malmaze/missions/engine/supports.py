@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 
+from .. import limits
 from ..world.area import Area, Position
 from ..world.blocks import AIR, BLOCKS, Block
 from ..world.joins import is_full_cube
@@ -102,7 +103,10 @@ def _unsupported_in(voxels: Voxels, box: Box, way: Position) -> list[Position]:
     doubtful = [each for each in present if block.kind == "cactus" or not _holds(BLOCKS[each], block)]
     if not doubtful:
         return []
-    cells = [(x + x1, y + y1, z + z1) for x, y, z in np.argwhere(np.isin(supports, doubtful)).tolist()]
+    is_doubtful = np.isin(supports, doubtful)
+    what = f"blocks of {block.name} with nothing to hold them"
+    limits.require_within(int(is_doubtful.sum()), limits.DRAWN_SHAPES, what, "draw what they stand on")
+    cells = [(x + x1, y + y1, z + z1) for x, y, z in np.argwhere(is_doubtful).tolist()]
     return [cell for cell in cells if voxels[cell] is block and is_unsupported(voxels, cell)]
 
 

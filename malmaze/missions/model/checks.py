@@ -7,14 +7,13 @@ import numpy as np
 
 from ..engine.handlers import Marker
 from ..errors import located
-from ..world.section import Section
 from .actions import MOTION_BY_NAME, MOTIONS, action_names
 from .climbing import commands_to_climb
 from .exact_solver import best_route, has_route
 from .harm import harm_in_the_way
 from .maze import Maze
 from .rehearsal import over_time, reaches_goal, unsimulated_on_the_way
-from .terrain import World
+from .section_hints import flag_to_wade, what_stops_the_agent
 
 _MORE_WITH_A_HEADING = (("forward", "turn"), ("forward", "turn", "jumpforward"))
 _MORE_ACTIONS = (
@@ -108,23 +107,6 @@ def _flags_that_help(maze: Maze) -> str | None:
     return "--actions " + ",".join(dict.fromkeys(wanted))
 
 
-def _flag_to_wade(maze: Maze) -> str | None:
-    """Whether there is a route along the bed of a saved world's deep water."""
-    world, section = maze.world, maze.world.section
-    if not (section and section.bed):
-        return None
-    unmarked = Section(section.saved, section.area, section.spawn, marks_beds=False)
-    trial = replace(maze, world=World(world.scenery._replace(ground=unmarked), world.handlers, world.mode))
-    return "--reward water=0" if reaches_goal(trial) and has_route(trial) else None
-
-
-def _nearest_cell(maze: Maze) -> str:
-    """To the first goal's column, as --goal takes it."""
-    cells = maze.transitions.cells
-    gaps = abs(cells[:, ::2] - min(maze.world.goal_places)).sum(axis=1)
-    return ",".join(map(str, cells[gaps.argmin()].tolist()))
-
-
 def _no_way(maze: Maze) -> list[str]:
     if reaches_goal(maze) and has_route(maze):
         return []
@@ -138,10 +120,11 @@ def _no_way(maze: Maze) -> list[str]:
         zombies = " without meeting a zombie" if maze.patrols.laps else ""
         hint = "allow more steps" + (", or change the patrols" if zombies else "")
         cause = f"cannot be reached in max_steps = {maze.max_steps}{zombies}"
+    flags = _flags_that_help(maze) or flag_to_wade(maze)
+    hints = [f"there is a way with {flags}"] if flags else []
     if maze.world.section and maze.goals and (harm or not reaches_goal(maze)):
-        hint = f"the agent does not dig, swim or open doors, and gets no nearer than {_nearest_cell(maze)}"
-    if flags := _flags_that_help(maze) or _flag_to_wade(maze):
-        hint = f"there is a way with {flags}"
+        hints.insert(0, what_stops_the_agent(maze))
+    hint = "; ".join(hints) or hint
     cause = f"{cause}; {hint}"
     if not maze.goals:
         aim = f"a count of {maze.item_goal.needed} items" if maze.item_goal else "the end of the mission"

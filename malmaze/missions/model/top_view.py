@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.area import Area, Place, Position
-from ..world.blocks import AIR
+from ..world.blocks import AIR, Block
 from ..world.voxels import where
 from .maze import Maze
 from .movement import HAZARD
@@ -110,7 +110,9 @@ def _section_view(maze: Maze) -> TopView:
     ends = {motion: table.ends_of(motion) for motion in table.motions}
     for motion in table.motions:
         mark(ends[motion][table.losses[:, motion]], LAVA)
-    heights = cells[:, 1] - cells[:, 1].min()
+    # On a dirt path the feet are in that block's own cell, yet nearer to the height of the next.
+    heights = cells[:, 1] + where(world.voxels.numbers_at(cells), _fills_most_of_its_cell)
+    heights -= heights.min()
     grade = -(-(int(heights.max()) + 1) // (HIGHEST_TILE + 1))  # blocks to a digit
     mark(cells, np.array([FLOOR, *map(str, range(1, HIGHEST_TILE + 1))])[heights // grade])
     for motion in table.motions:
@@ -125,6 +127,10 @@ def _section_view(maze: Maze) -> TopView:
     meanings |= {PRIZE: "reward", LAVA: "water or hazard", WALL: "out of reach", TRAP: "penalty"}
     present = set().union(*rows)
     return TopView(area, rows, {tile: meaning for tile, meaning in meanings.items() if tile in present})
+
+
+def _fills_most_of_its_cell(block: Block) -> bool:
+    return any(x1 < 0.5 < x2 and z1 < 0.5 < z2 and top > 0.5 for x1, _, z1, x2, top, z2 in block.boxes)
 
 
 def _is_flooded(world: World) -> np.ndarray:

@@ -52,11 +52,12 @@ def newer_block(name: str, properties: Mapping[str, str]) -> Block:
 
 
 def names_like(name: str) -> list[str]:
-    """The newer blocks that behave as this one of 1.11."""
-    family = BLOCK_TYPES[name].matched_as if name in BLOCK_TYPES else name
-    return [
-        newer for newer, (like, _) in _rows("newer_blocks.tsv").items() if like.partition(":")[0] == family
-    ]
+    """The blocks, of any version, that a handler takes for this one of 1.11."""
+    if name not in BLOCK_TYPES:
+        return []
+    kinds = [(each, each) for each in BLOCK_TYPES]
+    kinds += [(newer, like.partition(":")[0]) for newer, (like, _) in _rows("newer_blocks.tsv").items()]
+    return [each for each, kind in kinds if BLOCK_TYPES[kind].matched_as == BLOCK_TYPES[name].matched_as]
 
 
 def newer_names() -> list[str]:

@@ -1,11 +1,12 @@
 """What a mission draws: flat layers, and boxes of blocks over them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .area import Area, Position
+from .area import SIDE, Area, Position
 from .blocks import Block
 from .voxels import WORLD_HEIGHT as WORLD_HEIGHT
 from .voxels import Background, FlatLayers, Voxels
@@ -67,11 +68,22 @@ class Scenery(NamedTuple):
         low, high = np.hsplit(np.array(corners), 2)
         clears = np.ones(len(corners), bool)
         clears[list(self.sparing)] = False
-        deleted = []
-        for (x, y, z), width, height, since in entities:
-            first, last = (x - width / 2, y, z - width / 2), (x + width / 2, y + height, z + width / 2)
-            overlaps = ((low[since:] < last) & (high[since:] > first)).all(axis=1)
-            deleted.append(bool((overlaps & clears[since:]).any()))
+        firsts = np.array([(x - width / 2, y, z - width / 2) for (x, y, z), width, _, _ in entities])
+        lasts = np.array(
+            [(x + width / 2, y + height, z + width / 2) for (x, y, z), width, height, _ in entities]
+        )
+        by_chunk = defaultdict(list)
+        for number, ((x, _, z), *_) in enumerate(entities):
+            by_chunk[x // SIDE, z // SIDE].append(number)
+
+        deleted = [False] * len(entities)
+        for numbers in by_chunk.values():  # so that an entity is not compared with every box
+            first, last = firsts[numbers].min(axis=0), lasts[numbers].max(axis=0)
+            near = np.flatnonzero(clears & ((low < last) & (high > first)).all(axis=1))
+            for number in numbers:
+                later = near[near >= entities[number].since]
+                overlaps = (low[later] < lasts[number]) & (high[later] > firsts[number])
+                deleted[number] = bool(overlaps.all(axis=1).any())
         return deleted
 
     def line_of(self, position: Position) -> int | None:

@@ -140,6 +140,17 @@ class Voxels:
             numbers[outside] = self.section(key)[inside]
         return numbers
 
+    def numbers_at(self, cells: np.ndarray) -> Numbers:
+        """The number of the block in each of many cells, which are rows of x, y and z."""
+        numbers = np.empty(len(cells), np.uint16)
+        keys, insides = np.divmod(cells, SIDE)
+        by_section = np.lexsort(keys.T)
+        firsts = np.flatnonzero(np.diff(keys[by_section], axis=0).any(axis=1)) + 1
+        for rows in np.split(by_section, firsts) if len(cells) else ():
+            x, y, z = keys[rows[0]].tolist()
+            numbers[rows] = self.section((x, y, z))[tuple(insides[rows].T)]
+        return numbers
+
     def column(self, x: int, z: int) -> Numbers:
         """The numbers at all of `heights`, from the bottom up."""
         return self.array((x, self.heights[0], z), (x, self.heights[-1], z)).ravel()

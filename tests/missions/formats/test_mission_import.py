@@ -276,3 +276,11 @@ def test_markers_that_reach_too_many_columns_are_refused():
     markers = '<Marker x="0.5" y="4" z="0.5" reward="1" tolerance="200"/>' * 7
     with pytest.raises(malmaze.MalmazeError, match="1,125,607 columns near markers"):
         imported(GOAL, f"{GOAL_AND_LAVA}<RewardForReachingPosition>{markers}</RewardForReachingPosition>")
+
+
+def test_an_item_that_lies_beyond_all_drawn_blocks_is_fetched():
+    paying = '<RewardForCollectingItem><Item type="apple" reward="50"/></RewardForCollectingItem>'
+    route = malmaze.route(
+        imported(GOAL + '<DrawItem x="0" y="4" z="12" type="apple"/>', GOAL_AND_LAVA + paying)
+    )
+    assert max(z for _, _, z in route.path) == 11 and route.reward > 100

@@ -36,6 +36,8 @@ COLUMNS = {
     "T": "stone stone grass_block air air air oak_leaves snow[layers=1]",
     "M": "stone stone mod:cable",
     "_": "stone stone stone mud_brick_slab[type=bottom]",
+    "p": "stone stone dirt_path",
+    "D": "stone stone stone oak_door[facing=east,half=lower] oak_door[facing=east,half=upper] stone",
     "g": "stone stone stone oak_fence_gate[facing=east,open=true]",
 }
 
@@ -95,8 +97,21 @@ def test_shallow_water_is_waded_and_deep_water_if_the_user_says_so():
 
 
 def test_the_map_shows_what_is_in_reach():
-    path = world_with(blocks_of("S.WW#", "G_...") | blocks_of(".", floor=11, corner=(2, 1)))
+    path = world_with(blocks_of("SpWW#", "G_...") | blocks_of(".", floor=11, corner=(2, 1)))
     assert result("show", path, "--area", "0,0,4,1")["map"] == ["S.~~#", "G.1.."]
+
+
+def test_a_shut_door_is_named_if_it_is_what_stops_the_agent():
+    with pytest.raises(MalmazeError, match=r"open the oak_door at \[2, 11, 0\]"):
+        malmaze.route(world("S.DgG", "D####"))
+    with pytest.raises(MalmazeError, match=r"gets no nearer than [12],11,0$"):
+        malmaze.route(world("S.D#G"))
+
+
+@pytest.mark.parametrize("name", ["log", "log2", "acacia_log"])
+def test_a_goal_block_is_found_under_any_name_that_malmo_takes_for_it(name):
+    path = world_with(blocks_of("S...") | {(3, 10, 0): "acacia_log"})
+    assert malmaze.route(path, goal=name).path[-1] == (3, 11, 0)
 
 
 def test_a_ladder_is_climbed_if_it_is_the_only_way():

@@ -29,11 +29,13 @@ from ...engine.handlers import (
     TimeLimit,
 )
 from ...engine.quits import QUIT_COMMAND, QUOTA, REACHING, TIME_UP, TOUCHING
+from ...world.area import Area
 from ...world.blocks import BLOCK_TYPES, COLOURS
 from ...world.items import STACK_SIZES
 from .markup import Node
 
-_WIDEST_MARKER = 512  # columns a side that are counted, so that one marker may cover a whole arena
+_LEAST_ARENA = 512**2  # columns; a marker is counted up to its arena, which flags can widen
+_ENTRIES = ("Block", "Marker", "Item", "Reward", "ChatMatch", "Quota")
 _BEHAVIOURS = (ONCE_ONLY, ONCE_PER_BLOCK, ONCE_PER_TIME_SPAN, CONSTANT)
 _DENSITIES = (PER_TICK, PER_TICK_ACCUMULATED, MISSION_END)
 _LONGEST_MS = 1e18
@@ -42,7 +44,7 @@ _LONGEST_MS = 1e18
 def read_handlers(agent: Node, server: Node, maze_quits: list[Quit]) -> Handlers:
     """`server` is the ServerHandlers, and `maze_quits` what its MazeDecorators add."""
     handlers = agent.needs("AgentHandlers")
-    entries = sum(1 for each in handlers.children("*/*") if each.tag in ("Block", "Marker", "Item", "Reward"))
+    entries = sum(each.tag in _ENTRIES for each in handlers.children("*/*"))
     handlers.require_within(entries, limits.HANDLER_ENTRIES, "rewards and quit conditions", "use fewer")
     paying = _Paying(handlers, name.text() if (name := agent.child("Name")) else "")
     maze_quits = [rule._replace(handler=f"MazeDecorator {number}") for number, rule in enumerate(maze_quits)]
@@ -86,11 +88,12 @@ def check_reward_sizes(root: Node) -> None:
             node.reward(attribute, 0)
 
 
-def check_marker_sizes(root: Node, handlers: Handlers) -> None:
+def check_marker_sizes(root: Node, handlers: Handlers, arena: Area) -> None:
     """The model lists every column that a marker reaches, which the engine does not need to."""
     triggers = [*(each.trigger for each in handlers.rewards), *(each.trigger for each in handlers.quits)]
-    markers = [each for each in triggers if isinstance(each, Marker)]
-    columns = int(sum(min(2 * max(each.tolerance, 0) + 1, _WIDEST_MARKER) ** 2 for each in markers))
+    sides = [2 * max(each.tolerance, 0) + 1 for each in triggers if isinstance(each, Marker)]
+    widest = max(arena.width * arena.depth, _LEAST_ARENA)
+    columns = int(sum(min(side**2, widest) for side in sides))
     root.needs("AgentSection/AgentHandlers").require_within(
         columns, limits.MARKED_COLUMNS, "columns near markers", "lower their tolerance"
     )
@@ -215,7 +218,7 @@ def _dimension(node: Node) -> int:
 def _pattern(node: Node) -> re.Pattern[str]:
     try:
         return re.compile(node.text("regex"), re.IGNORECASE)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise node.mistake(f"{node.tag} regex cannot be read ({error}); mend it") from None
 
 

@@ -56,7 +56,6 @@ def import_mission(
         root.element.remove(settings.element)
     mission = read_mission(root, world=saved or (Path(changes.world) if changes.world else None))
     check_reward_sizes(root)
-    check_marker_sizes(root, mission.handlers)
     if mission.scenery.ground:
         from ..worlds.choosing import mission_scenery
 
@@ -64,6 +63,7 @@ def import_mission(
     else:
         mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
     require_modelled(mission)
+    check_marker_sizes(root, mission.handlers, mission.scenery.arena)
     mission = with_settled_blocks(mission, changes)
     toml = _own_description(root)
     options = toml.decode(MissionOptions)

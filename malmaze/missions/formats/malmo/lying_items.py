@@ -5,7 +5,7 @@ from random import Random
 from ...engine.entities import Entities
 from ...engine.handlers import COLLECTING, DISCARDING, ONCE_ONLY, POSSESSING, Handlers, ItemQuit, Quit, Reward
 from ...engine.kept import entity_of
-from ...engine.mission import Mission
+from ...engine.mission import Mission, Spawn
 from ...errors import MalmazeError, located
 from ...model.pickups import ItemGoal, Pickup
 
@@ -48,15 +48,21 @@ def with_items(mission: Mission, handlers: Handlers) -> tuple[Handlers, ItemGoal
     return handlers._replace(rewards=tuple(rewards), quits=tuple(endings)), item_goal
 
 
-def _pickups(mission: Mission) -> list[Pickup]:
-    """The items that some handler watches for, where they lie once they have fallen."""
+def watched_items(mission: Mission) -> list[Spawn]:
+    """Those whose being picked up pays or ends the mission."""
     handlers = mission.handlers
     watched = [each.trigger for each in handlers.item_rewards if each.occasion != DISCARDING]
     watched += [each.trigger for each in handlers.item_quits]
+    return [
+        each for each in mission.entities if each.stack and any(match.covers(each.stack) for match in watched)
+    ]
+
+
+def _pickups(mission: Mission) -> list[Pickup]:
+    """The watched items, where they lie once they have fallen."""
     entities, rng = Entities(), Random(0)
-    for spawn in mission.entities:
-        if spawn.stack and any(match.covers(spawn.stack) for match in watched):
-            entities.add(entity_of(spawn), 0, rng)
+    for spawn in watched_items(mission):
+        entities.add(entity_of(spawn), 0, rng)
     if len(entities):
         voxels = mission.scenery.voxels()
         for _ in range(_SETTLING_TICKS):

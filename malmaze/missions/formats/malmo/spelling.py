@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from ... import limits
 from .markup import Node, parse_xml
 
 _NO_BEARING = ("About",)
@@ -79,6 +80,7 @@ def _misspellings(node: Node, parent: str, notes: list[str]) -> Iterator[Misspel
             yield Misspelling(child, None, f"{name} cannot stand in {tag}; move it into {' or '.join(homes)}")
         elif tag in _EXTENDED and not _nearest(name, names.children, _SLIP):
             notes.append(child.remark(f"{name} is no element of Malmo 0.37, whose client would refuse it."))
+            child.require_within(len(notes), limits.HANDLER_ENTRIES, "unknown elements", "remove them")
         else:
             yield Misspelling(child, None, f"{tag} has no {name}; {_hint(name, names.children, 'elements')}")
 

@@ -1,5 +1,6 @@
 """What a mission draws and hands out besides blocks: items, mobs, the contents of containers, and signs."""
 
+from ... import limits
 from ...engine.entities import ITEM
 from ...engine.items import Stack
 from ...engine.kept import entity_of
@@ -21,6 +22,8 @@ def read_entities(
 ) -> tuple[Spawn, ...]:
     """Those that no later shape deletes. Each of `things` comes with the number of boxes drawn before it."""
     drawn = [(since, _spawn(node)) for since, node in things if node.tag in ("DrawItem", "DrawEntity")]
+    for _, node in things[-1:]:
+        node.require_within(len(drawn), limits.DRAWN_ENTITIES, "items and mobs drawn", "draw fewer")
     for item in waypoints:
         drawn.append(
             (item.since, Spawn(ITEM, item.point, Stack.described(item.type, item.colour, item.variant)))

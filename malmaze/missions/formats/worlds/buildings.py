@@ -4,7 +4,7 @@ Each is told by its content, since their endings are often mixed up. The box's l
 """
 
 from collections.abc import Iterable
-from math import prod
+from math import isqrt, prod
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ...errors import MalmazeError
 from ...world.area import Area, Place, Position
 from ...world.blocks import AIR, Block
 from ...world.voxels import SIDE, WORLD_HEIGHT, Numbers, section_of, shared
+from .chunks import REGION_SIDE
 from .nbt import Tag, value_of
 from .palettes import (
     FLATTENING,
@@ -28,6 +29,8 @@ from .palettes import (
     upright,
 )
 
+_SEARCHED_COLUMNS = isqrt(limits.SEARCHED_REGIONS) * REGION_SIDE * SIDE  # in each direction
+
 
 class Building:
     """A box of blocks with air around it, as the background of Voxels."""
@@ -39,6 +42,7 @@ class Building:
         if indices.max() >= len(palette):
             raise ValueError("a block is not in the palette")
         self._palette, self._indices, self._numbers = palette, indices, numbers_of(palette)
+        self._names = {block.name for block in palette}
         self._sections: dict[Position, Numbers] = {}
         width, height, depth = indices.shape
         self.low, self.high = low, (low[0] + width - 1, low[1] + height - 1, low[2] + depth - 1)
@@ -50,21 +54,28 @@ class Building:
 
     def section(self, key: Position) -> Numbers:
         if key not in self._sections:
-            starts = [level * SIDE - first for level, first in zip(key, self.low, strict=True)]
-            part = self._indices[tuple(slice(max(at, 0), max(at + SIDE, 0)) for at in starts)]
-            if not part.size:
-                return section_of(AIR)
-            section = section_of(AIR).copy()
-            section[_slices((max(-at, 0) for at in starts), part.shape)] = self._numbers[part]
-            self._sections[key] = shared(section)
+            self._sections[key] = self._cut_out(key)
         return self._sections[key]
 
     def chunks(self, near: Place | None = None) -> list[Place]:
-        return list(self.area.chunks())
+        """All, or those within as many columns as are searched in a world."""
+        around = Area.around([near]).grown(_SEARCHED_COLUMNS) if near else self.area
+        return list(self.area.clipped(around).chunks())
 
     def sections_naming(self, names: Iterable[str], x: int, z: int) -> dict[int, Numbers]:
-        """All of a chunk's sections, by height."""
-        return {y: self.section((x, y, z)) for y in range(self.low[1] // SIDE, self.high[1] // SIDE + 1)}
+        """A chunk's sections by height, or none if the palette lacks these blocks. They are not kept."""
+        if self._names.isdisjoint(names):
+            return {}
+        return {y: self._cut_out((x, y, z)) for y in range(self.low[1] // SIDE, self.high[1] // SIDE + 1)}
+
+    def _cut_out(self, key: Position) -> Numbers:
+        starts = [level * SIDE - first for level, first in zip(key, self.low, strict=True)]
+        part = self._indices[tuple(slice(max(at, 0), max(at + SIDE, 0)) for at in starts)]
+        if not part.size:
+            return section_of(AIR)
+        section = section_of(AIR).copy()
+        section[_slices((max(-at, 0) for at in starts), part.shape)] = self._numbers[part]
+        return shared(section) if section.any() else section_of(AIR)
 
 
 def _slices(corner: Iterable[int], size: Iterable[int]) -> tuple[slice, ...]:
@@ -76,6 +87,7 @@ def checked_size(lengths: Iterable[int]) -> Position:
     if min(width, height, depth) < 1:
         raise MalmazeError("holds no blocks; select some before saving it")
     limits.require_within(width * height * depth, limits.SAVED_BLOCKS, "blocks", "save a smaller part")
+    limits.require_within(height, limits.SAVED_HEIGHT, "blocks of height", "save a lower part")
     return width, height, depth
 
 

@@ -13,6 +13,7 @@ from ...world.blocks import Block
 from ...world.scenery import Scenery
 from ...world.section import Section
 from ..changes import named_goal
+from ..malmo.lying_items import watched_items
 from .buildings import Building
 from .opening import SavedWorld, world_of
 from .regions import Regions
@@ -73,6 +74,7 @@ def mission_scenery(mission: Mission, changes: Changes) -> Scenery:
     point = changes.start or mission.start or mission.world_spawn
     start = floor(point[0]), floor(point[-1])
     places = [start, *(corner for box in scenery.boxes for corner in (box.area[:2], box.area[2:]))]
+    places += [(floor(item.point[0]), floor(item.point[2])) for item in watched_items(mission)]
     if isinstance(changes.goal, tuple):
         places.append((changes.goal[0], changes.goal[-1]))
     elif changes.goal:

@@ -22,6 +22,7 @@ _LZ4_HEADER = struct.Struct("<8sBIII")  # magic, method, packed size, size, chec
 _LZ4_STORED = 0x10  # the method of a block that is not compressed
 _COMPOUND = b"\x0a"  # the type of the tag that all NBT begins with
 _LIST_HEADING = "bi"  # the type and the number of its entries
+_ENTRY_COST = 2  # values; an entry has no name to count, but takes as much memory as a tag with one
 _NUMBERS = {layout: struct.Struct(f">{layout}").unpack for layout in (*"bhiqfd", _LIST_HEADING)}
 _ARRAYS = {"i": ">i4", "q": ">i8"}
 # What the libraries raise for bad bytes, and what we do for a tag that is missing or of the wrong type.
@@ -97,7 +98,9 @@ class _Source:
         if layout not in _NUMBERS:
             return np.frombuffer(self._take(size), _ARRAYS[layout[-1]], int(layout[:-1]))
         numbers = _NUMBERS[layout](self._take(size))
-        if self._values_left < (numbers[1] if layout == _LIST_HEADING else 0):
+        if layout == _LIST_HEADING:  # its entries are counted beforehand too, so that a refusal is quick
+            self._values_left -= _ENTRY_COST * max(numbers[1], 0)
+        if self._values_left < 0:
             limit = f"the limit of {limits.NBT_VALUES:,}"
             raise MalmazeError(f"is damaged, or holds more values than {limit}; save a smaller part")
         return numbers

@@ -11,12 +11,16 @@ from ...model.changes import Changes
 from ...model.maze import Maze
 from ...world.blocks import BLOCKS
 from ...world.section import Section
-from ...world.voxels import where
 from .choosing import widened
 from .opening import SavedWorld, world_of
 
 _MOST_NAMED = 5
 _WITH_CLIMBS = ("walk", "jump", "climb")
+_AROUND_THE_BODY = (  # from the feet: the floor, the ceiling, and each side up to the height of a jump
+    (0, -1, 0),
+    (0, 2, 0),
+    *((dx, dy, dz) for dx, dz in DIRECTIONS.values() for dy in (0, 1, 2)),
+)
 
 
 def settled(maze: Maze, build: Callable[[Changes, SavedWorld], Maze]) -> Maze:
@@ -64,18 +68,11 @@ def _modded_blocks_met(maze: Maze, section: Section) -> list[str]:
     """Those that the agent can stand on, or bump into."""
     unknown = {block for block in section.palette if not block.is_known}
     first_cells: dict[str, list[int]] = {}
-    for low, high in section.boxes_holding(unknown):
-        cells = maze.transitions.cells
-        cells = cells[((cells >= np.array(low) - 2) & (cells <= np.array(high) + 1)).all(axis=1)]
-        around = [
-            (0, -1, 0),
-            (0, 2, 0),
-            *((dx, dy, dz) for dx, dz in DIRECTIONS.values() for dy in (0, 1, 2)),
-        ]
-        met = (cells[:, None] + around).reshape(-1, 3)
-        met = met[((met >= low) & (met <= high)).all(axis=1)]
-        if len(met):
-            numbers = maze.world.voxels.array(low, high)[tuple((met - low).T)]
-            for index in np.flatnonzero(where(numbers, unknown.__contains__)).tolist():
-                first_cells.setdefault(BLOCKS[numbers.item(index)].name, met[index].tolist())
+    for offset in _AROUND_THE_BODY if unknown else ():
+        met = maze.transitions.cells + offset
+        met = met[((met[:, ::2] >= section.area[:2]) & (met[:, ::2] <= section.area[2:])).all(axis=1)]
+        numbers, rows = np.unique(maze.world.voxels.numbers_at(met), return_index=True)
+        for number, row in zip(numbers.tolist(), rows.tolist(), strict=True):
+            if BLOCKS[number] in unknown:
+                first_cells.setdefault(BLOCKS[number].name, met[row].tolist())
     return [f"{name} at {cell}" for name, cell in sorted(first_cells.items())]
