@@ -5,12 +5,14 @@ step, and each step adds its expected reward. A policy that walks in circles wou
 cut-off, so a search of the states that it can meet first asks whether it reaches a goal at all.
 
 A place is a cell with the agent's life and prizes. A state's `time` is 0 at the start, and then goes round
-from 1 to the zombies' period. Without zombies it stays 0.
+from 1 to the zombies' period. Without zombies it stays 0. Constants are passed on as `int64`, or numba would
+compile the function that takes them once more.
 """
 
 from typing import Any
 
 import numpy as np
+from numba import int64
 
 from ..missions.model.step import ANY_STEP, WON, FlatMaze, history_number, life_and_prizes, take_step
 from ..missions.model.value_iteration import NEGLIGIBLE
@@ -41,7 +43,7 @@ def _can_reach_goal(layout: Layout, table: Any, lane: Any, actions: int, space: 
         done += 1
         action = _best_action(layout, table, lane, actions, place, time)
         for mishap in range(2 if maze.mishap_chances[action] else 1):
-            ending, target, _ = _outcome(maze, place, action * maze.variants + mishap, ANY_STEP, time)
+            ending, target, _ = _outcome(maze, place, action * maze.variants + mishap, int64(ANY_STEP), time)
             state = _next_time(maze, time) * layout.places + target
             if ending == WON:
                 found = True
@@ -58,7 +60,7 @@ def _expected_reward(layout: Layout, table: Any, lane: Any, actions: int, space:
     maze = layout.maze
     for cell in range(maze.starts):
         space.occupied[cell], space.chances[cell] = cell, 1 / maze.starts
-    occupied, time, expected, has_route = maze.starts, 0, 0.0, False
+    occupied, time, expected, has_route = maze.starts, int64(0), 0.0, False
     for step in range(maze.max_steps):
         reached = 0
         for index in range(occupied):
@@ -93,7 +95,7 @@ def _best_action(layout: Layout, table: Any, lane: Any, actions: int, place: int
     """The first of the best, as in `TabularLearner.best_action`."""
     row = table.row_of[lane.first_state + layout.scenes[time] * layout.places + place]
     _, ties = greedy(table.values, row, actions)
-    return nth_bit(ties, 0)
+    return nth_bit(ties, 0, actions)
 
 
 @inlined
@@ -101,7 +103,7 @@ def _outcome(maze: FlatMaze, place: int, move: int, step: int, time: int) -> tup
     """The ending, the next place and the reward."""
     history, cell = divmod(place, maze.cells) if maze.has_history else (0, place)
     life, collected = life_and_prizes(maze, history)
-    phase = 0 if time == maze.period else time
+    phase = int64(0 if time == maze.period else time)
     ending, cell, life, collected, reward = take_step(maze, cell, life, collected, move, step, phase)
     if maze.has_history:
         cell += history_number(maze, life, collected) * maze.cells

@@ -1,16 +1,26 @@
-"""The operations of primitives.py without branches. numba does not find these instructions by itself."""
+"""The operations of primitives.py without branches. numba does not find these forms by itself.
 
-from functools import reduce
+A row of values is one of LLVM's vectors, which it turns into the instructions that the processor has.
+"""
+
+from functools import partial, reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core.cgutils import get_or_insert_function
+from numba import int64, njit, types, uint64
 from numba.extending import intrinsic, overload
 
+from .compiling import INLINED
+from .machine_code import processor
 from .primitives import count_bits, greedy, highest, nth_bit, total
 
 _WORD = ir.IntType(64)
+_BYTE = 8
+_SLOW_TO_DEPOSIT = ("bdver4", "znver1", "znver2")  # AMD's processors before Zen 3 do it in microcode
+_BIT_IN_BYTE = np.array(  # by a byte's bits, and how many of those that are set to skip
+    [[nth_bit(bits, skipped, _BYTE) for skipped in range(_BYTE)] for bits in range(2**_BYTE)], np.uint8
+)
 
 
 def _load_row(context: Any, builder: Any, values: Any, arguments: Any, size: int) -> Any:
@@ -28,7 +38,7 @@ def _greedy(_: Any, values: Any, first: Any, count: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         row = _load_row(context, builder, values, arguments, size)
         kind = ir.FunctionType(ir.DoubleType(), [vector])
-        highest = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fmax.v{size}f64")
+        highest = builder.module.declare_intrinsic(f"llvm.vector.reduce.fmax.v{size}f64", fnty=kind)
         best = builder.call(highest, [row], fastmath=("nnan",))
         zeros = ir.Constant(ir.VectorType(ir.IntType(32), size), None)
         everywhere = builder.shuffle_vector(builder.insert_element(row, best, _WORD(0)), row, zeros)
@@ -64,28 +74,32 @@ def _count_bits(_: Any, bits: Any) -> Any:
 
 
 @intrinsic
-def _nth_bit(_: Any, bits: Any, skipped: Any) -> Any:
+def _deposited_bit(_: Any, bits: Any, skipped: Any) -> Any:
+    """x86's `pdep` moves bit n of one word to where another has its nth bit set."""
+
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if "+bmi2" not in context.codegen().magic_tuple()[2]:
-            return context.compile_internal(builder, nth_bit, signature, arguments)
-        deposit = get_or_insert_function(
-            builder.module, ir.FunctionType(_WORD, [_WORD, _WORD]), "llvm.x86.bmi.pdep.64"
-        )
+        kind = ir.FunctionType(_WORD, [_WORD, _WORD])
+        deposit = builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=kind)
         wanted = builder.call(deposit, [builder.shl(_WORD(1), arguments[1]), arguments[0]])
         return builder.cttz(wanted, ir.IntType(1)(1))
 
     return types.int64(types.int64, types.int64), build
 
 
-_INLINED = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-overload(greedy, jit_options=_INLINED, prefer_literal=True)(
-    lambda values, first, count: lambda values, first, count: _greedy(values, first, count)
-)
-overload(highest, jit_options=_INLINED, prefer_literal=True)(
+_plain_nth_bit = njit(**INLINED)(nth_bit)
+_compiled_as = partial(overload, jit_options=INLINED, prefer_literal=True)
+_compiled_as(greedy)(lambda values, first, count: lambda values, first, count: _greedy(values, first, count))
+_compiled_as(highest)(
     lambda values, first, count: lambda values, first, count: _greedy(values, first, count)[0]
 )
-overload(total, jit_options=_INLINED, prefer_literal=True)(
-    lambda values, first, count: lambda values, first, count: _total(values, first, count)
-)
-overload(count_bits, jit_options=_INLINED)(lambda bits: lambda bits: _count_bits(bits))
-overload(nth_bit, jit_options=_INLINED)(lambda bits, skipped: lambda bits, skipped: _nth_bit(bits, skipped))
+_compiled_as(total)(lambda values, first, count: lambda values, first, count: _total(values, first, count))
+_compiled_as(count_bits)(lambda bits: lambda bits: _count_bits(bits))
+
+
+@_compiled_as(nth_bit)
+def _nth_bit(bits, skipped, width):  # type: ignore[no-untyped-def]  # numba compares annotations too
+    if isinstance(width, types.IntegerLiteral) and width.literal_value <= _BYTE:
+        return lambda bits, skipped, width: int64(_BIT_IN_BYTE[uint64(bits), uint64(skipped)])
+    if "+bmi2" in processor().features and processor().name not in _SLOW_TO_DEPOSIT:
+        return lambda bits, skipped, width: _deposited_bit(bits, skipped)
+    return lambda bits, skipped, width: _plain_nth_bit(bits, skipped, width)

@@ -1,31 +1,56 @@
-"""From a loop in Python to the machine code that machine_code.py keeps and calls."""
+"""From a loop in Python to the machine code that machine_code.py keeps and calls.
+
+The loop is compiled as a C function, with numba's `cfunc`. Its LLVM code is then cut down to what that one
+function needs, so that it can run in a process that has no numba.
+"""
 
 from collections.abc import Callable, Iterator
+from functools import cache
+from inspect import getmembers, isfunction
 from itertools import count
+from types import ModuleType
 from typing import Any, TypeVar
 
 from llvmlite import binding, ir
-from numba import njit, typeof, types
+from numba import cfunc, typeof, types
 from numba.extending import intrinsic, overload
 
 _WORD = ir.IntType(64)
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# Without numba's run time (nrt) nothing can be allocated, and no time goes on counting references.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+INLINED = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def inlined(function: Function) -> Function:
     """Let compiled code call a plain function. Python can still call it too."""
-    return called(function, forceinline=True)
-
-
-def called(function: Function, **options: bool) -> Function:
-    # Constants stay constants, as `greedy` needs. Else numba tries without first, at every depth of calls.
-    overload(function, jit_options=_OPTIONS | options, strict=False, prefer_literal=True)(lambda *_: function)
+    _register(function, forceinline=True)
     return function
 
 
-def compile_to_object(make_loop: Callable[[Any], Any], arguments: tuple[Any, ...], name: str) -> bytes:
-    """The code of a function `name`, which runs the loop on arguments of these types, given as words."""
+def called(function: Function) -> Function:
+    """The same, for a function that is large and seldom needed."""
+    _register(function, forceinline=False)
+    return function
+
+
+def inline_all(*modules: ModuleType) -> None:
+    """Of their functions, numba compiles only those that a loop calls."""
+    for module in modules:
+        for _, function in getmembers(module, isfunction):
+            if function.__module__ == module.__name__:
+                inlined(function)
+
+
+@cache
+def _register(function: Callable[..., Any], forceinline: bool) -> None:
+    # Constants stay constants, as `greedy` needs. Else numba tries without first, at every depth of calls.
+    options = INLINED | {"forceinline": forceinline}
+    overload(function, jit_options=options, strict=False, prefer_literal=True)(lambda *_: function)
+
+
+def compile_loop(make_loop: Callable[[Any], Any], arguments: tuple[Any, ...]) -> Any:
+    """A `cfunc` that runs the loop on arguments of these types, given as words."""
     kind = typeof(arguments)
 
     @intrinsic
@@ -36,15 +61,7 @@ def compile_to_object(make_loop: Callable[[Any], Any], arguments: tuple[Any, ...
 
         return kind(words), build
 
-    signature = types.void(types.CPointer(types.int64))
-    entry = njit(signature, **_OPTIONS)(make_loop(unpack))
-    module = binding.parse_assembly(entry.inspect_llvm(signature.args))
-    module.get_function(entry.overloads[signature.args].fndesc.mangled_name).name = name
-    outside = [each.name for each in module.functions if each.is_declaration]
-    assert all(each.startswith("llvm.") for each in outside), f"the loop needs numba's run time: {outside}"
-    triple, processor, features = entry.targetctx.codegen().magic_tuple()
-    machine = binding.Target.from_triple(triple).create_target_machine(processor, features, opt=3, jit=True)
-    return bytes(machine.emit_object(module))
+    return cfunc(types.int32(types.CPointer(types.int64)), **OPTIONS)(make_loop(unpack))
 
 
 def _assemble(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
@@ -65,3 +82,24 @@ def _assemble(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> An
     if kind == types.float64:
         return builder.bitcast(next(words), ir.DoubleType())
     return context.cast(builder, next(words), types.int64, kind)
+
+
+def standalone_code(loop: Any, name: str, machine: Any) -> bytes | None:
+    """An object file with the `cfunc` under this name, or None if it calls on numba or Python.
+
+    It does so if it can raise an exception, as it can when NUMBA_BOUNDSCHECK is set.
+    """
+    module = binding.parse_assembly(loop.inspect_llvm())
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.name == loop.native_name:
+            symbol.name = name
+        elif not symbol.is_declaration:
+            symbol.linkage = "internal"
+    # With nothing else visible, LLVM can prove that no error occurs, and drops the code that reports one.
+    passes = binding.create_new_module_pass_manager()
+    passes.add_ipsccp_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(module, binding.create_pass_builder(machine, binding.create_pipeline_tuning_options()))
+    needed = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+    return bytes(machine.emit_object(module)) if all(each.startswith("llvm.") for each in needed) else None

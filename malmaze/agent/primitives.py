@@ -38,8 +38,11 @@ def count_bits(bits: int) -> int:
     return bits.bit_count()
 
 
-def nth_bit(bits: int, skipped: int) -> int:
-    """The position of the lowest bit that is set, once `skipped` of them have been passed over."""
+def nth_bit(bits: int, skipped: int, width: int) -> int:
+    """The position of the lowest bit that is set, once `skipped` of them have been passed over.
+
+    Only the lowest `width` bits may be set, which makes the compiled form quicker.
+    """
     for _ in range(skipped):
         bits &= bits - 1
     return count_bits((bits & -bits) - 1)

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
+from ..missions import limits
 from ..missions.model.movement import CUT_OFF
 from ..missions.model.rng import LEARNER, seeded
 from ..missions.model.rules import Observation, Rules
@@ -31,7 +32,7 @@ def first_values(rules: Rules, value: float | None = None, jump_value: float | N
 
 
 def state_number(rules: Rules, scene: int, situation: int) -> int:
-    """One number for all of a state but its position. A run shows at most one new scene a step."""
+    """One number for all of a state but its position. An episode shows at most one new scene a step."""
     return situation * (rules.max_steps + 1) + scene
 
 
@@ -46,7 +47,7 @@ class Scenes:
     def number(self, step: int, zombies: Zombies) -> int:
         if not zombies:
             return 0
-        if step == len(self.by_step):  # patrols are the same in every run
+        if step == len(self.by_step):  # patrols are the same in every episode
             self.by_step.append(self._numbers.setdefault((self._last, zombies), len(self._numbers)))
             self._last = zombies
         return self.by_step[step]
@@ -59,7 +60,7 @@ class Rule(NamedTuple):
     estimates: int = 1  # columns that start at the initial values
     notes: int = 0  # columns after those, which start at 0
     keeps_list: bool = False
-    chooses_ahead: bool = False  # it sets `agent.next_action`
+    chooses_ahead: bool = False  # it sets `agent.next_action` after every step but an episode's last
 
 
 @dataclass(slots=True)
@@ -224,7 +225,7 @@ class DynaQLearner(TabularLearner):
         settings: Settings,
         initial_value: InitialValue = None,
         initial_jump_value: InitialValue = None,
-        planning_steps: Annotated[int, Meta(ge=0, le=10_000)] = 10,
+        planning_steps: Annotated[int, Meta(ge=0, le=limits.PLANNING_STEPS)] = 10,
     ):
         super().__init__(rules, settings, initial_value, initial_jump_value)
         self.rates = self.rates._replace(own=(planning_steps,))

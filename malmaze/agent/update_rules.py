@@ -1,7 +1,7 @@
 """The tabular learners' update rules. Sections are those of Sutton and Barto, Reinforcement Learning, 2018.
 
 Each rule learns from one step: in the state whose row begins at `here`, `action` paid `reward` and led to the
-row at `following`, or to TERMINAL. A run that is cut off has not reached a terminal state, so its last step
+row at `following`, or to TERMINAL. A truncated episode has not reached a terminal state, so its last step
 still looks ahead.
 
 The step-by-step learners call these functions and the compiled loop inlines them, so they keep to what numba
@@ -17,7 +17,8 @@ from .primitives import count_bits, greedy, highest, nth_bit, total
 
 TERMINAL = -1  # in place of a row
 UNDECIDED = -1  # as `agent.next_action`
-FAINTEST_TRACE = 1e-3  # fainter ones are dropped, so that a step's work does not grow with the run
+FAINTEST_TRACE = 1e-3  # fainter ones are dropped, so that a step's work does not grow with the episode
+_GOLDEN_RATIO = 0x61C88647  # as the multiplier of Fibonacci hashing
 
 
 class Rates(NamedTuple):
@@ -73,7 +74,7 @@ def double_q(
     future = 0.0
     if following != TERMINAL:
         _, ties = greedy(values, following + picker, actions)
-        best = nth_bit(ties, random_below(agent, count_bits(ties)))
+        best = nth_bit(ties, random_below(agent, count_bits(ties)), actions)
         future = values[following + judge + best]
     slot = here + action
     move_towards(values, slot + picker, reward + rates.gamma * future, rates.alpha)
@@ -91,7 +92,7 @@ def q_lambda(
     (lambda_,) = rates.own
     values, slots, slot = table.values, table.slots, here + action
     first, end = agent.first_slot, agent.first_slot + agent.listed
-    if agent.step == 0 or values[slot] < highest(values, here, actions):  # a new run, or an exploring action
+    if agent.step == 0 or values[slot] < highest(values, here, actions):  # a new episode, or exploring
         for index in range(first, end):
             values[slots[index] + actions] = 0.0
         end = first
@@ -153,19 +154,21 @@ def choose(ties: int, actions: int, threshold: int, rng: int) -> int:
     word = random_word(rng)
     candidates = (1 << actions) - 1 if word < threshold else ties
     # Multiplying spreads the numbers out again, so the pick does not depend on the comparison above.
-    return nth_bit(candidates, random_word(word * 0x61C88647) * count_bits(candidates) >> 32)
+    return nth_bit(candidates, random_word(word * _GOLDEN_RATIO) * count_bits(candidates) >> 32, actions)
 
 
 def random_below(agent: Any, count: int) -> int:
+    """A word is a fraction of 2**32, and that fraction of `count` needs no division."""
     agent.rng = rng = next_random(agent.rng)
     return random_word(rng) * count >> 32
 
 
 def threshold_for(epsilon: float) -> int:
+    """The random words below this explore."""
     return int(epsilon * WORD_VALUES)
 
 
-def next_epsilon(epsilon: float, runs_done: int, rates: Rates) -> float:
-    if runs_done < rates.decay_after or epsilon <= rates.min_epsilon:
+def next_epsilon(epsilon: float, episodes_done: int, rates: Rates) -> float:
+    if episodes_done < rates.decay_after or epsilon <= rates.min_epsilon:
         return epsilon
     return max(epsilon * rates.epsilon_decay, rates.min_epsilon)
