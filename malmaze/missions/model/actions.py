@@ -76,6 +76,11 @@ MOTION_BY_LETTER = {motion.letter: index for index, motion in enumerate(MOTIONS)
 _QUARTER_TURNS = {"turn-right": 1, "back": 2, "turn-left": 3}  # clockwise
 
 
+def table_width(motions: Iterable[int]) -> int:
+    """How many columns a table by motion needs. The usual motions come first, so that it is narrow."""
+    return max(motions) + 1
+
+
 def has_heading(motions: Iterable[int]) -> bool:
     return any(MOTIONS[motion].is_relative for motion in motions)
 

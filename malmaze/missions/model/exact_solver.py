@@ -13,6 +13,7 @@ from .. import limits
 from ..errors import MalmazeError
 from .decision_process import Model
 from .maze import Maze
+from .movement import HAZARD
 from .route_planner import Plan, plan_route
 from .routes import Route
 from .rules import FULL_LIFE
@@ -152,7 +153,7 @@ def _best_death(maze: Maze, optimum: float) -> float:
     several falls can be missed.
     """
     tables, rules, table = flat_maze(maze), maze.rules, maze.transitions
-    deaths = [float(table.payoffs[table.losses].max(initial=-inf))]
+    deaths = [-inf, *(each.payoff for each in table.distinct_outcomes if each.ending == HAZARD)]
     if maze.patrols.laps:
         deaths.append(rules.zombie_reward)
     if rules.can_hurt:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .actions import DIRECTIONS, MOTIONS, facing
+from .actions import DIRECTIONS, facing, table_width
 from .movement import Outcome
 from .transitions import ENDED, Transitions
 
@@ -40,11 +40,11 @@ class HeadedTransitions(Transitions):
         self.cells, self.headings = compass.cells[cells], [_WAYS[each] for each in headings.tolist()]
         numbers = np.full(len(targets) + 1, ENDED, np.int32)  # the last is for ENDED itself
         numbers[reached] = np.arange(len(reached))
-        self.next_cells = np.repeat(numbers[reached][:, None], len(MOTIONS), axis=1)
+        self.next_cells = np.repeat(numbers[reached][:, None], table_width(motions), axis=1)
         self.next_cells[:, motions] = numbers[targets[reached]]
         found = compass.outcome_numbers[cells[:, None], made[headings]]
         met, renumbered = np.unique(found, return_inverse=True)
-        self.outcome_numbers = np.full((len(reached), len(MOTIONS)), -1, np.int32)
+        self.outcome_numbers = np.full_like(self.next_cells, -1)
         self.outcome_numbers[:, motions] = renumbered.reshape(found.shape)
         self.distinct_outcomes = [compass.distinct_outcomes[number] for number in met.tolist()]
         self._outcomes = [*self.distinct_outcomes, Outcome((0, 0, 0))]

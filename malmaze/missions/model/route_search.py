@@ -8,7 +8,6 @@ are ever made. A cost is reward forgone: what a step pays less than the best of 
 from collections.abc import Callable
 from functools import cached_property
 from math import inf
-from typing import TypeVar
 
 import numpy as np
 
@@ -32,20 +31,10 @@ from .step import (
 
 # From a cell, the life left and the prizes still wanted: at least what cost, and how many steps, are to go.
 Estimate = Callable[[int, int, int], tuple[float, float]]
-T = TypeVar("T")
 
 
 class OutOfEffort(Exception):
     """A search has made as many states as it was allowed."""
-
-
-class _OnDemand(dict[int, T]):
-    def __init__(self, make: Callable[[int], T]):
-        self._make = make
-
-    def __missing__(self, node: int) -> T:
-        value = self[node] = self._make(node)
-        return value
 
 
 class RouteSearch:
@@ -55,10 +44,7 @@ class RouteSearch:
         self.model, self.rules = model, model.rules
         # The zombies are left out, since their joint period may be too long for a table.
         self.arrays = flatten(model._replace(patrols=Patrols()))
-        self.maze = for_python(self.arrays)
-        self.arrays = self.arrays._replace(  # so that the two large tables are held only once
-            targets=np.asarray(self.maze.targets), rewards=np.asarray(self.maze.rewards)
-        )
+        self.maze = for_python(self.arrays, copy=False)
         shape = (model.cells, self.maze.moves)
         targets, rewards = self.arrays.targets.reshape(shape), self.arrays.rewards.reshape(shape)
         self.targets = np.maximum(targets, FINISH)
@@ -82,7 +68,7 @@ class RouteSearch:
 
     def steps_of(self, weights: np.ndarray) -> np.ndarray:
         """Weights that count steps."""
-        return np.where(weights < inf, 1.0, inf)
+        return np.where(weights < inf, np.float32(1), np.float32(inf))
 
     def prizes_in(self, collected: int) -> list[int]:
         return [prize for prize in range(collected.bit_length()) if collected >> prize & 1]
@@ -128,7 +114,7 @@ class RouteSearch:
                 raise OutOfEffort
             cell, life, collected, step = state_of(node)
             when = step if by_clock else ANY_STEP
-            links = []
+            links: dict[int, Link] = {}  # the cheapest to each node
             for move, cost in enumerate(weights[cell].tolist()):
                 ending, target, left, had, _ = take_step(maze, cell, life, collected, move, when, 0)
                 if cost == inf or (
@@ -141,12 +127,18 @@ class RouteSearch:
                     cost -= sum(amounts[prize] for prize in self.prizes_in(had & ~collected & unwelcome))
                 if ending in (WON, maze.success):
                     missed = sum(max(amounts[prize], 0) for prize in self.prizes_in(wanted & ~had))
-                    links.append((cost + missed + self._finishing_cost(ending, target), FINISH, move))
+                    cost, following = cost + missed + self._finishing_cost(ending, target), FINISH
                 elif not ending:
                     history = history_number(maze, left if mortal else FULL_LIFE, had & (wanted | items))
                     time = step + 1 if by_clock else 0
-                    links.append((cost, (history * times + time) * maze.cells + target, move))
-            return links
+                    following = (history * times + time) * maze.cells + target
+                else:
+                    continue
+                least = links[following][0] if following in links else inf
+                # Waiting looks better than walking into a wall to the same end.
+                if cost < least or (cost == least and move in self._waits):
+                    links[following] = (cost, following, move)
+            return list(links.values())
 
         def estimate_of(node: int) -> tuple[float, float]:
             if node == FINISH:
@@ -154,19 +146,10 @@ class RouteSearch:
             cell, life, collected, _ = state_of(node)
             return estimate(cell, life, wanted & ~collected)
 
-        estimates = _OnDemand(estimate_of)
-        to_go, steps_to_go = _OnDemand(lambda n: estimates[n][0]), _OnDemand(lambda n: estimates[n][1])
-        links = _OnDemand(links_of)
-        route = a_star(links, to_go, steps_to_go, maze.max_steps, self._zombies, self._closing_cost, below)
+        route = a_star(links_of, estimate_of, maze.max_steps, self._zombies, self._closing_cost, below)
         if route is None:
             return None
-        legs, node = [], 0
-        for move, target in route.legs:
-            # Waiting looks better than walking into a wall to the same end.
-            cost = next(cost for cost, _, each in links[node] if each == move)
-            move = next((each for each in self._waits if (cost, target, each) in links[node]), move)
-            legs.append((move, target if target == FINISH else target % maze.cells))
-            node = target
+        legs = [(move, node if node == FINISH else node % maze.cells) for move, node in route.legs]
         return Route(route.cost, legs)
 
     def to_finish(self, weights: np.ndarray) -> np.ndarray:

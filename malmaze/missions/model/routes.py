@@ -4,7 +4,9 @@ Dijkstra's search, backwards from the finish, gives each cell's cost to go witho
 A* takes that as its estimate, and searches cells and time together.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from math import inf
@@ -68,7 +70,9 @@ def costs_to_finish(targets: np.ndarray, weights: np.ndarray, searches: int = 1)
     rows = np.cumsum(np.concatenate([[0], counts, [0]]), dtype=np.int32)
     # Built from its rows, the matrix keeps parallel links apart. Built from pairs, it would add them up.
     graph = csr_array((costs, heads.astype(np.int32, copy=False), rows), shape=(cells + 1, cells + 1))
-    return np.asarray(dijkstra(graph.T.tocsr(), indices=cells))
+    backwards = graph.T.tocsr()
+    del graph, heads, costs, is_link  # they are large, and the search makes copies of its own
+    return np.asarray(dijkstra(backwards, indices=cells))
 
 
 def _dijkstra(incoming: list[list[tuple[float, int]]]) -> list[float]:
@@ -84,10 +88,32 @@ def _dijkstra(incoming: list[list[tuple[float, int]]]) -> list[float]:
     return costs
 
 
+class _Arrivals:
+    """The arrivals in one cell that no other makes needless. The later they are, the lower their cost.
+
+    Each cost is counted less that of waiting from step 0, so arrivals at different steps can be compared.
+    """
+
+    __slots__ = ("_costs", "_steps")
+
+    def __init__(self) -> None:
+        self._steps: list[int] = []
+        self._costs: list[float] = []
+
+    def dominates(self, step: int, cost: float) -> bool:
+        earlier = bisect_right(self._steps, step)
+        return earlier > 0 and self._costs[earlier - 1] <= cost
+
+    def add(self, step: int, cost: float) -> None:
+        first = last = bisect_left(self._steps, step)
+        while last < len(self._costs) and self._costs[last] >= cost:
+            last += 1
+        self._steps[first:last], self._costs[first:last] = [step], [cost]
+
+
 def a_star(
-    links: Mapping[int, Sequence[Link]],
-    to_go: Mapping[int, float],
-    steps_to_go: Mapping[int, float],
+    links_of: Callable[[int], Sequence[Link]],
+    estimate_of: Callable[[int], tuple[float, float]],
     max_steps: int,
     zombies: Zombies,
     closing_cost: Callable[[int, int], float],
@@ -97,51 +123,56 @@ def a_star(
 
     `closing_cost` is that of ending a step in a cell. It is asked in guarded cells, and at the last step.
     """
-    is_guarded, phase, pause = zombies
-    arrivals: dict[int, list[tuple[int, float]]] = {}
-    earliest: dict[tuple[int, int], int] = {}
-    queued: dict[tuple[int, int], float] = {}
-    trail: list[tuple[int, Leg]] = []
-    heap = [(to_go[0], 0, 0.0, -1, (0, 0))]
-
-    @cache
-    def is_away_from_zombies(cell: int) -> bool:
-        return not is_guarded(cell) and not any(is_guarded(link[1]) for link in links[cell])
-
+    estimate_of, links_of, is_guarded = cache(estimate_of), cache(links_of), cache(zombies.is_guarded)
+    pause = zombies.pause
+    # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
+    arrivals: dict[int, _Arrivals | None] = {}
+    earliest: dict[tuple[int, int], int] = {}  # by cell and phase
+    queued: dict[tuple[int, int], float] = {}  # the least cost so far, by cell and step
+    parents, actions, cells = array("q"), array("q"), list[int]()  # by state that was expanded
+    heap = [(estimate_of(0)[0], 0, 0.0, -1, 0, 0)]
     while heap:
-        _, negative_step, so_far, parent, leg = heappop(heap)
-        step, cell = -negative_step, leg[1]
+        _, negative_step, so_far, parent, action, cell = heappop(heap)
+        step = -negative_step
         if cell == FINISH:
             legs = []
             while parent >= 0:
-                legs.append(leg)
-                parent, leg = trail[parent]
+                legs.append((action, cell))
+                parent, action, cell = parents[parent], actions[parent], cells[parent]
             return Route(so_far, legs[::-1])
+        links = links_of(cell)
+        if cell not in arrivals:
+            is_near = is_guarded(cell) or any(is_guarded(target) for _, target, _ in links)
+            arrivals[cell] = None if is_near or pause == inf else _Arrivals()
+        if others := arrivals[cell]:
+            if others.dominates(step, so_far - pause * step):
+                continue
+            others.add(step, so_far - pause * step)
         # A dearer way to the same state is worth having only if it leaves more steps.
-        state = (cell, phase(step))
+        state = (cell, zombies.phase(step))
         if earliest.get(state, inf) <= step:
             continue
         earliest[state] = step
-        # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
-        if pause < inf and is_away_from_zombies(cell):
-            others = arrivals.setdefault(cell, [])
-            if any(early <= step and paid + pause * (step - early) <= so_far for early, paid in others):
-                continue
-            others.append((step, so_far))
-        trail.append((parent, leg))
+        parents.append(parent)
+        actions.append(action)
+        cells.append(cell)
         if len(queued) > limits.SEARCHED_STATES:
             hint = "shorten the patrols' joint period, or raise max_steps"
             limits.require_within(len(queued), limits.SEARCHED_STATES, "states searched for a route", hint)
-        is_last = step + 1 == max_steps
-        for cost, target, action in links[cell]:
+        next_step = step + 1
+        for cost, target, action in links:
             total = so_far + cost
-            if is_last or is_guarded(target):
+            others = arrivals.get(target)
+            if others and others.dominates(next_step, total - pause * next_step):
+                continue
+            if next_step == max_steps or is_guarded(target):
                 total += closing_cost(target, step)
+            to_go, steps_to_go = estimate_of(target)
             if (
-                total + to_go[target] < below
-                and step + steps_to_go[target] < max_steps
+                total + to_go < below
+                and step + steps_to_go < max_steps
                 and total < queued.get((target, step), inf)
             ):
                 queued[target, step] = total
-                heappush(heap, (total + to_go[target], -step - 1, total, len(trail) - 1, (action, target)))
+                heappush(heap, (total + to_go, -next_step, total, len(cells) - 1, action, target))
     return None

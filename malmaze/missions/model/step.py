@@ -129,12 +129,14 @@ def flatten(model: Model, starts: int = 1) -> FlatMaze:
     damage = np.zeros(targets.size if model.has_history else 0, np.int8)
     if model.damage is not None:
         damage[:] = model.damage.T.take(motions, axis=1).ravel()
+    rewards = model.payoffs.T.take(motions, axis=1).astype(float, copy=False)
+    rewards -= costs
     first_prize, prize_lists = _prize_tables(model, motions)
     period = min(model.patrols.period, rules.max_steps) if model.patrols.laps else 0
     guard_rows, deadly = _zombie_tables(model, period)
     return FlatMaze(
         targets=targets.ravel(),
-        rewards=(model.payoffs.T.take(motions, axis=1) - costs).ravel(),
+        rewards=rewards.ravel(),
         costs=costs,
         mishap_chances=np.array([sum(v.chance for v in each.variants[1:]) for each in rules.actions], float),
         cells=model.cells,
@@ -166,14 +168,25 @@ class _PythonMaze:
     __slots__ = FlatMaze._fields
 
 
-def for_python(maze: FlatMaze) -> FlatMaze:
-    """The same fields in the form that Python reads fastest, giving its own numbers, which never overflow."""
-    copy = _PythonMaze()
+def for_python(maze: FlatMaze, copy: bool = True) -> FlatMaze:
+    """The same fields in the form that Python reads fastest, giving its own numbers, which never overflow.
+
+    Without `copy`, large tables share the maze's memory. They are then a little slower, and do not pickle.
+    """
+    fields = _PythonMaze()
     for name, value in maze._asdict().items():
-        if isinstance(value, np.ndarray):
-            value = value.tolist() if len(value) < _LONGEST_LIST else array(value.dtype.char, value.tobytes())
-        setattr(copy, name, value)
-    return cast(FlatMaze, copy)
+        if isinstance(value, np.ndarray) and len(value) < _LONGEST_LIST:
+            value = value.tolist()
+        elif isinstance(value, np.ndarray):
+            value = _as_array(value) if copy else value.data
+        setattr(fields, name, value)
+    return cast(FlatMaze, fields)
+
+
+def _as_array(table: np.ndarray) -> Table:
+    copy = array(table.dtype.char)
+    copy.frombytes(table.data.cast("B"))
+    return copy
 
 
 def _prize_tables(model: Model, motions: list[int]) -> tuple[np.ndarray, np.ndarray]:

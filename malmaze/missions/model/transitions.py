@@ -8,7 +8,7 @@ import numpy as np
 from .. import limits
 from ..engine.handlers import Reward
 from ..world.area import Place, Position
-from .actions import MOTION_BY_LETTER, MOTIONS
+from .actions import MOTION_BY_LETTER, table_width
 from .movement import GOAL, HAZARD, Outcome
 from .neighbourhoods import STAY, Layer, Neighbourhoods
 from .terrain import World
@@ -18,7 +18,8 @@ ENDED = -1
 
 
 class Transitions:
-    """Cells are numbered breadth first from the starts. The arrays are by cell and by motion, like MOTIONS.
+    """Cells are numbered breadth first from the starts. The arrays are by cell and by motion, like MOTIONS,
+    up to the last motion that is allowed.
 
     `distinct_outcomes` has each kind of outcome once, with the move that it makes in place of a position.
     A motion that is not allowed stays where it is, and pays nothing.
@@ -39,13 +40,14 @@ class Transitions:
         met = np.flatnonzero(is_met).tolist()
         self.distinct_outcomes = [search.neighbourhoods.outcomes[number] for number in met]
         self.whole_blocks = all(search.neighbourhoods.follows_rule[number] for number in met)
-        self.outcome_numbers = np.full((len(codes), len(MOTIONS)), -1, np.int32)  # -1 where not allowed
+        width = table_width(motions)
+        self.outcome_numbers = np.full((len(codes), width), -1, np.int32)  # -1 where not allowed
         self.outcome_numbers[:, motions] = (np.cumsum(is_met, dtype=np.int32) - 1)[found]
         self._place_prizes()
         self._charge_first_fall()
         self._outcomes = [*self.distinct_outcomes, Outcome((0, 0, 0))]
 
-        self.next_cells = np.repeat(np.arange(len(codes), dtype=np.int32)[:, None], len(MOTIONS), axis=1)
+        self.next_cells = np.repeat(np.arange(len(codes), dtype=np.int32)[:, None], width, axis=1)
         order = np.argsort(codes)
         in_order = codes[order]
         ends = np.array([bool(each.ending) for each in search.neighbourhoods.outcomes])
@@ -124,6 +126,10 @@ class Transitions:
 
     @cached_property
     def payoffs(self) -> np.ndarray:
+        return self.new_payoffs()
+
+    def new_payoffs(self) -> np.ndarray:
+        """A table that is not kept, for those who need it only once. It is the largest."""
         return self._spread([each.payoff for each in self._outcomes], float)
 
     @cached_property

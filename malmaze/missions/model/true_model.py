@@ -18,7 +18,7 @@ def true_model(maze: Maze) -> Model:
         table.positions if maze.patrols.laps else (),
         maze.patrols,
         targets=table.next_cells.T,
-        payoffs=table.payoffs.T,
+        payoffs=table.new_payoffs().T,
         wins=table.wins.T,
         damage=table.damages.T if rules.can_hurt else None,
     )
@@ -40,7 +40,7 @@ def _with_prizes(maze: Maze, model: Model) -> Model:
     has_prizes = np.array([bool(each) for each in touched])
     # Malmo pays for the start block before the first command; it is counted with the first step.
     at_start = [numbers[key] for key, _ in maze.first_touch.prizes if key in numbers]
-    payoffs, prizes = model.payoffs.copy(), dict[tuple[int, int], list[int]]()
+    payoffs, prizes = model.payoffs, dict[tuple[int, int], list[int]]()
     for motion in table.motions:
         outcomes = table.outcome_numbers[:, motion]
         for cell in np.flatnonzero(has_prizes[outcomes]).tolist():
@@ -48,4 +48,4 @@ def _with_prizes(maze: Maze, model: Model) -> Model:
             payoffs[motion, cell] -= sum(amounts[prize] for prize in prizes[motion, cell])
         if at_start:
             prizes[motion, 0] = sorted({*at_start, *prizes.get((motion, 0), ())})
-    return model._replace(payoffs=payoffs, prizes=prizes)
+    return model._replace(prizes=prizes)

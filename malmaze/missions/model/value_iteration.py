@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from .actions import MOTIONS
 from .decision_process import Model
 from .step import GOES_ON, WON, close_step
 from .transitions import ENDED
@@ -109,7 +108,7 @@ def backward_steps(
     period, the steps stop: every earlier step has the values of the last one given in its phase.
     """
     rules, period, cells = model.rules, model.patrols.period, np.arange(model.cells)
-    chances = np.zeros((len(rules.actions), len(MOTIONS)))
+    chances = np.zeros((len(rules.actions), len(model.targets)))
     costs = np.full((len(rules.actions), 1), _HURRY)
     for row, action in enumerate(rules.actions):
         for variant in action.variants:
