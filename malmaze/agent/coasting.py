@@ -4,8 +4,6 @@ Most of its steps in a large maze only bring it to its next probe, and teach it 
 observation and no choice. A training comes out the same with coasting as without, which is how it is resumed.
 """
 
-from itertools import islice
-
 from ..missions.model.rules import Observation
 from ..missions.model.simulator import Simulator
 from .explorer.explorer import Explorer
@@ -19,8 +17,7 @@ def coast(simulator: Simulator, explorer: Explorer, before: Observation) -> Stre
     positions, rewards = simulator.coast(actions)
     if not positions:
         return None
-    after, letters = simulator.observe(), [action.letter for action in simulator.maze.rules.actions]
+    after = simulator.observe()
     explorer.skip(positions, rewards, after)
-    return Stretch(
-        "".join([letters[action] for action in islice(actions, len(rewards))]), positions, rewards, after
-    )
+    letters = [action.letter for action in simulator.maze.rules.actions]
+    return Stretch("".join([letters[action] for action in actions[: len(rewards)]]), rewards, after)

@@ -39,7 +39,6 @@ class Stretch(NamedTuple):
     """Steps in which nothing happened but that the agent moved and was charged."""
 
     letters: str
-    positions: list[Position]
     rewards: list[float]
     after: Observation
 

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 from ..agent.catalogue import BUILT_IN, entry_of
 from ..agent.learners import LearnerClass
+from ..agent.loop import play_runs
 from ..agent.settings import Settings
 from ..missions.model.commands import TICK_MS
 from ..missions.model.maze import Maze
 from ..missions.model.simulator import Simulator
 from .manifests import Manifest
+from .simulated_log import SimulatedLog
 from .step_log import StepLog
-from .training import logged_runs, taught
+from .training import taught
 
 _MISSION_SECONDS = 1  # to end a mission and begin the next; a guess, since it depends on the machine
 _NEW_TICKS, _KNOWN_TICKS = 4, 0.5  # for an action, with its share of the waits around it
@@ -69,9 +71,8 @@ def _rehearse(
     )
     runs = steps = old_news = 0
     is_whole = True
-    for runs, run in enumerate(
-        logged_runs(Simulator(maze, settings.sight, settings.seed), learner, maze.rules, log), 1
-    ):
+    played = play_runs(Simulator(maze, settings.sight, settings.seed), learner, maze.rules)
+    for runs, run in enumerate(SimulatedLog(maze, log).noting(played), 1):
         steps += len(run.moves)
         if runs <= skipped:
             steps, old_news = 0, len(log.news)

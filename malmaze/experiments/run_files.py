@@ -37,18 +37,19 @@ _STEPS_HEADER = ",".join(
         "reward",
     ]
 )
+_STEPS_ROW = ",".join("%s" for _ in _STEPS_HEADER.split(",")) + "\n"
 
 
 @contextmanager
 def run_log(folder: Path, log: StepLog, durable: bool) -> Iterator[Callable[[int, Run], None]]:
     """A function that appends a run with its news. The log so far is that of the runs already there."""
-    write_whole(folder / STEPS, f"{_STEPS_HEADER}\n{_news_lines(log.news)}".encode())
+    write_whole(folder / STEPS, f"{_STEPS_HEADER}\n{_news_lines(log, 0)}".encode())
     saved_news = len(log.news)
 
     def append(number: int, run: Run) -> None:
         nonlocal saved_news
         if len(log.news) > saved_news:  # first, so that a kill leaves no run without its steps
-            add_news(_news_lines(log.news[saved_news:]))
+            add_news(_news_lines(log, saved_news))
             saved_news = len(log.news)
         (x, y, z), moves = run.start, "" if run.moves == run.actions else run.moves
         add_run(f"{number},{run.reward!r},{run.ending},{len(run.moves)},{x},{y},{z},{run.actions},{moves}\n")
@@ -60,10 +61,11 @@ def run_log(folder: Path, log: StepLog, durable: bool) -> Iterator[Callable[[int
         yield append
 
 
-def _news_lines(news: Iterable[News]) -> str:
-    return _lines(
-        (run, step, *cause.state, cause.action, cause.move, cause.ending, *effect.state, effect.reward)
-        for run, step, cause, effect in news
+def _news_lines(log: StepLog, first: int) -> str:
+    rows = log.news.rows(first)
+    return "".join(
+        _STEPS_ROW % (run, step, *before, action, move, ending, *after, reward)
+        for run, step, before, (action, move, ending, reward), after in rows
     )
 
 

@@ -1,17 +1,19 @@
 """Where each step of a training led, and what it paid.
 
 Most steps repeat what an earlier one did, so only news is kept: a step is noted when its action has not been
-taken from that state before, or when it comes out differently from the last time. Any run can then be
-followed from its start and its letters alone, with no simulator. The log grows with the maze, not the runs.
+taken from that state before, or when it comes out differently from the last time. Any episode can then be
+followed from its start and its letters alone, with no simulator. The log grows with the maze, not with the
+number of episodes.
 """
 
+from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, count
 from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
-from ..agent.loop import Environment, Run, Stretch
+from ..agent.loop import Environment, Run
 from ..missions.model.rules import FULL_LIFE, Observation
 from ..missions.model.simulator import Step
 from ..missions.world.area import Position
@@ -56,11 +58,46 @@ class News(NamedTuple):
     effect: Effect
 
 
+Detail = tuple[str, str, str, float | None]  # a step's action, move, ending and reward
+
+
+class NewsTable:
+    """News in order. It is held in columns, since a large maze has hundreds of thousands of rows."""
+
+    def __init__(self) -> None:
+        self._runs, self._steps = array("i"), array("i")
+        self._befores: list[State] = []
+        self._details: list[Detail] = []
+        self._afters: list[State] = []
+        self._shared: dict[Detail, Detail] = {}
+
+    def add(self, run: int, step: int, before: State, detail: Detail, after: State) -> None:
+        self._runs.append(run)
+        self._steps.append(step)
+        self._befores.append(before)
+        self._details.append(self._shared.setdefault(detail, detail))
+        self._afters.append(after)
+
+    def rows(self, first: int = 0) -> Iterator[tuple[int, int, State, Detail, State]]:
+        runs, steps, befores = self._runs[first:], self._steps[first:], self._befores[first:]
+        return zip(runs, steps, befores, self._details[first:], self._afters[first:], strict=True)
+
+    def since(self, first: int) -> Iterator[News]:
+        for run, step, before, (action, move, ending, reward), after in self.rows(first):
+            yield News(run, step, Cause(before, action, move, ending), Effect(after, reward))
+
+    def __iter__(self) -> Iterator[News]:
+        return self.since(0)
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+
 class StepLog:
     """Runs and steps are counted from 1."""
 
     def __init__(self, news: Iterable[News] = ()):
-        self.news: list[News] = []
+        self.news = NewsTable()
         self._latest: dict[tuple[State, str, str, str], Effect] = {}  # by cause
         self._by_cause: dict[Cause, list[News]] = {}  # made only when steps are asked for
         self._indexed = 0  # how much of the news is in it
@@ -70,7 +107,7 @@ class StepLog:
     def note(self, run: int, step: int, cause: Cause, effect: Effect) -> None:
         if self._latest.get(cause) != effect:
             self._latest[cause] = effect
-            self.news.append(News(run, step, cause, effect))
+            self.news.add(run, step, cause.state, (*cause[1:], effect.reward), effect.state)
 
     def note_run(self, number: int, run: Run, effects: Sequence[Effect]) -> None:
         befores = [State(*run.start), *map(attrgetter("state"), effects[:-1])]
@@ -83,7 +120,7 @@ class StepLog:
 
     def steps(self, number: int, run: Run) -> list[Effect]:
         """Raises LookupError if a step of the run was never noted."""
-        for each in self.news[self._indexed :]:
+        for each in self.news.since(self._indexed):
             self._by_cause.setdefault(each.cause, []).append(each)
         self._indexed = len(self.news)
         state, effects = State(*run.start), []
@@ -102,28 +139,11 @@ def _letters(run: Run) -> tuple[str, str, list[str]]:
     return run.actions, run.moves, [""] * (len(run.moves) - 1) + [run.ending]
 
 
-class _Effects(dict[float, dict[Position, Effect]]):
-    """Those of one situation, by reward and position. Looking one up is quicker than making it."""
-
-    def __init__(self, observation: Observation):
-        self._rest = observation.life, observation.situation
-        self._states: dict[Position, State] = {}
-
-    def __missing__(self, reward: float) -> dict[Position, Effect]:
-        return self.setdefault(reward, {})
-
-    def make(self, position: Position, reward: float) -> Effect:
-        state = self._states.get(position) or self._states.setdefault(position, State(*position, *self._rest))
-        effect = self[reward][position] = Effect(state, reward)
-        return effect
-
-
 class Watched:
-    """An environment that also tells what each step of the current run led to."""
+    """An environment that also tells what each step of the current episode led to."""
 
     def __init__(self, environment: Environment, tell: Callable[[Effect], None]):
         self._environment, self._tell = environment, tell
-        self._effects: dict[object, _Effects] = {}
 
     def reset(self) -> tuple[Observation, dict[str, Any]]:
         return self._environment.reset()
@@ -131,17 +151,5 @@ class Watched:
     def step(self, action: int) -> Step:
         result = self._environment.step(action)
         after, reward = result[:2]
-        effects = self._effects_like(after)
-        self._tell(effects[reward].get(after.position) or effects.make(after.position, reward))
+        self._tell(Effect(State.of(after), reward))
         return result
-
-    def coast(self, coast: Callable[[Observation], Stretch | None], before: Observation) -> Stretch | None:
-        if stretch := coast(before):
-            effects, tell = self._effects_like(before), self._tell
-            for position, reward in zip(stretch.positions, stretch.rewards, strict=True):
-                tell(effects[reward].get(position) or effects.make(position, reward))
-        return stretch
-
-    def _effects_like(self, observation: Observation) -> _Effects:
-        key = observation.life, observation.collected, observation.heading
-        return self._effects.get(key) or self._effects.setdefault(key, _Effects(observation))

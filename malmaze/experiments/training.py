@@ -1,6 +1,6 @@
 """One training offline, from nothing or from saved runs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from ..missions.errors import MalmazeError
 from ..missions.model.maze import Maze
 from ..missions.model.rules import Observation, Rules
 from ..missions.model.simulator import Simulator
+from .simulated_log import SimulatedLog
 from .step_log import Effect, StepLog, Watched
 
 _WORTH_COMPILING = 300_000  # steps, for which Python takes as long as numba takes to load
@@ -63,41 +64,24 @@ def train(
 
         assert isinstance(learner, TabularLearner)
         runs = play_compiled(maze, learner, settings)
-        if log is not None:
-            from .compiled_log import CompiledLog
-
-            runs = _noted(runs, CompiledLog(maze, log).note_run)
-        return learner, runs
-    simulator = simulator or Simulator(maze, settings.sight, settings.seed)
-    at_least = (settings.runs or 1) - len(saved) if earlier and has_finished(learner) else 0
-    rules = maze.rules
-    replayed = islice(logged_runs(simulator, Replay(learner, rules, saved), rules, log), len(saved))
-    fresh = logged_runs(simulator, learner, rules, log, at_least, first=len(saved) + 1)
-    return learner, islice(chain(replayed, fresh), settings.runs or limits.RUNS)
+    else:
+        simulator = simulator or Simulator(maze, settings.sight, settings.seed)
+        at_least = (settings.runs or 1) - len(saved) if earlier and has_finished(learner) else 0
+        replayed = islice(play_runs(simulator, Replay(learner, maze.rules, saved), maze.rules), len(saved))
+        # A subclass of the explorer may want to see every step.
+        coasting = partial(coast, simulator, learner) if type(learner) is Explorer else None
+        fresh = play_runs(simulator, learner, maze.rules, at_least, coasting)
+        runs = islice(chain(replayed, fresh), settings.runs or limits.RUNS)
+    return learner, runs if log is None else SimulatedLog(maze, log).noting(runs)
 
 
 def logged_runs(
-    environment: Environment,
-    learner: Learner,
-    rules: Rules,
-    log: StepLog | None,
-    at_least: int = 0,
-    first: int = 1,
+    environment: Environment, learner: Learner, rules: Rules, log: StepLog, at_least: int = 0, first: int = 1
 ) -> Iterator[Run]:
-    """`first` is the number that the first of them has in the log."""
-    coasting = None
-    # A subclass of either may want to see every step.
-    if type(environment) is Simulator and type(learner) is Explorer:
-        coasting = partial(coast, environment, learner)
-    if log is None:
-        yield from play_runs(environment, learner, rules, at_least, coasting)
-        return
-    effects: list[Effect] = []  # of the current run
+    """For a live game, where a step may come out differently each time. `first` is its first run's number."""
+    effects: list[Effect] = []  # of the current episode
     watched = Watched(environment, effects.append)
-    runs = play_runs(
-        watched, learner, rules, at_least, partial(watched.coast, coasting) if coasting else None
-    )
-    for number, run in enumerate(runs, first):
+    for number, run in enumerate(play_runs(watched, learner, rules, at_least), first):
         log.note_run(number, run, effects)
         effects.clear()
         yield run
@@ -141,9 +125,3 @@ def taught(
         heir.take_over(learner)
         learner = heir
     return learner, simulator if is_same_chance else None
-
-
-def _noted(runs: Iterator[Run], note: Callable[[int, Run], None]) -> Iterator[Run]:
-    for number, run in enumerate(runs, 1):
-        note(number, run)
-        yield run

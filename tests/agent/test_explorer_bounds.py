@@ -10,7 +10,6 @@ from mission_xml import caves
 from test_explorer_history import PARTIAL, quarry
 
 from malmaze.agent.explorer.explorer import Explorer
-from malmaze.agent.explorer.path_tree import MOVES_A_CELL
 from malmaze.agent.loop import play_runs
 from malmaze.agent.settings import Settings
 from malmaze.missions.model.route_search import RouteSearch
@@ -40,11 +39,11 @@ def test_what_it_knows_is_true_and_no_hope_is_dearer_than_the_truth(make, seed, 
         for cell, position in enumerate(graph.positions):
             true_cell, hopes = true_cells[position, graph.headings[cell]], []
             for action, (_, motion, _) in enumerate(maze.rules.variants):
-                move = cell * MOVES_A_CELL + motion
+                move = cell * graph.width + motion
                 if explorer.memory.is_untried(move):
                     hopes.append(optimism.probe_cost(move))
                 else:
-                    known, true = graph.outcomes[move], table.outcome(true_cell, motion)
+                    known, true = graph.outcome(move), table.outcome(true_cell, motion)
                     assert (known.ending, known.payoff) == (true.ending, true.payoff)
                     assert true.ending or (known.position, known.damage) == (true.position, true.damage)
                     hopes.append(true_costs[true_cell, action])

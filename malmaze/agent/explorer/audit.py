@@ -19,7 +19,7 @@ from ..settings import SHORTFALL
 from .expedition import Expedition
 from .learned_model import Unfolded, cautious_states, hopeful_states, reward_span
 from .memory import Memory
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 from .pilot import Pilot
 from .prize_hunt import PrizeHunt
 from .values import policy_values
@@ -78,9 +78,9 @@ class PolicyAudit:
             if not self._expedition.probes:
                 pilot.watch(2 * observation.step)  # as long again
             self._expedition = None
-        return pilot.graph.action_for[pilot.next_move(observation) % MOVES_A_CELL]
+        return pilot.graph.action_for[pilot.next_move(observation) % pilot.graph.width]
 
-    def note_reward(self, before: Observation, reward: float, after: Observation) -> None:
+    def note_step(self, before: Observation, action: int, reward: float, after: Observation) -> None:
         """What one run paid says little of a policy."""
 
     def end_run(self, last: Observation) -> None:

@@ -1,6 +1,7 @@
 """What the explorer knows of each column. A belief answers the rule of movement, or says that it cannot."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
+from functools import lru_cache
 from math import inf
 from typing import TypeVar
 
@@ -8,9 +9,11 @@ from ...missions.model.actions import MOTIONS
 from ...missions.model.column import Column
 from ...missions.model.movement import HAZARD, SAFE_DROP, Outcome, resolve
 from ...missions.model.rules import Rules
+from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
 from ...missions.world.scenery import WORLD_HEIGHT
-from .cases import Case, cases_for
+from .cases import Answer, Case, cases_for
+from .lines import MOST_REMEMBERED, ByLine
 
 T = TypeVar("T")
 
@@ -19,31 +22,50 @@ class Unknown(Exception):
     """The answer depends on the column in `args[0]`."""
 
 
+class Surface:
+    """What is known of a column's one surface. Columns of which the same is known share one."""
+
+    __slots__ = ("highest", "landing", "lowest")
+
+    def __init__(self, lowest: float, highest: float, landing: Outcome | None):
+        self.lowest, self.highest = lowest, highest  # that the surface can be
+        self.landing = landing  # as if the column were at (0, 0)
+
+
+_shared_surface = lru_cache(maxsize=MOST_REMEMBERED)(Surface)
+_NOTHING_KNOWN = Surface(-inf, inf, None)
+
+
 class SurfaceBelief:
     """A column with one surface and open sky above it, where a fact about one height holds for others too."""
 
-    __slots__ = ("highest", "lowest", "place", "seen", "surface")
+    __slots__ = ("known", "place", "seen", "summary")
 
     def __init__(self, place: Place):
         self.place = place
         self.seen: Column | None = None
-        self.surface: Outcome | None = None
-        self.lowest, self.highest = -inf, inf  # that the surface can be
+        self.known = _NOTHING_KNOWN
+        self.summary: Hashable = _NOTHING_KNOWN
+
+    @property
+    def surface(self) -> Outcome | None:
+        (x, z), landing = self.place, self.known.landing
+        return landing and shifted(landing, x, 0, z)
 
     def knows_free(self, y: int) -> bool | None:
         if self.seen:
             return self.seen.is_free(y)
-        return True if y >= self.highest else False if y < self.lowest else None
+        return True if y >= self.known.highest else False if y < self.known.lowest else None
 
     def known_landing(self, y: int) -> Outcome | None:
         return self.seen.land(y) if self.seen else self.surface
 
     def is_free(self, y: int) -> bool:
-        if y >= self.highest:
+        if y >= self.known.highest:
             return True
         if self.seen:
             return self.seen.is_free(y)
-        if y < self.lowest:
+        if y < self.known.lowest:
             return False
         raise Unknown(self.place)
 
@@ -57,28 +79,34 @@ class SurfaceBelief:
         return None
 
     def note_free(self, y: int) -> None:
-        self.highest = min(self.highest, y)
+        self._know(self.known.lowest, min(self.known.highest, y), self.known.landing)
 
     def note_blocked(self, y: int) -> None:
-        self.lowest = max(self.lowest, y + 1)
+        self._know(max(self.known.lowest, y + 1), self.known.highest, self.known.landing)
 
     def note_landing(self, y: int, landing: Outcome) -> None:
-        if not self.surface or self.surface.prizes:
-            self.surface = landing
-        self.lowest = self.highest = landing.position[1]
+        (x, height, z), known = landing.position, self.known.landing
+        self._know(height, height, known if known and not known.prizes else shifted(landing, -x, 0, -z))
 
     def note_seen(self, column: Column) -> None:
-        self.seen = column
+        self.seen, self.summary = column, object()
         if not column.is_free(WORLD_HEIGHT):
-            self.lowest = WORLD_HEIGHT
+            self._know(WORLD_HEIGHT, self.known.highest, self.known.landing)
         elif not any(map(column.is_free, range(column.floor_under(WORLD_HEIGHT)))):
             self.note_landing(WORLD_HEIGHT, column.land(WORLD_HEIGHT))
 
+    def _know(self, lowest: float, highest: float, landing: Outcome | None) -> None:
+        self.known = _shared_surface(lowest, highest, landing)
+        self.summary = object() if self.seen else self.known  # a column that was seen is like no other
+
 
 class FloorsBelief:
-    """A column that may have bridges and tunnels, where each height is learned for itself."""
+    """A column that may have bridges and tunnels, where each height is learned for itself.
 
-    __slots__ = ("bumps", "landings", "place", "room", "seen")
+    Once anything is known of it, it is like no other, and its summary is a new object after each change.
+    """
+
+    __slots__ = ("bumps", "landings", "place", "room", "seen", "summary")
 
     def __init__(self, place: Place):
         self.place = place
@@ -86,6 +114,7 @@ class FloorsBelief:
         self.room: dict[int, bool] = {}  # whether a body fits
         self.landings: dict[int, Outcome] = {}
         self.bumps: dict[int, Outcome | None] = {}
+        self.summary: Hashable = _NOTHING_KNOWN
 
     def knows_free(self, y: int) -> bool | None:
         return self.seen.is_free(y) if self.seen else self.room.get(y)
@@ -108,18 +137,22 @@ class FloorsBelief:
         return self.seen.bump(y) if self.seen else self.bumps[y]
 
     def note_free(self, y: int) -> None:
-        self.room[y] = True
+        self.room[y], self.summary = True, object()
 
     def note_blocked(self, y: int) -> None:
-        self.room[y] = False
+        self.room[y], self.summary = False, object()
+
+    def note_bump(self, y: int, outcome: Outcome | None) -> None:
+        self.bumps[y], self.summary = outcome, object()
 
     def note_landing(self, y: int, landing: Outcome) -> None:
         for entry in range(landing.position[1], y + 1):
             self.landings.setdefault(entry, landing)
             self.room[entry] = True
+        self.summary = object()
 
     def note_seen(self, column: Column) -> None:
-        self.seen = column
+        self.seen, self.summary = column, object()
 
 
 Belief = SurfaceBelief | FloorsBelief
@@ -131,6 +164,7 @@ class Beliefs(dict[Place, Belief]):
     def __init__(self, rules: Rules):
         super().__init__()
         self.rules, self.cases = rules, cases_for(rules)
+        self.open_cases = ByLine(self, self._open_cases).answer
 
     def __missing__(self, place: Place) -> Belief:
         belief = self[place] = SurfaceBelief(place) if self.rules.one_surface else FloorsBelief(place)
@@ -152,15 +186,15 @@ class Beliefs(dict[Place, Belief]):
         top = position[1] + max(case.height for case in self.cases[motion])
         return top - outcome.position[1] > SAFE_DROP
 
-    def open_cases(self, position: Position, motion: int) -> Iterator[Case]:
+    def _open_cases(self, position: Position, motion: int) -> list[Case]:
         """The ways that a motion can go, for all that is known. The farthest comes first."""
         (x, y, z), dx, dz = position, MOTIONS[motion].dx, MOTIONS[motion].dz
-        for case in self.cases[motion]:
-            for distance, height, is_free in case.answers:
-                if self[x + dx * distance, z + dz * distance].knows_free(y + height) is (not is_free):
-                    break
-            else:
-                yield case
+
+        def is_ruled_out(answer: Answer) -> bool:
+            belief = self[x + dx * answer.distance, z + dz * answer.distance]
+            return belief.knows_free(y + answer.height) is (not answer.is_free)
+
+        return [case for case in self.cases[motion] if not any(map(is_ruled_out, case.answers))]
 
 
 def _certain(answer: T | None, place: Place) -> T:

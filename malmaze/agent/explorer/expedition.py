@@ -15,7 +15,7 @@ from ...missions.model.transitions import ENDED
 from ...missions.model.value_iteration import induce, motions_made
 from .learned_model import cautious_states, chances_to_try
 from .memory import Memory
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 
 _ARRIVAL = 10_000.0  # large enough that a slim chance still outweighs the planner's wish to hurry
 # With a route in hand, a better one is not worth more than this wait.
@@ -40,7 +40,7 @@ class Expedition:
         self.chance = sum(chances.values()) if probes else max(0.0, self._policy.value / _ARRIVAL)
         self._aim = f"a run that lasts past step {memory.patrol_model.until:,}, to watch the zombies"
         if probes:
-            cell, motion = divmod(max(probes, key=chances.__getitem__), MOVES_A_CELL)
+            cell, motion = divmod(max(probes, key=chances.__getitem__), memory.graph.width)
             position = list(memory.graph.positions[cell])
             self._aim = f"a run that gets to try {MOTIONS[motion].name} from {position}"
 

@@ -15,7 +15,6 @@ from ..q_learning import QTable
 from ..settings import Settings
 from .audit import PolicyAudit
 from .memory import Memory
-from .path_tree import MOVES_A_CELL
 from .pilot import Pilot
 from .proof import RouteProof
 
@@ -68,7 +67,7 @@ class Explorer:
         self.memory.digest(before, action, reward, after)
         if not self._pilot.is_dozing(before.step):
             self.memory.look(after)
-        self._strategy.note_reward(before, reward, after)
+        self._strategy.note_step(before, action, reward, after)
         if self.memory.graph is not self._pilot.graph:
             self._strategy = self._start_on_the_graph()
         if after.ending:
@@ -81,8 +80,8 @@ class Explorer:
         """The next actions, as far as they can teach nothing and change no plan."""
         if not isinstance(self._strategy, RouteProof) or self._strategy.finished:
             return []
-        action_for = self.memory.graph.action_for
-        return [action_for[move % MOVES_A_CELL] for move in self._pilot.routine(observation)]
+        action_for, width = self.memory.graph.action_for, self.memory.graph.width
+        return [action_for[move % width] for move in self._pilot.routine(observation)]
 
     def skip(self, positions: list[Position], rewards: list[float], after: Observation) -> None:
         """In place of `act` and `learn`, for the first actions of the routine."""

@@ -5,19 +5,22 @@ of a run and the lowest goes first. Once a goal is known, a probe that can lead 
 """
 
 from array import array
-from collections import defaultdict
 from heapq import heapify, heappop, heappush, heapreplace
 from math import inf
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from ...missions.model.actions import DIRECTIONS, MOTIONS
 from ...missions.model.routes import FINISH
-from ...missions.world.area import Place
+from ...missions.world.area import Position
 from ..settings import Settings
+from .known_graph import motions_in
+from .lines import ByLine
 from .memory import Memory
 from .optimism import Optimism
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 from .prize_model import wanted_prizes, worth
 from .retry_budget import RetryBudget
 
@@ -47,14 +50,14 @@ class _Outlook(NamedTuple):
     """The part of a probe's danger that only news of the columns on its way can change."""
 
     price: float
-    unknown_landing: Place | None = None
+    unknown_landing: int = 0  # how many columns ahead it would land on unknown ground, if it would
     is_known_ground: bool = False
 
 
 class Frontier:
     def __init__(self, memory: Memory, settings: Settings):
         self._memory, self._graph, self._sight = memory, memory.graph, settings.sight
-        self._random = Random(settings.seed)
+        self._width, self._random = self._graph.width, Random(settings.seed)
         rules = memory.rules
         self.retry_budget = RetryBudget()
         self.step_price = max(1 / rules.max_steps, _STEP)
@@ -67,8 +70,10 @@ class Frontier:
         self._listed = 0  # cells
         self._farthest = 1
         self._reviewed_at = 0  # discoveries
-        self._outlooks: dict[Move, _Outlook] = {}
-        self._probes_over: dict[Place, list[Move]] = defaultdict(list)  # whose outlooks rest on a column
+        self._outlooks = ByLine(self._graph.beliefs, self._outlook)
+        # Where a column has one surface, a jump shows all that a walk would, and at a wall one height more.
+        jumps = (motion for motion, each in enumerate(MOTIONS) if each.rise and each.reach == 1)
+        self._most_telling = sum(1 << motion for motion in jumps) if rules.one_surface else 0
 
     def review(self) -> None:
         """Score all probes anew: after every discovery in a small maze, now and then in a large one."""
@@ -86,7 +91,7 @@ class Frontier:
     def rebuild(self) -> None:
         self._measure_new_cells()
         self._listed = len(self._graph.positions)
-        cells = (cell for cell, motions in enumerate(self._graph.open) if motions)
+        cells = np.flatnonzero(self._graph.unknown).tolist()
         self._heap = [best for cell in cells if (best := self.best_from(cell))]
         heapify(self._heap)
 
@@ -94,11 +99,11 @@ class Frontier:
         heap = self._heap
         self._measure_new_cells()
         for cell in range(self._listed, len(self._graph.positions)):
-            if self._graph.open[cell] and (best := self.best_from(cell)):
+            if self._graph.unknown[cell] and (best := self.best_from(cell)):
                 heappush(heap, best)
         self._listed = len(self._graph.positions)
         while heap:
-            best = self.best_from(heap[0].probe // MOVES_A_CELL)
+            best = self.best_from(heap[0].probe // self._width)
             if best is None:
                 heappop(heap)
             elif best.score > heap[0].score + _STALE:
@@ -111,19 +116,20 @@ class Frontier:
         heappop(self._heap)
 
     def best_from(self, cell: int) -> Candidate | None:
-        """A cell's best probe, if any is worth trying. In a large maze, the plainest stands for them all."""
+        """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""
         graph, spent = self._graph, self.retry_budget.spent
-        while graph.changed_columns:
-            for probe in self._probes_over.pop(graph.changed_columns.pop(), ()):
-                self._outlooks.pop(probe, None)
+        unknown = graph.unknown[cell] & graph.worth_trying
+        motions = motions_in(unknown)
+        if graph.is_large:
+            motions = motions_in(unknown & self._most_telling) + motions_in(unknown & ~self._most_telling)
         lowest, best_probe, its_danger = inf, None, 0.0
-        dullness = self._dullness(cell * MOVES_A_CELL) if self._optimism is None else 0.0
-        for motion in graph.open[cell]:
-            probe = cell * MOVES_A_CELL + motion
+        dullness = self._dullness(cell * self._width) if self._optimism is None else 0.0
+        for motion in motions:
+            probe = cell * self._width + motion
             if self._optimism is not None:  # until then, a cell's probes are all as dull
                 dullness = self._dullness(probe)
             if dullness < lowest and probe not in spent:
-                danger = self._danger(probe)
+                danger = self._danger(cell, motion)
                 tie_breaker = self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
                 score = danger + dullness + tie_breaker
                 if best_probe is None or (score, probe) < (lowest, best_probe):
@@ -136,15 +142,17 @@ class Frontier:
         self._optimism, costs = optimism, self._graph.cheapest.costs
         self._best_hope = min(
             (
-                costs[cell] + optimism.probe_cost(cell * MOVES_A_CELL + motion)
-                for cell, motions in enumerate(self._graph.open)
-                for motion in motions[: len(DIRECTIONS) if self._graph.is_large else None]
+                costs[cell] + optimism.probe_cost(cell * self._width + motion)
+                for cell in np.flatnonzero(self._graph.unknown).tolist()
+                for motion in self._graph.open_motions(cell)[
+                    : len(DIRECTIONS) if self._graph.is_large else None
+                ]
             ),
             default=0.0,
         )
 
     def _dullness(self, probe: Move) -> float:
-        graph, cell = self._graph, probe // MOVES_A_CELL
+        graph, cell = self._graph, probe // self._width
         if self._optimism is None:
             if not self._memory.risk.is_start_in_a_corner:
                 return 0.0
@@ -155,28 +163,18 @@ class Frontier:
             return inf
         return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
 
-    def _danger(self, probe: Move) -> float:
+    def _danger(self, cell: int, chosen: int) -> float:
         """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
-        price, unknown_landing, is_known_ground = self._outlooks.get(probe) or self._new_outlook(probe)
-        if unknown_landing:
-            return price + self._memory.risk(unknown_landing)
+        position, index = self._graph.positions[cell], self._graph.compass_motion(cell, chosen)
+        price, distance, is_known_ground = self._outlooks.answer(position, index)
+        if distance:
+            (x, _, z), motion = position, MOTIONS[index]
+            return price + self._memory.risk((x + motion.dx * distance, z + motion.dz * distance))
         return price + _NOTHING_NEW if is_known_ground and self._optimism is None else price
 
-    def _new_outlook(self, probe: Move) -> _Outlook:
-        graph, (cell, chosen) = self._graph, divmod(probe, MOVES_A_CELL)
-        outlook = self._outlook(cell, chosen)
-        if not graph.is_large:  # there, a probe is seldom scored twice
-            self._outlooks[probe] = outlook
-            (x, _, z), motion = graph.positions[cell], MOTIONS[graph.compass_motion(cell, chosen)]
-            for distance in range(motion.reach + 1):
-                self._probes_over[x + motion.dx * distance, z + motion.dz * distance].append(probe)
-        return outlook
-
-    def _outlook(self, cell: int, chosen: int) -> _Outlook:
-        index = self._graph.compass_motion(cell, chosen)
-        motion, beliefs = MOTIONS[index], self._graph.beliefs
-        x, y, z = position = self._graph.positions[cell]
-        case = next(beliefs.open_cases(position, index), None)
+    def _outlook(self, position: Position, index: int) -> _Outlook:
+        (x, y, z), motion, beliefs = position, MOTIONS[index], self._graph.beliefs
+        case = next(iter(beliefs.open_cases(position, index)), None)
         price = _JUMP * motion.rise
         if case is None or not case.distance:
             return _Outlook(price)
@@ -192,7 +190,7 @@ class Frontier:
             return _Outlook(price)  # it has been bumped into, so it is solid
         if landing := belief.known_landing(y + case.height) or belief.known_landing(y):
             return _Outlook(price + 1) if landing.ending else _Outlook(price, is_known_ground=True)
-        return _Outlook(price, belief.place)
+        return _Outlook(price, case.distance)
 
     def _distance_from_start(self, cell: int) -> int:
         (x, _, z), (start_x, _, start_z) = self._graph.positions[cell], self._graph.positions[0]

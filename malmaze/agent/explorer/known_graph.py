@@ -3,87 +3,77 @@
 A cell is a position with a heading, if the agent has one. Outcomes are learned for positions and compass
 motions, so what was learned facing one way holds for all.
 
-A move is a motion from a cell, numbered `cell * MOVES_A_CELL + motion`. What is known of the moves is held in
-flat arrays by that number. A probe is a move whose outcome is still unknown.
+A move is a motion from a cell, numbered `cell * width + motion`. What is known of the moves is held in flat
+arrays by that number. A probe is a move whose outcome is still unknown. A set of motions is a bit mask.
 """
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable
-from math import inf, nan
+from functools import cache
+from math import inf
 
 import numpy as np
 
-from ...missions.model.actions import DIRECTIONS, facing, possible_motions
-from ...missions.model.movement import GOAL, HAZARD, Outcome
-from ...missions.model.routes import FINISH, weight
+from ...missions.model.actions import DIRECTIONS, facing, possible_motions, table_width
+from ...missions.model.movement import Outcome
+from ...missions.model.routes import FINISH
+from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
-from .beliefs import Beliefs, Unknown
+from .beliefs import Beliefs
 from .inference import OUT_OF_LIFE
-from .path_tree import MOVES_A_CELL, Move, PathTree, moves_of
+from .lines import MOST_REMEMBERED
+from .move_results import UNKNOWN, MoveResults
+from .path_tree import Move, PathTree
+from .rays import Ray, rays_for
+from .tried import Tried
 
 Heading = str | None
-Tried = dict[tuple[Position, int], Outcome]  # by position and compass motion
 LARGE_GRAPH = 1_000  # positions
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
 _GROWTH_BETWEEN_REFRESHES = 1.15
-_LEAST_DEATH_COST = 100.0
-_RETRY_MARGIN = 1.5  # a move that only has to be tried again now and then costs less than this many actions
-# On the quickest ways, a step weighs 1. Cost only breaks ties, and harm is worth a long way round.
-_WEIGHT_OF_COST, _WEIGHT_OF_DAMAGE = 0.01, 100.0
-# A new cell's part of each table.
-_NO_TARGETS = array("i", [FINISH]) * MOVES_A_CELL
-_NO_PAYOFFS = array("d", [nan]) * MOVES_A_CELL
-_NO_DAMAGES = array("b", [0]) * MOVES_A_CELL
+
+
+@cache
+def motions_in(mask: int) -> tuple[int, ...]:
+    return tuple(motion for motion in range(mask.bit_length()) if mask >> motion & 1)
 
 
 class KnownGraph:
     def __init__(self, beliefs: Beliefs, tried: Tried, start: Position, heading: Heading):
         rules = self.rules = beliefs.rules
-        self.beliefs, self._tried = beliefs, tried
+        self.beliefs, self._tried, self.results = beliefs, tried, MoveResults(rules)
+        self.action_for = self.results.action_for
+        motions, headings = possible_motions(rules.actions), list(DIRECTIONS) if heading else [heading]
+        self.width = table_width(motions)
+        # By heading, then motion: the compass motion that it comes to, and the heading afterwards.
+        self.facing = {each: {motion: facing(motion, each) for motion in motions} for each in headings}
+        self.numbers: dict[Heading, dict[Position, int]] = {each: {} for each in headings}  # of the cells
+        # By cell:
         self.positions: list[Position] = []
         self.headings: list[Heading] = []
-        self.numbers: dict[tuple[Position, Heading], int] = {}
-        self.open: list[list[int]] = []  # each cell's motions that are still to be tried
-        self.outcomes: list[Outcome | None] = []
-        self.targets = array("i")  # a cell; FINISH where the move ends the run or is unknown
-        self.payoffs = array("d")  # nan where it is unknown
-        self.damages = array("b")
-        self.weights = array("d")  # what it costs to get about by a move; inf where it leads nowhere
+        self.unknown = array("q")  # its motions whose outcome is
+        # By move:
+        self.targets = array("i")  # a cell; FINISH where the move ends the episode or is unknown
+        self.result_numbers = array("i")
         self.doubtful_deaths: set[Move] = set()  # moves that killed an agent that was already hurt
         self.known = 0  # how many outcomes are
         self.is_large = False
-        self.changed_columns: set[Place] = set()  # since the frontier last looked
         # The ways from the start, without zombies.
-        self.cheapest = PathTree(self.targets, self.weights)
-        self.quickest = PathTree(self.targets, array("f"))
+        self.cheapest = PathTree(self.width, self.targets, self.result_numbers, self.results.weights)
+        self.quickest = PathTree(self.width, self.targets, self.result_numbers, self.results.quick_weights)
 
-        by_chance = sorted(
-            (variant.chance, variant.motion, number)
-            for number, action in enumerate(rules.actions)
-            for variant in action.variants
-        )
-        self.action_for = {motion: action for _, motion, action in by_chance}  # the likeliest to make it
-        self.chance_of = {motion: chance for chance, motion, _ in by_chance}
-        self.expected_costs = [
-            sum(each.chance * each.cost for each in action.variants) for action in rules.actions
-        ]
-        self._motions = possible_motions(rules.actions)
-        self._worth_trying = list(filter(self.is_worth_trying, self._motions))
+        self._all_motions = sum(1 << motion for motion in motions)
+        self.worth_trying = sum(1 << motion for motion in motions if self.is_worth_trying(motion))
         self._has_chance = rules.has_chance
-        self._death_cost = max(rules.goal_reward - min(rules.ending_rewards, default=0), _LEAST_DEATH_COST)
-        self.safe_cost = inf  # a move that weighs as much can kill
-        if rules.has_chance:
-            self.safe_cost = max(self.expected_costs) * _RETRY_MARGIN - min(rules.touch_rewards)
-        self._waiting: dict[Place, list[Move]] = defaultdict(list)  # for news of a column
+        self._new_targets = array("i", [FINISH]) * self.width
+        self._new_numbers = array("i", [UNKNOWN]) * self.width
+        self._rays = {each: rays_for(beliefs, self.results, motions, each) for each in headings}
+        self._waiting: dict[Place, list[tuple[int, Ray]]] = {}  # for news of a column
+        self._pending: list[tuple[int, Ray]] = []  # to be predicted
+        self._fresh_cells: list[int] = []  # whose tried moves are still to be entered
+        self._learned: list[Move] = []  # and not yet weighed
         self._refreshed_at = 0  # known outcomes
-        self._pending: list[Move] = []
-        self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is weighed
-        # By heading, then motion: the compass motion that it comes to, and the heading afterwards.
-        self.facing = {
-            each: {motion: facing(motion, each) for motion in self._motions}
-            for each in (DIRECTIONS if heading else [None])
-        }
+        self._links: dict[bytes, list[int]] = {}  # by the result numbers of a cell's moves
         self.include(start, heading)
 
     @property
@@ -97,78 +87,85 @@ class KnownGraph:
 
     def include(self, position: Position, heading: Heading) -> int:
         """A cell's number. The agent may have come to it without knowing by which motion."""
-        if (position, heading) not in self.numbers:
+        if position not in self.numbers[heading]:
             self._add(position, heading)
             self.update(())
-        return self.numbers[position, heading]
+        return self.numbers[heading][position]
 
     def compass_motion(self, cell: int, motion: int) -> int:
         return self.facing[self.headings[cell]][motion][0]
 
+    def moves_of(self, cell: int) -> range:
+        return range(cell * self.width, (cell + 1) * self.width)
+
     def moves_making(self, position: Position, compass_motion: int) -> list[Move]:
         """The moves that come to this motion from this position, whatever the heading."""
+        if None in self.numbers:  # without headings, a motion is its compass motion
+            cell = self.numbers[None].get(position)
+            return [] if cell is None else [cell * self.width + compass_motion]
         return [
-            self.numbers[position, heading] * MOVES_A_CELL + motion
+            self.numbers[heading][position] * self.width + motion
             for heading, motions in self.facing.items()
-            if (position, heading) in self.numbers
+            if position in self.numbers[heading]
             for motion, (made, _) in motions.items()
             if made == compass_motion
         ]
 
-    def links(self, cell: int) -> dict[int, Move]:
-        """The cheapest move to each neighbour."""
-        if cell in self._links:
-            return self._links[cell]
-        links: dict[int, Move] = {}
-        weights = self.weights
-        for move in moves_of(cell):
-            if weights[move] < inf:
-                target = self.targets[move]
-                if target not in links or weights[move] < weights[links[target]]:
-                    links[target] = move
-        if not self.is_large:  # there, they would take more room than the graph
-            self._links[cell] = links
-        return links
+    def open_motions(self, cell: int) -> tuple[int, ...]:
+        """Those that are still to be tried."""
+        return motions_in(self.unknown[cell] & self.worth_trying)
+
+    def outcome(self, move: Move) -> Outcome | None:
+        if (number := self.result_numbers[move]) == UNKNOWN:
+            return None
+        return shifted(self.results.outcomes[number], *self.positions[move // self.width])
+
+    def outcome_with(self, move: Move, life: int) -> Outcome | None:
+        """What a move is known to do to an agent with this much life."""
+        return None if move in self.doubtful_deaths and life > self.damage(move) else self.outcome(move)
+
+    def weight(self, move: Move) -> float:
+        return self.results.weights[self.result_numbers[move]]
+
+    def damage(self, move: Move) -> int:
+        return self.results.damages[self.result_numbers[move]]
+
+    def table(self, by_result: list[float] | list[int] | list[bool], dtype: type) -> np.ndarray:
+        """A value for each move, by cell and then motion."""
+        spread: np.ndarray = np.array(by_result, dtype)[np.asarray(self.result_numbers)]
+        return spread.reshape(-1, self.width)
+
+    def links(self, cell: int) -> list[int]:
+        """The cheapest motion to each neighbour. Cells whose moves come out alike share the answer."""
+        first = cell * self.width
+        row = self.result_numbers[first : first + self.width].tobytes()
+        if row not in self._links:
+            if len(self._links) >= MOST_REMEMBERED:
+                self._links.clear()
+            cheapest: dict[int, Move] = {}
+            for move in self.moves_of(cell):
+                rival = cheapest.get(self.targets[move])
+                if self.weight(move) < (inf if rival is None else self.weight(rival)):
+                    cheapest[self.targets[move]] = move
+            self._links[row] = [move - first for move in cheapest.values()]
+        return self._links[row]
 
     def update(self, places: Iterable[Place], probes: Iterable[Move] = ()) -> None:
         """Work out all that follows from news about these columns and these probes."""
-        pending, outcomes, learned = self._pending, self.outcomes, []
         for move in probes:
+            cell, motion = divmod(move, self.width)
             if move in self.doubtful_deaths:
                 self.doubtful_deaths.remove(move)
-                outcomes[move] = None
-            pending.append(move)
+                self.unknown[cell] |= 1 << motion
+            self._enter_tried(cell)
+        pending, fresh_cells = self._pending, self._fresh_cells
         for place in places:
             pending += self._waiting.pop(place, ())
-            self.changed_columns.add(place)
-        tried, predict = self._tried, self.beliefs.predict
         while pending:
-            move = pending.pop()
-            if outcomes[move]:
-                continue
-            cell, motion = divmod(move, MOVES_A_CELL)
-            position = self.positions[cell]
-            made, heading = self.facing[self.headings[cell]][motion]
-            try:
-                outcome = tried.get((position, made)) or predict(position, made)
-            except Unknown as unknown:
-                self._waiting[unknown.args[0]].append(move)
-                continue
-            if outcome:
-                outcomes[move] = outcome
-                self.payoffs[move], self.damages[move] = outcome.payoff, outcome.damage
-                learned.append(move)
-                if motion in self.open[cell]:
-                    self.open[cell].remove(motion)
-                if not outcome.ending:
-                    target = self.numbers.get((outcome.position, heading))
-                    self.targets[move] = self._add(outcome.position, heading) if target is None else target
-                elif outcome.reason == OUT_OF_LIFE:
-                    self.doubtful_deaths.add(move)
-        self.known += len(learned)
-        if self._has_chance:  # a move's risk depends on the other moves from its cell
-            learned = [move for cell in {move // MOVES_A_CELL for move in learned} for move in moves_of(cell)]
-        self._weigh(learned)
+            while fresh_cells:  # what was tried goes before what is predicted
+                self._enter_tried(fresh_cells.pop())
+            self._predict(*pending.pop())
+        self._weigh()
 
     def refresh(self) -> bool:
         """Make the ways from the start the shortest again. It returns whether any were not."""
@@ -180,63 +177,78 @@ class KnownGraph:
 
     def untried(self) -> list[Move]:
         """The probes, and the moves that more life might survive."""
-        moves = np.flatnonzero(np.isnan(self.payoffs))
-        return [*moves[np.isin(moves % MOVES_A_CELL, self._motions)].tolist(), *sorted(self.doubtful_deaths)]
+        cells = np.flatnonzero(self.unknown).tolist()
+        probes = [cell * self.width + motion for cell in cells for motion in motions_in(self.unknown[cell])]
+        return probes + sorted(self.doubtful_deaths)
 
     def is_worth_trying(self, move: Move) -> bool:
         """Whether an action makes this move often enough to set out for it."""
-        return self.chance_of[move % MOVES_A_CELL] >= RAREST_TRIED
-
-    def outcome_with(self, move: Move, life: int) -> Outcome | None:
-        """What a move is known to do to an agent with this much life."""
-        return None if move in self.doubtful_deaths and life > self.damages[move] else self.outcomes[move]
-
-    def relative_payoff(self, outcome: Outcome) -> float:
-        """What an outcome pays, counted from the best goal for one that ends the run."""
-        return outcome.payoff - self.rules.goal_reward if outcome.ending == GOAL else outcome.payoff
+        return self.results.chance_of[move % self.width] >= RAREST_TRIED
 
     def _add(self, position: Position, heading: Heading) -> int:
-        cell = self.numbers[position, heading] = len(self.positions)
-        self.headings.append(heading)
+        cell = self.numbers[heading][position] = len(self.positions)
         self.positions.append(position)
-        self.open.append(self._worth_trying.copy())
-        self.outcomes += [None] * MOVES_A_CELL
-        self.targets += _NO_TARGETS
-        self.payoffs += _NO_PAYOFFS
-        self.damages += _NO_DAMAGES
-        self.is_large = len(self.positions) > LARGE_GRAPH * len(self.facing)
+        self.headings.append(heading)
+        self.unknown.append(self._all_motions)
+        self.targets += self._new_targets
+        self.result_numbers += self._new_numbers
+        self.is_large = cell >= LARGE_GRAPH * len(self.facing)
         self.cheapest.add_cell()
         self.quickest.add_cell()
-        self._pending += [cell * MOVES_A_CELL + motion for motion in self._motions]
+        self._fresh_cells.append(cell)
+        for ray in self._rays[heading]:
+            self._pending.append((cell, ray))
         return cell
 
-    def _weigh(self, moves: list[Move]) -> None:
-        links = []
-        for move in moves:
-            self._links.pop(move // MOVES_A_CELL, None)
-            outcome = self.outcomes[move]
-            if outcome and outcome.ending != HAZARD:
-                cost = self.expected_costs[self.action_for[move % MOVES_A_CELL]]
-                if self._has_chance:
-                    cost = self._with_risk(move, outcome, cost)
-                cost = self.weights[move] = weight(self.relative_payoff(outcome) - cost)
-                self.quickest.weights[move] = 1 + _WEIGHT_OF_COST * cost + _WEIGHT_OF_DAMAGE * outcome.damage
-                links.append(move)
-        if links:
-            self.cheapest.relax(links, in_full=not self.is_large)
-            self.quickest.relax(links, in_full=not self.is_large)
+    def _enter_tried(self, cell: int) -> None:
+        for compass_motion, outcome in self._tried.results_from(self.positions[cell]).items():
+            for motion, (made, _) in self.facing[self.headings[cell]].items():
+                if made == compass_motion and self.unknown[cell] >> motion & 1:
+                    self._enter(cell, [(motion, self.results.number(motion, outcome))])
+
+    def _predict(self, cell: int, ray: Ray) -> None:
+        unknown = self.unknown[cell] & ray.motions
+        if not unknown:
+            return
+        position = self.positions[cell]
+        predicted, numbers, awaited = ray.forecasts.answer(position, ray.longest)
+        if unknown & predicted:
+            self._enter(cell, numbers)
+        for dx, dz, motions in awaited:
+            if unknown & motions:
+                waiting = self._waiting.setdefault((position[0] + dx, position[2] + dz), [])
+                if (cell, ray) not in waiting:
+                    waiting.append((cell, ray))
+
+    def _enter(self, cell: int, numbers: list[tuple[int, int]]) -> None:
+        """Give each of these motions its result, unless it has one."""
+        (x, y, z), unknown, first = self.positions[cell], self.unknown[cell], cell * self.width
+        turned, outcomes = self.facing[self.headings[cell]], self.results.outcomes
+        for motion, number in numbers:
+            if unknown >> motion & 1:
+                unknown ^= 1 << motion
+                move, outcome = first + motion, outcomes[number]
+                self.result_numbers[move] = number
+                self._learned.append(move)
+                if not outcome.ending:
+                    (dx, dy, dz), heading = outcome.position, turned[motion][1]
+                    position = (x + dx, y + dy, z + dz)
+                    target = self.numbers[heading].get(position)
+                    self.targets[move] = self._add(position, heading) if target is None else target
+                elif outcome.reason == OUT_OF_LIFE:
+                    self.doubtful_deaths.add(move)
+        self.unknown[cell] = unknown
+
+    def _weigh(self) -> None:
+        moves, self._learned = self._learned, []
+        self.known += len(moves)
+        if self._has_chance:  # a move's risk depends on the other moves from its cell
+            cells, numbers = {move // self.width for move in moves}, self.result_numbers
+            moves = [move for cell in cells for move in self.moves_of(cell) if numbers[move] != UNKNOWN]
+            for move in moves:
+                first = move - move % self.width
+                numbers[move] = self.results.with_risk(move - first, numbers[first : first + self.width])
+        self.cheapest.relax(moves, in_full=not self.is_large)
+        self.quickest.relax(moves, in_full=not self.is_large)
         if self.known > self._refreshed_at * _GROWTH_BETWEEN_REFRESHES:
             self.refresh()
-
-    def _with_risk(self, move: Move, outcome: Outcome, cost: float) -> float:
-        """An action's cost with its retries, and with the chance that its other variant kills."""
-        motion = move % MOVES_A_CELL
-        chance = self.chance_of[motion]
-        for variant in self.rules.actions[self.action_for[motion]].variants:
-            if variant.motion != motion:
-                other = self.outcomes[move - motion + variant.motion]
-                if other is None or other.ending == HAZARD:
-                    cost += variant.chance * self._death_cost
-                if other is None or other.position != outcome.position:
-                    cost /= chance
-        return cost

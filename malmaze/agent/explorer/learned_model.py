@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...missions.model.decision_process import Model
-from ...missions.model.movement import HAZARD
+from ...missions.model.movement import GOAL, HAZARD
 from ...missions.model.patrols import Patrols
 from ...missions.model.rules import FULL_LIFE, Observation, Rules
 from ...missions.model.states import State, unfold
@@ -20,7 +20,8 @@ from ...missions.model.transitions import ENDED
 from ...missions.world.area import Position
 from .frontier import TOLERANCE
 from .memory import Memory
-from .path_tree import MOVES_A_CELL, Move
+from .move_results import UNKNOWN
+from .path_tree import Move
 from .prize_model import prizes_in, wanted_prizes, worth
 
 _LEAST_DISASTER = -100.0
@@ -35,11 +36,11 @@ class Unfolded(NamedTuple):
     numbers: dict[State, int]
 
     def number(self, memory: Memory, observation: Observation) -> int | None:
-        cell = memory.graph.numbers.get((observation.position, observation.heading), ENDED)
+        cell = memory.graph.numbers[observation.heading].get(observation.position, ENDED)
         return self.numbers.get(State(cell, observation.life, observation.collected))
 
     def move(self, number: int, motion: int) -> Move:
-        return self.states[number].cell * MOVES_A_CELL + motion
+        return self.states[number].cell * len(self.model.targets) + motion
 
 
 def cautious_model(memory: Memory, patrols: Patrols) -> Model:
@@ -50,7 +51,7 @@ def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
     """For a maze without chance. An untried move also pays every prize that is still to be had."""
     model, rules = _model(memory, patrols, memory.prize_model.hoped_for), memory.rules
     untried = memory.graph.untried()
-    cells, motions = np.divmod(np.array(untried, int), MOVES_A_CELL)
+    cells, motions = np.divmod(np.array(untried, int), memory.graph.width)
     if wanted := list(prizes_in(wanted_prizes(rules))):
         hoped_for = dict.fromkeys(zip(motions.tolist(), cells.tolist(), strict=True), wanted)
         model = model._replace(prizes={**model.prizes, **hoped_for})
@@ -103,7 +104,7 @@ def chances_to_try(memory: Memory, unfolded: Unfolded, probes: Container[Move]) 
         (number, motion)
         for number, state in enumerate(unfolded.states)
         for motion in memory.graph.action_for
-        if (move := unfolded.move(number, motion)) in probes and state.life > memory.graph.damages[move]
+        if (move := unfolded.move(number, motion)) in probes and state.life > memory.graph.damage(move)
     ]
 
 
@@ -124,29 +125,27 @@ def reward_span(rules: Rules) -> float:
 
 def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int, Position], int]) -> Model:
     graph, rules = memory.graph, memory.rules
-    targets, payoffs, damage, leads_on = (
-        np.array(table).reshape(-1, MOVES_A_CELL).T
-        for table in (graph.targets, graph.payoffs, graph.damages, np.less(graph.weights, inf))
-    )
+    results = graph.results
+    worst = min(*rules.ending_rewards, rules.zombie_reward, rules.death_reward, _LEAST_DISASTER)
+    by_result = [each.payoff for each in results.outcomes]
+    by_result[UNKNOWN] = worst + min(rules.touch_rewards)
+    targets, payoffs = np.array(graph.targets).reshape(-1, graph.width).T, graph.table(by_result, float).T
     # A step that paid more than it costs could be farmed, and the policy would never finish.
-    most_paid = np.full((MOVES_A_CELL, 1), inf)
+    most_paid = np.full((graph.width, 1), inf)
     for variant in rules.variants:
         most_paid[variant.motion] = min(most_paid.item(variant.motion), variant.cost)
     np.minimum(payoffs, most_paid, out=payoffs, where=targets != ENDED)
-    worst = min(*rules.ending_rewards, rules.zombie_reward, rules.death_reward, _LEAST_DISASTER)
-    payoffs[np.isnan(payoffs)] = worst + min(rules.touch_rewards)
-    wins = (targets == ENDED) & leads_on
+    wins = graph.table([each.ending == GOAL for each in results.outcomes], bool).T
     prizes = {}
-    for move, outcome in enumerate(graph.outcomes if rules.prizes else ()):
-        cell, motion = divmod(move, MOVES_A_CELL)
+    for move in range(len(graph.targets) if rules.prizes else 0):
+        (cell, motion), outcome = divmod(move, graph.width), graph.outcome(move)
         if not outcome or outcome.ending == HAZARD:
             continue
         if mask := prizes_of(graph.positions[cell], graph.compass_motion(cell, motion), outcome.position):
             prizes[motion, cell] = list(prizes_in(mask))
-    can_hurt = bool(graph.doubtful_deaths) or damage[leads_on].any()
-    return Model(
-        rules, graph.positions[:], patrols, targets, payoffs, wins, damage if can_hurt else None, prizes
-    )
+    hurts = graph.table([each.damage > 0 and each.ending != HAZARD for each in results.outcomes], bool)
+    damage = graph.table(results.damages, np.int8).T if graph.doubtful_deaths or hurts.any() else None
+    return Model(rules, graph.positions[:], patrols, targets, payoffs, wins, damage, prizes)
 
 
 def _with_a_haven(model: Model) -> Model:

@@ -5,11 +5,13 @@ accident, such as a push in Minecraft. When the same action surprises again, the
 from the rule of movement and believes only what it has tried, the latest result first.
 """
 
+from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
 
 from ...missions.model.actions import MOTIONS, Variant
 from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
+from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, Observation, Rules
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs, FloorsBelief, SurfaceBelief
@@ -25,12 +27,14 @@ from .inference import (
     as_variant,
     fits,
 )
-from .known_graph import Heading, KnownGraph, Tried
+from .known_graph import Heading, KnownGraph
+from .move_results import UNKNOWN
 from .optimism import Optimism
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 from .patrol_model import PatrolModel
 from .prize_model import PrizeModel, completes_the_items, worth
 from .risk import Risk
+from .tried import Tried
 
 _NEWS = 0.25  # discoveries for each position
 
@@ -55,7 +59,8 @@ class Memory:
         self._optimism: Optimism | None = None
         self._optimism_at = 0  # discoveries
         self._goals = Goals()
-        self._tried: Tried = {}
+        self._tried = Tried()
+        self._visit = cache(Visit)  # many are alike
         self._seen: set[Place] = set()
         self._believe(rules)
         self.look(first)
@@ -92,21 +97,20 @@ class Memory:
         if not self._is_routine(before, action, reward, after):
             self._examine(before, action, reward, after)
         if not after.ending and after.position not in self.first_visits:
-            self.first_visits[after.position] = Visit(after.heading, after.step, after.life, after.collected)
+            self._note_visit(after.position, after.step, after)
 
     def digest_routine(self, moves: list[Move], positions: list[Position], after: Observation) -> None:
         """Known moves that changed nothing but the position."""
         graph, first_step = self.graph, after.step - len(moves) + 1
         if positions != [graph.positions[graph.targets[move]] for move in moves]:
-            cell, motion = divmod(moves[0], MOVES_A_CELL)
+            cell, motion = divmod(moves[0], graph.width)
             self.surprises.add((graph.positions[cell], graph.compass_motion(cell, motion)))
         for position in filterfalse(self.first_visits.__contains__, positions):
-            step = first_step + positions.index(position)
-            self.first_visits[position] = Visit(after.heading, step, after.life, after.collected)
+            self._note_visit(position, first_step + positions.index(position), after)
 
     def is_untried(self, probe: Move) -> bool:
         return (
-            not self.graph.outcomes[probe]
+            self.graph.result_numbers[probe] == UNKNOWN
             or probe in self.graph.doubtful_deaths
             or (bool(self.inference.ambiguous) and probe in self.retries())
         )
@@ -116,23 +120,27 @@ class Memory:
         ambiguous = self.inference.ambiguous.items()
         return {move: place for place, way in ambiguous for move in self.graph.moves_making(*way)}
 
+    def _note_visit(self, position: Position, step: int, after: Observation) -> None:
+        self.first_visits[position] = self._visit(after.heading, step, after.life, after.collected)
+
     def _is_routine(self, before: Observation, action: int, reward: float, after: Observation) -> bool:
         """A quick test for most steps of a training: a known move that went just as it always does."""
         chance, motion, cost = self._intended[action]
-        cell = self.graph.numbers.get((before.position, before.heading))
+        graph = self.graph
+        cell = graph.numbers[before.heading].get(before.position)
         if cell is None or chance < 1 or after.ending or after.life != before.life or self.rules.prizes:
             return False
-        if after.heading and after.heading != self.graph.facing[before.heading][motion][1]:
+        move = cell * graph.width + motion
+        target = graph.targets[move]
+        if target == FINISH or self.inference.ambiguous or graph.headings[target] != after.heading:
             return False
-        outcome = self.graph.outcomes[cell * MOVES_A_CELL + motion]
-        if outcome is None or outcome.ending or self.inference.ambiguous:
-            return False
-        return outcome.position == after.position and outcome.payoff - cost == reward
+        payoff = graph.results.outcomes[graph.result_numbers[move]].payoff
+        return graph.positions[target] == after.position and payoff - cost == reward
 
     def _examine(self, before: Observation, action: int, reward: float, after: Observation) -> None:
         graph, chosen = self.graph, self.rules.actions[action].variants
         cell = graph.include(before.position, before.heading)
-        known = [graph.outcome_with(cell * MOVES_A_CELL + variant.motion, before.life) for variant in chosen]
+        known = [graph.outcome_with(cell * graph.width + variant.motion, before.life) for variant in chosen]
         variants = tuple(
             Variant(chance, graph.compass_motion(cell, motion), cost) for chance, motion, cost in chosen
         )
@@ -152,7 +160,7 @@ class Memory:
         self, before: Observation, variants: Variants, observed: Outcome, after: Observation
     ) -> None:
         """Variants that cannot be told apart are taken to pay alike."""
-        known = [self._tried.get((before.position, variant.motion)) for variant in variants]
+        known = [self._tried.outcome(before.position, variant.motion) for variant in variants]
         for _, motion, _ in self.inference.explain(before.position, variants, observed, known):
             self.prize_model.note(before.position, motion, after.position, before.collected, after.collected)
 
@@ -194,7 +202,7 @@ class Memory:
         is_settled = was_ambiguous and place not in self.inference.ambiguous
         if is_settled:  # the kinder reading of the column may have been wrong, with all that followed from it
             self.beliefs[place] = SurfaceBelief(place)
-            self._tried = {key: each for key, each in self._tried.items() if each.position[::2] != place}
+            self._tried.forget_moves_into(place)
         self._note(facts)
         self._note_tried(start, explanations)
         if is_settled:
@@ -215,9 +223,10 @@ class Memory:
             self.surprises.add((start, variants[0].motion))
             return
         for variant in variants:
-            self._tried[start, variant.motion] = as_variant(observed, variant)
             if is_either:  # it may be that of one variant only, so both are learned anew
-                del self._tried[start, variant.motion]
+                self._tried.forget(start, variant.motion)
+            else:
+                self._tried.note(start, variant.motion, as_variant(observed, variant))
         self._believe(self.rules._replace(one_surface=False, whole_blocks=False))
 
     def _believe(self, rules: Rules) -> None:
@@ -235,9 +244,9 @@ class Memory:
 
     def _note_tried(self, start: Position, explanations: list[Explanation]) -> None:
         for motion, outcome, _, _ in explanations:
-            known = self._tried.get((start, motion))
+            known = self._tried.outcome(start, motion)
             if not known or known.reason == OUT_OF_LIFE:
-                self._tried[start, motion] = outcome
+                self._tried.note(start, motion, outcome)
             if outcome.position != start and outcome.reason != OUT_OF_LIFE:
                 self.risk.note(outcome.position[::2], outcome.ending == HAZARD)
 
@@ -252,5 +261,5 @@ class Memory:
             elif kind is Kind.LANDING and outcome:
                 belief.note_landing(y, outcome)
             elif isinstance(belief, FloorsBelief):
-                belief.bumps[y] = outcome
-            self.risk.note(place, outcome is not None and outcome.ending == HAZARD)
+                belief.note_bump(y, outcome)
+            self.risk.note(belief.place, outcome is not None and outcome.ending == HAZARD)

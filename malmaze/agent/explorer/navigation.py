@@ -5,10 +5,11 @@ These searches stop as soon as they have a decent way, so they look at few cells
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from math import inf
 
 from ...missions.model.routes import FINISH
 from .known_graph import KnownGraph
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 from .patrol_model import PatrolModel
 
 Trail = dict[int, Move]  # the move by which each cell was reached
@@ -19,46 +20,45 @@ _COST_OF_A_STEP = 10.0  # saving this much is worth one more step
 _GREED = 2.0  # weighted A*: how much more the distance left counts than the way so far
 
 
-def way_along(trail: Trail, cell: int) -> list[Move]:
+def way_along(graph: KnownGraph, trail: Trail, cell: int) -> list[Move]:
     moves = []
     while cell in trail:
         moves.append(trail[cell])
-        cell = trail[cell] // MOVES_A_CELL
+        cell = trail[cell] // graph.width
     return moves[::-1]
 
 
 def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tuple[int, int]]:
     """Cells, each with its number of steps from the origin, by breadth-first search over safe moves."""
-    targets, weights, queue = graph.targets, graph.weights, [(origin, 0)]
+    targets, safe_cost, queue = graph.targets, graph.results.safe_cost, [(origin, 0)]
     for cell, steps in queue:
         yield cell, steps
-        first = cell * MOVES_A_CELL
-        for move, target in enumerate(targets[first : first + MOVES_A_CELL], first):
-            if (
-                target != FINISH
-                and target not in trail
-                and target != origin
-                and weights[move] < graph.safe_cost
-            ):
-                trail[target] = move
-                queue.append((target, steps + 1))
+        first = cell * graph.width
+        for motion in graph.links(cell):
+            target = targets[first + motion]
+            if target not in trail and target not in (FINISH, origin):
+                if safe_cost == inf or graph.weight(first + motion) < safe_cost:
+                    trail[target] = first + motion
+                    queue.append((target, steps + 1))
 
 
 def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | None:
     """A short way, found by leaning toward the destination. FINISH stands for a goal."""
-    goal = graph.outcomes[graph.cheapest.came_by[FINISH]] if destination == FINISH else None
+    goal = graph.outcome(graph.cheapest.came_by[FINISH]) if destination == FINISH else None
     to_x, _, to_z = aim = goal.position if goal else graph.positions[destination]
     trail: Trail = {}
     heap = [(0.0, 0.0, origin)]
     while heap:
         _, so_far, cell = heappop(heap)
         if cell == destination:
-            return way_along(trail, cell)
-        for target, move in graph.links(cell).items():
+            return way_along(graph, trail, cell)
+        for motion in graph.links(cell):
+            move = cell * graph.width + motion
+            target = graph.targets[move]
             if target not in trail and target != origin and (target != FINISH or goal):
                 trail[target] = move
                 x, _, z = aim if target == FINISH else graph.positions[target]
-                total = so_far + 1 + graph.weights[move] / _COST_OF_A_STEP
+                total = so_far + 1 + graph.weight(move) / _COST_OF_A_STEP
                 heappush(heap, (total + _GREED * (abs(x - to_x) + abs(z - to_z)), total, target))
     return None
 
@@ -86,7 +86,7 @@ def dodge(graph: KnownGraph, patrol_model: PatrolModel, step: int, way: list[Mov
             for later, move in enumerate(way[index : index + _LONGEST_BYPASS], index)
             if later == len(way) - 1 or not is_patrolled(targets[move])
         }
-        detour = _detour(graph, patrol_model, way[back] // MOVES_A_CELL, step + back, rejoin)
+        detour = _detour(graph, patrol_model, way[back] // graph.width, step + back, rejoin)
         if detour is None:
             return None
         way = way[:back] + detour + way[rejoin[targets[detour[-1]]] + 1 :]
@@ -110,15 +110,17 @@ def _detour(
             moves = []
             while now > step:
                 moves.append(trail[cell, now])
-                cell, now = moves[-1] // MOVES_A_CELL, now - 1
+                cell, now = moves[-1] // graph.width, now - 1
             return moves[::-1]
-        for target, move in graph.links(cell).items():
+        for motion in graph.links(cell):
+            move = cell * graph.width + motion
+            target = graph.targets[move]
             if (target, now + 1) in trail or (target == FINISH and FINISH not in rejoin):
                 continue
             position = positions[cell if target == FINISH else target]
             if target == FINISH or not patrol_model.may_catch(position, now):
                 trail[target, now + 1] = move
-                total = so_far + 1 + graph.weights[move] / _COST_OF_A_STEP
+                total = so_far + 1 + graph.weight(move) / _COST_OF_A_STEP
                 distance = abs(position[0] - to_x) + abs(position[2] - to_z)
                 heappush(heap, (total + _GREED * distance, total, target, now + 1))
     return None

@@ -18,7 +18,7 @@ from ...missions.world.area import Area, Place
 from .beliefs import SurfaceBelief
 from .goals import Goals
 from .known_graph import KnownGraph
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 
 ToGo = Callable[[Place, int], float]  # from entering a column no higher than y
 Labels = tuple[tuple[float, float], ...]  # of a column: each a height that is needed, and a cost
@@ -53,7 +53,7 @@ class Optimism:
 
     def probe_cost(self, probe: Move) -> float:
         """The least that it can cost to make an untried move and go on to a goal."""
-        return self._own_costs[probe % MOVES_A_CELL] + self.cost_after(probe)
+        return self._own_costs[probe % self._graph.width] + self.cost_after(probe)
 
     def cost_after(self, probe: Move) -> float:
         if probe not in self._costs_after:
@@ -61,7 +61,7 @@ class Optimism:
         return self._costs_after[probe]
 
     def _cost_after(self, probe: Move) -> float:
-        cell, chosen = divmod(probe, MOVES_A_CELL)
+        cell, chosen = divmod(probe, self._graph.width)
         index = self._graph.compass_motion(cell, chosen)
         x, y, z = position = self._graph.positions[cell]
         motion, useful = MOTIONS[index], self._useful_distances[index]
@@ -95,7 +95,9 @@ class Optimism:
     def _motion_costs(self) -> dict[int, float]:
         """The least that each motion costs. Under chance these bound the expected cost."""
         costs: dict[int, float] = {}
-        for action, expected in zip(self._graph.rules.actions, self._graph.expected_costs, strict=True):
+        for action, expected in zip(
+            self._graph.rules.actions, self._graph.results.expected_costs, strict=True
+        ):
             for variant in action.variants:
                 cost = expected if variant is action.variants[0] else max(expected, variant.cost)
                 costs[variant.motion] = min(costs.get(variant.motion, inf), max(0.0, cost - self._best_touch))
@@ -153,7 +155,7 @@ class Optimism:
         informative = {
             place: belief
             for place, belief in graph.beliefs.items()
-            if isinstance(belief, SurfaceBelief) and belief.lowest > -inf
+            if isinstance(belief, SurfaceBelief) and belief.known.lowest > -inf
         }
         # Beyond one ring of unknown columns, a detour gains nothing that the ring cannot offer.
         area = Area.around([*informative, *((x, z) for x, _, z in graph.positions)]).grown(1)
@@ -176,11 +178,11 @@ class Optimism:
         heap: list[tuple[float, float, int]] = []
         for (x, z), belief in informative.items():
             here = (x - padded.x1) * stride + z - padded.z1
-            lowest[here] = max(belief.lowest, ground)
-            if surface := belief.surface:
+            lowest[here] = max(belief.known.lowest, ground)
+            if surface := belief.known.landing:
                 is_known[here] = True
                 if not surface.prizes:
-                    penalties[here] = max(0.0, -graph.relative_payoff(surface))
+                    penalties[here] = max(0.0, -graph.results.relative_payoff(surface))
                 if surface.ending:
                     cheapest[here] = -inf
                 if surface.ending == GOAL:

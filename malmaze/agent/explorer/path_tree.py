@@ -12,48 +12,44 @@ from math import inf
 
 import numpy as np
 
-from ...missions.model.actions import MOTIONS
 from ...missions.model.routes import FINISH
 
-Move = int  # cell * MOVES_A_CELL + motion
-MOVES_A_CELL = len(MOTIONS)
+Move = int  # cell * width + motion
 _NO_MOVE = -1
 
 
-def moves_of(cell: int) -> range:
-    return range(cell * MOVES_A_CELL, (cell + 1) * MOVES_A_CELL)
-
-
 class PathTree:
-    def __init__(self, targets: "array[int]", weights: "array[float]"):
-        self._targets, self.weights = targets, weights  # by move
+    def __init__(self, width: int, targets: "array[int]", numbers: "array[int]", weights: list[float]):
+        self._width = width
+        self._targets, self._numbers = targets, numbers  # by move
+        self._weights = weights  # by the number of a move's result
         # By cell. FINISH indexes the last entry.
         self.costs = array("d", [inf])
         self.came_by = array("i", [_NO_MOVE])
         self.is_stale = False  # then a way may not be the shortest
 
     def add_cell(self) -> None:
-        is_start = not self.weights
-        self.weights.fromlist([inf] * MOVES_A_CELL)
+        is_start = len(self.costs) == 1
         self.costs.insert(FINISH, 0.0 if is_start else inf)
         self.came_by.insert(FINISH, _NO_MOVE)
 
     def way_to(self, cell: int) -> list[Move] | None:
         if self.costs[cell] == inf:
             return None
-        moves, came_by = [], self.came_by
+        moves, came_by, width = [], self.came_by, self._width
         while cell:
             moves.append(move := came_by[cell])
-            cell = move // MOVES_A_CELL
+            cell = move // width
         return moves[::-1]
 
     def relax(self, moves: Iterable[Move], in_full: bool) -> None:
         """Take in moves that are new or lighter. Unless `in_full`, a short cut is not followed up."""
-        costs, targets, weights = self.costs, self._targets, self.weights
+        costs, width = self.costs, self._width
+        targets, numbers, weights = self._targets, self._numbers, self._weights
         heap: list[tuple[float, int]] = []
         while True:
             for move in moves:
-                total, target = costs[move // MOVES_A_CELL] + weights[move], targets[move]
+                total, target = costs[move // width] + weights[numbers[move]], targets[move]
                 if total < costs[target]:
                     if target != FINISH and (in_full or costs[target] == inf):
                         heappush(heap, (total, target))
@@ -63,23 +59,28 @@ class PathTree:
             if not heap:
                 return
             cost, cell = heappop(heap)
-            moves = moves_of(cell) if cost == costs[cell] else ()
+            moves = range(cell * width, (cell + 1) * width) if cost == costs[cell] else ()
 
     def refresh(self) -> None:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
-        nodes = len(self.costs)
-        moves = np.flatnonzero(np.asarray(self.weights) < inf)
-        weights = np.asarray(self.weights)[moves].astype(float, copy=False)
-        sources, targets = moves // MOVES_A_CELL, np.asarray(self._targets)[moves]
-        targets[targets == FINISH] = nodes - 1
-        rows = np.searchsorted(sources, np.arange(nodes + 1))
-        links = (weights, targets, rows.astype(np.int32))
-        costs = dijkstra(csr_array(links, shape=(nodes, nodes)), indices=0)
-        before, after = costs[sources], costs[targets]
-        is_shortest = np.flatnonzero((before + weights == after) & (before < after))
+        nodes, width = len(self.costs), self._width
+        numbers, by_number = np.asarray(self._numbers).reshape(-1, width), np.array(self._weights)
+        targets = np.asarray(self._targets).reshape(-1, width)
+        is_link = (by_number < inf)[numbers] & (targets != np.arange(nodes - 1)[:, None])
+        heads = targets[is_link]
+        heads[heads == FINISH] = nodes - 1
+        rows = np.cumsum(np.concatenate([[0], is_link.sum(axis=1), [0]]), dtype=np.int32)
+        costs = dijkstra(
+            csr_array((by_number[numbers[is_link]], heads, rows), shape=(nodes, nodes)), indices=0
+        )
         came_by = np.full(nodes, _NO_MOVE, np.intc)
-        came_by[targets[is_shortest]] = moves[is_shortest]
+        for motion in range(width):  # one at a time, to keep the arrays small
+            before, after = costs[:-1], costs[targets[:, motion]]
+            cells = np.flatnonzero(
+                (before + by_number[numbers[:, motion]] == after) & (before < after) & (after < inf)
+            )
+            came_by[targets[cells, motion]] = cells * width + motion
         self.costs, self.came_by = array("d", costs.tobytes()), array("i", came_by.tobytes())
         self.is_stale = False

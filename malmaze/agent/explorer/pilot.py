@@ -15,7 +15,7 @@ from ..settings import Settings
 from .frontier import SAFE_ENOUGH, Frontier
 from .memory import Memory
 from .navigation import Trail, dodge, head_for, nearest_first, way_along
-from .path_tree import MOVES_A_CELL, Move, moves_of
+from .path_tree import Move
 
 _NEARBY = 25  # positions
 _LONG_WAIT = 100  # steps; with nothing left to do, it ends a run rather than wait longer for the cut-off
@@ -35,6 +35,7 @@ class Pilot:
 
     def __init__(self, memory: Memory, settings: Settings):
         self.graph, self._memory = memory.graph, memory
+        self._width = self.graph.width
         self.frontier = Frontier(memory, settings)
         self.wanted: list[Move] = []  # probes that go before those of the frontier
         self._random = Random(settings.seed)
@@ -91,7 +92,7 @@ class Pilot:
         watched = self._memory.patrol_model.until
         while top := self.frontier.top():
             # A way that the zombies bar is left to the audit, until they have been watched twice as long.
-            cell = top.probe // MOVES_A_CELL
+            cell = top.probe // self._width
             if watched > 2 * self._barred.get(cell, -1):
                 if self._set_out_for(top.probe):
                     return True
@@ -107,7 +108,7 @@ class Pilot:
         trees = [self.graph.cheapest, self.graph.quickest]
         if self.graph.is_large:
             trees.reverse()
-        return any(self._go(tree.way_to(probe // MOVES_A_CELL), 0, FULL_LIFE, probe) for tree in trees)
+        return any(self._go(tree.way_to(probe // self._width), 0, FULL_LIFE, probe) for tree in trees)
 
     def _go(self, way: list[Move] | None, step: int, life: int, probe: Move | None = None) -> bool:
         """Follow a way, if the zombies, the steps left and the life left allow it."""
@@ -115,11 +116,10 @@ class Pilot:
             way = dodge(self.graph, self._memory.patrol_model, step, way)
         if way is None:
             return False
-        moves = way if probe is None else [*way, probe]
-        if (
-            step + len(moves) > self.graph.rules.max_steps
-            or sum(map(self.graph.damages.__getitem__, moves)) >= life
-        ):
+        graph, moves = self.graph, way if probe is None else [*way, probe]
+        if step + len(moves) > graph.rules.max_steps:
+            return False
+        if any(graph.results.damages) and sum(map(graph.damage, moves)) >= life:
             return False
         self.follow(way, probe)
         return True
@@ -127,14 +127,14 @@ class Pilot:
     def _plan_holds(self, observation: Observation) -> bool:
         if not self._plan:
             return False
-        cell = self._plan[-1] // MOVES_A_CELL
+        cell = self._plan[-1] // self._width
         if (
             self.graph.positions[cell] != observation.position
             or self.graph.headings[cell] != observation.heading
         ):
             return False
         probe, patrol_model, step = self._probe, self._memory.patrol_model, observation.step
-        if probe is not None and self.graph.outcomes[probe] and not self._memory.is_untried(probe):
+        if probe is not None and not self._memory.is_untried(probe):
             return False
         if self.is_dozing(step):
             return True
@@ -166,7 +166,7 @@ class Pilot:
         """Head for the best probe, counting the steps to it."""
         graph, frontier = self.graph, self.frontier
         for probe in self._still_wanted():
-            if self._go(head_for(graph, origin, probe // MOVES_A_CELL), step, life, probe):
+            if self._go(head_for(graph, origin, probe // self._width), step, life, probe):
                 return True
         if graph.is_large and self._probe_the_nearest(origin, step, life):
             return True
@@ -181,12 +181,14 @@ class Pilot:
                 break
             if (nearby := frontier.best_from(cell)) and nearby.score + fare < best_score:
                 best_score, choice = nearby.score + fare, nearby.probe
-        far_cell = top.probe // MOVES_A_CELL
+        far_cell = top.probe // self._width
         (x, _, z), (far_x, _, far_z) = graph.positions[origin], graph.positions[far_cell]
         far_score = top.score + frontier.step_price * (abs(x - far_x) + abs(z - far_z))
         if far_score < best_score and self._go(head_for(graph, origin, far_cell), step, life, top.probe):
             return True
-        return choice is not None and self._go(way_along(trail, choice // MOVES_A_CELL), step, life, choice)
+        return choice is not None and self._go(
+            way_along(self.graph, trail, choice // self._width), step, life, choice
+        )
 
     def _probe_the_nearest(self, origin: int, step: int, life: int) -> bool:
         """A large maze has so many probes to make that their order matters less than the time to choose."""
@@ -194,7 +196,7 @@ class Pilot:
         for cell, _ in islice(nearest_first(self.graph, origin, trail), self._nearby_cells):
             nearby = self.frontier.best_from(cell)
             if nearby and nearby.danger < SAFE_ENOUGH:
-                return self._go(way_along(trail, cell), step, life, nearby.probe)
+                return self._go(way_along(self.graph, trail, cell), step, life, nearby.probe)
         return False
 
     def _head_for_goal(self, cell: int, step: int, life: int) -> bool:
@@ -206,21 +208,21 @@ class Pilot:
         for cell, _ in nearest_first(graph, origin, trail):
             known = (
                 move
-                for move in moves_of(cell)
-                if (each := graph.outcomes[move]) and (each.ending or each.damage)
+                for move in graph.moves_of(cell)
+                if (each := graph.outcome(move)) and (each.ending or each.damage)
             )
-            untried = (cell * MOVES_A_CELL + motion for motion in graph.open[cell])
+            untried = (cell * self._width + motion for motion in graph.open_motions(cell))
             if (move := next(chain(known, untried), None)) is not None:
-                self.follow([*way_along(trail, cell), move])
+                self.follow([*way_along(self.graph, trail, cell), move])
                 return True
         return False
 
     def _stay(self, cell: int, steps: int) -> bool:
         """Sit out the run, unless chance may yet find a way on."""
-        stays = [move for move in moves_of(cell) if self.graph.targets[move] == cell]
+        stays = [move for move in self.graph.moves_of(cell) if self.graph.targets[move] == cell]
         if not stays or self.graph.rules.has_chance:
             return False
-        self.follow([min(stays, key=self.graph.weights.__getitem__)] * steps)
+        self.follow([min(stays, key=self.graph.weight)] * steps)
         if not self.graph.rules.ends_by_clock:  # else this run may be the best, and all of it matters
             self._phase = Phase.SITTING_OUT
         return True
@@ -230,15 +232,15 @@ class Pilot:
         graph, patrol_model = self.graph, self._memory.patrol_model
 
         def unease(move: Move) -> tuple[bool, bool, bool, bool, float]:
-            target, weight = graph.targets[move], graph.weights[move]
+            target, weight = graph.targets[move], graph.weight(move)
             position = graph.positions[target]
             is_caught = target != FINISH and patrol_model.may_catch(position, step)
-            is_risky = weight >= graph.safe_cost or graph.damages[move] > 0
+            is_risky = weight >= graph.results.safe_cost or graph.damage(move) > 0
             order = self._random.random() if self._phase is Phase.STRANDED else weight
             return is_caught, target == FINISH, is_risky, position in patrol_model.visitors, order
 
-        known = [move for move in moves_of(cell) if graph.weights[move] < inf]
-        return min(known, key=unease, default=cell * MOVES_A_CELL + graph.rules.actions[0].variants[0].motion)
+        known = [move for move in graph.moves_of(cell) if graph.weight(move) < inf]
+        return min(known, key=unease, default=cell * self._width + graph.rules.actions[0].variants[0].motion)
 
     def _still_wanted(self) -> list[Move]:
         spent = self.frontier.retry_budget.spent

@@ -20,7 +20,7 @@ from .frontier import REVIEWS, SAFE_ENOUGH, TOLERANCE
 from .known_graph import LARGE_GRAPH
 from .learned_model import best_finish, cautious_model, hopeful_route_model
 from .memory import Memory
-from .path_tree import MOVES_A_CELL, Move
+from .path_tree import Move
 from .patrol_model import WatchedPatrols
 from .pilot import Pilot
 from .prize_model import wanted_prizes, worth
@@ -67,14 +67,16 @@ class RouteProof:
 
     def best_action(self, observation: Observation) -> int:
         moves, step = self._delivered().moves, observation.step
-        return self._graph.action_for[moves[step] % MOVES_A_CELL] if step < len(moves) else 0
+        return self._graph.action_for[moves[step] % self._graph.width] if step < len(moves) else 0
 
     def act(self, pilot: Pilot, observation: Observation) -> int:
-        move = pilot.next_move(observation)
-        self._moves.append(move)
-        return self._graph.action_for[move % MOVES_A_CELL]
+        return self._graph.action_for[pilot.next_move(observation) % self._graph.width]
 
-    def note_reward(self, before: Observation, reward: float, after: Observation) -> None:
+    def note_step(self, before: Observation, action: int, reward: float, after: Observation) -> None:
+        """In a training that is resumed, the action is the saved one, which need not be the pilot's."""
+        graph = self._graph
+        if (cell := graph.numbers[before.heading].get(before.position)) is not None:
+            self._moves.append(cell * graph.width + graph.rules.actions[action].variants[0].motion)
         if reward > 0 and not after.ending:  # as in the model, a reward that could be farmed does not count
             reward = min(reward, worth(self._memory.rules, after.collected & ~before.collected))
         self._reward += reward
@@ -87,7 +89,7 @@ class RouteProof:
         rules, reward = self._memory.rules, self._reward
         if last.ending == CUT_OFF or (rules.cut_off_by_quota and last.step == rules.max_steps):
             reward -= rules.cut_off_reward
-        is_whole = len(self._moves) == last.step and self._moves[0] < MOVES_A_CELL  # from the start on
+        is_whole = len(self._moves) == last.step and self._moves[0] < self._graph.width  # from the start on
         if last.ending == rules.success and is_whole and reward > self._best_played.reward:
             self._best_played = Route(reward, self._moves)
         self._moves, self._reward, self._best_known = [], 0.0, None
@@ -163,7 +165,7 @@ class RouteProof:
         rules, cell, moves, reward, prizes = model.rules, 0, [], 0.0, set[int]()
         for action, target in route.legs:
             _, motion, cost = rules.actions[action].variants[0]
-            moves.append(cell * MOVES_A_CELL + motion)
+            moves.append(cell * self._graph.width + motion)
             reward += model.payoffs.item(motion, cell) - cost
             prizes.update(model.prizes.get((motion, cell), ()))
             cell, has_won = target, model.wins.item(motion, cell)

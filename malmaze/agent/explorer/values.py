@@ -20,7 +20,8 @@ from ..q_learning import QTable, state_number
 from .frontier import TOLERANCE
 from .learned_model import Unfolded, cautious_model, cautious_states, reward_span
 from .memory import Memory
-from .path_tree import MOVES_A_CELL, Move
+from .move_results import UNKNOWN
+from .path_tree import Move
 
 Moment = tuple[State, int]  # and a step
 _MOST_STATES = 5_000  # beyond this, the values of a route are not worth a backward induction
@@ -41,7 +42,7 @@ def route_values(memory: Memory, route: list[Move]) -> QTable:
     graph.refresh()
     model = cautious_model(memory, memory.patrol_model.best_guess())
     met, rewards = _replay(memory, model, route)
-    is_cheapest = sum(graph.weights[move] for move in route) <= graph.cheapest.costs[FINISH] + TOLERANCE
+    is_cheapest = sum(graph.weight(move) for move in route) <= graph.cheapest.costs[FINISH] + TOLERANCE
     is_plain = is_cheapest and not (memory.patrol_model.visitors or model.has_history or rules.ends_by_clock)
     lives = 1 if model.damage is None else FULL_LIFE
     if not is_plain and model.cells * lives << len(rules.prizes) <= _MOST_STATES:
@@ -55,18 +56,23 @@ def route_values(memory: Memory, route: list[Move]) -> QTable:
     values = _values_by_one_search(memory, model, [state.cell for state, _ in moments])
     if not is_plain:  # one search knows nothing of time, life or prizes, but the route's own worth is known
         values[: len(met)] = np.nan
-        actions = [graph.action_for[move % MOVES_A_CELL] for move in route[: len(met)]]
+        actions = [graph.action_for[move % memory.graph.width] for move in route[: len(met)]]
         values[np.arange(len(met)), actions] = np.cumsum(rewards[::-1])[::-1]
     return _table(memory, model, moments, values)
 
 
 def _replay(memory: Memory, model: Model, route: list[Move]) -> tuple[list[Moment], list[float]]:
     """The moments of a route, and each one's reward."""
-    maze, state, moments, rewards = for_python(flatten(model._replace(patrols=Patrols()))), START, [], []
+    maze, state, moments, rewards = (
+        for_python(flatten(model._replace(patrols=Patrols())), copy=False),
+        START,
+        [],
+        [],
+    )
     for step, move in enumerate(route):
         moments.append((state, step))
         ending, *after, reward = take_step(
-            maze, *state, memory.graph.action_for[move % MOVES_A_CELL], step, 0
+            maze, *state, memory.graph.action_for[move % memory.graph.width], step, 0
         )
         state = State._make(after)
         rewards.append(reward)
@@ -87,14 +93,14 @@ def _one_a_state(memory: Memory, unfolded: Unfolded, met: list[Moment]) -> list[
 def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> list[Moment]:
     cells_met, others = {state.cell for state, _ in met}, []
     for position, visit in memory.first_visits.items():
-        cell = memory.graph.numbers.get((position, visit.heading))
+        cell = memory.graph.numbers[visit.heading].get(position)
         if cell is not None and cell not in cells_met:
             others.append((State(cell, visit.life, visit.collected), visit.step % period))
     return met + others
 
 
 def _values_by_one_search(memory: Memory, model: Model, cells: list[int]) -> np.ndarray:
-    weights = np.asarray(memory.graph.weights).reshape(-1, MOVES_A_CELL)
+    weights = memory.graph.table(memory.graph.results.weights, float)
     onward = model.rules.goal_reward - costs_to_finish(model.targets.T, weights)
     onward[FINISH] = 0.0
     _, motions, costs = zip(*model.rules.variants, strict=True)
@@ -122,8 +128,8 @@ def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarr
     """An action that has not been tried has no value."""
     graph, rules, table = memory.graph, model.rules, QTable()
     intended = [action.variants[0].motion for action in rules.actions]
-    payoffs = np.asarray(graph.payoffs).reshape(-1, MOVES_A_CELL)
-    values[np.isnan(payoffs[np.ix_([state.cell for state, _ in moments], intended)])] = np.nan
+    numbers = np.asarray(graph.result_numbers).reshape(-1, graph.width)
+    values[numbers[np.ix_([state.cell for state, _ in moments], intended)] == UNKNOWN] = np.nan
     # Equal values share one float object, since a large table has millions of them and few that differ.
     values = values.round(4) + 0.0
     distinct, _ = np.unique(values, return_counts=True)  # without counts, NumPy would import numpy.ma

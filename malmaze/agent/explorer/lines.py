@@ -1,0 +1,41 @@
+"""Remembering answers by what is known along a motion's line, rather than by where the line is.
+
+A motion meets only the columns on its line. Where the beliefs about those are the same, so is everything that
+follows from them, shifted. A large maze has millions of moves but only some thousands of distinct lines, so
+each question is worked out once for each line (memoisation). An answer must hold no absolute position.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Generic, Protocol, TypeVar
+
+from ...missions.model.actions import MOTIONS
+from ...missions.world.area import Place, Position
+
+T = TypeVar("T")
+MOST_REMEMBERED = 20_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
+_WAYS = [(motion.dx, motion.dz, range(motion.reach + 1)) for motion in MOTIONS]
+
+
+class Summarised(Protocol):
+    @property
+    def summary(self) -> Hashable:
+        """Equal for two columns only if the same is known of both."""
+
+
+class ByLine(Generic[T]):
+    def __init__(self, beliefs: Mapping[Place, Summarised], work_out: Callable[[Position, int], T]):
+        self._beliefs, self._work_out = beliefs, work_out
+        self._answers: dict[tuple[Hashable, ...], T] = {}
+
+    def answer(self, position: Position, compass_motion: int) -> T:
+        (x, y, z), (dx, dz, distances), beliefs = position, _WAYS[compass_motion], self._beliefs
+        line: tuple[Hashable, ...] = (compass_motion, y)
+        for distance in distances:
+            line += (beliefs[x + dx * distance, z + dz * distance].summary,)
+        try:
+            return self._answers[line]
+        except KeyError:
+            if len(self._answers) >= MOST_REMEMBERED:
+                self._answers.clear()
+            answer = self._answers[line] = self._work_out(position, compass_motion)
+            return answer
