@@ -23,7 +23,7 @@ from ..missions.model.tiles import FLOOR_Y, TILES, WALL
 from ..missions.model.true_model import true_model
 from .action_sets import ActionSet, shared_actions
 from .grid_view import WORD, column_word, view_offsets, zombie_words
-from .kernels import ANY_MAZE, LANE, FixedMaze, GeneratedMazes, Results, kernel_for
+from .kernels import ANY_MAZE, LANE, FixedMaze, GeneratedMazes, Results, play
 from .maze_env import MazeEnv
 from .views import GRID, PIXELS, STATE, PixelView, look_from
 
@@ -53,8 +53,7 @@ class Batch:
     def _run(self, world: Any, restarts: np.ndarray, actions: np.ndarray, views: np.ndarray) -> Results:
         count, last = len(self.lanes), len(self.actions.names) - 1
         results = Results(np.empty(count), np.empty(count, np.int8), np.empty((count, 3), np.int64))
-        kernel = kernel_for(isinstance(world, GeneratedMazes))
-        if not kernel(world, self.lanes, restarts, actions, results, views):
+        if not play(world, self.lanes, restarts, actions, results, views):
             wrong = actions[(actions < 0) | (actions > last)][0]
             raise ValueError(f"an action is {wrong}; it must be from 0 to {last}")
         return results
@@ -161,7 +160,7 @@ class GeneratedBatch(Batch):
         self.lanes["rng"][index] = seeded(seed, WORLD)
 
     def choose_mazes(self, numbers: Any, restarts: np.ndarray) -> None:
-        """For the next run of those lanes: one number, or one for each lane."""
+        """For the next episode of those lanes: one number, or one for each lane."""
         listed = _checked_numbers(np.ravel(numbers).tolist(), "maze")
         if len(listed) not in (1, len(self.lanes)):
             raise MalmazeError(

@@ -1,22 +1,21 @@
 """Many environments stepped in one compiled loop, by the same `take_step` as the simulator and the sweeps.
 
-The place of one environment is called a lane. In one call, each lane either begins a run or takes its action.
+The place of one environment is called a lane. In one call, each lane either begins an episode or takes its action.
 A generated maze has no transition table: the one entry that a step reads is filled in just before it.
 """
 
 from contextlib import suppress
 from functools import cache
-from inspect import getfile, getmembers, isfunction
-from pathlib import Path
+from inspect import getmembers, isfunction
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numba import njit, uint32, uint64
 from numba.extending import register_jitable
 
+from ..agent.code_cache import checksum_of_sources, compiling_alone
+from ..agent.compiling import OPTIONS, inline_all, inlined
 from ..missions.formats.generation import challenge, landscape, plot, tile_moves
-from ..missions.formats.generation.challenge import goal_reward, make_maze
 from ..missions.formats.generation.plot import Plot, origin_of
 from ..missions.formats.generation.tile_moves import TileMoves, outcome_of
 from ..missions.model import rng, step
@@ -30,14 +29,16 @@ _FIELDS = ("cell", "steps", "phase", "life", "collected", "rng", "heading", "hei
 _MAZE_FIELDS = ("origin", "start", "maze", "next_maze", "maze_rng", "chance_seed")
 LANE = np.dtype([(name, np.int64) for name in _FIELDS + _MAZE_FIELDS], align=True)
 
-_inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
-_allocating = register_jitable(error_model="numpy", _nrt=True)  # counting references takes time
-_COMPILED_MODULES = (rng, step, plot, tile_moves, landscape, challenge)
-for _module in _COMPILED_MODULES:
-    for _, _function in getmembers(_module, isfunction):  # numba compiles only those that are called
-        if _function.__module__ == _module.__name__:
-            _searches = _module is challenge and _function is not make_maze
-            (_allocating if _searches else _inlined)(_function)
+# numba optimises a function's code again within each of its callers. It compiles much sooner if those
+# that only pass work on are pasted into their callers as Python.
+_pasted = njit(inline="always")
+_with_lists = register_jitable(error_model="numpy", _nrt=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+inline_all(rng, step, plot, tile_moves, landscape)
+for _, _function in getmembers(challenge, isfunction):
+    if _function.__module__ == challenge.__name__:
+        _with_lists(_function)
+make_maze, goal_reward = _pasted(challenge.make_maze), _pasted(challenge.goal_reward)
 
 
 class Results(NamedTuple):
@@ -51,7 +52,7 @@ class Results(NamedTuple):
 class FixedMaze(NamedTuple):
     maze: FlatMaze
     played_as: np.ndarray  # by action
-    landings: np.ndarray  # by cell and move, also where the move ends the run
+    landings: np.ndarray  # by cell and move, also where the move ends the episode
     positions: np.ndarray  # by cell
     period: int
 
@@ -74,12 +75,12 @@ class GeneratedMazes(NamedTuple):
     zombie_words: np.ndarray  # like `maze.deadly`
 
 
-@_inlined
+@inlined
 def _begin(lane: Any, cell: int) -> None:
     lane.cell, lane.steps, lane.phase, lane.life, lane.collected = cell, 0, 0, FULL_LIFE, 0
 
 
-@_inlined
+@inlined
 def _move_for(maze: FlatMaze, lane: Any, action: int) -> int:
     """Chance decides which of the action's variants comes out."""
     move = action * maze.variants
@@ -89,7 +90,7 @@ def _move_for(maze: FlatMaze, lane: Any, action: int) -> int:
     return move
 
 
-@_inlined
+@inlined
 def _take(maze: FlatMaze, lane: Any, cell: int, move: int, period: int) -> tuple[int, float]:
     ending, _, lane.life, lane.collected, reward = take_step(
         maze, uint32(cell), lane.life, lane.collected, uint32(move), lane.steps, uint32(lane.phase)
@@ -98,7 +99,7 @@ def _take(maze: FlatMaze, lane: Any, cell: int, move: int, period: int) -> tuple
     return ending, reward
 
 
-@_inlined
+@_pasted
 def _play_fixed(
     world: FixedMaze,
     lanes: np.ndarray,
@@ -123,7 +124,7 @@ def _play_fixed(
             out.positions[index, axis] = world.positions[lane.cell, axis]
 
 
-@_inlined
+@_pasted
 def _begin_generated(world: GeneratedMazes, lane: Any) -> None:
     first = next_random(lane.maze_rng)
     second = next_random(first)
@@ -139,7 +140,7 @@ def _begin_generated(world: GeneratedMazes, lane: Any) -> None:
     _begin(lane, lane.start)
 
 
-@_inlined
+@_pasted
 def _step_generated(world: GeneratedMazes, lane: Any, action: int) -> tuple[int, float]:
     maze, moves = world.maze, world.moves
     move = _move_for(maze, lane, action)
@@ -147,7 +148,7 @@ def _step_generated(world: GeneratedMazes, lane: Any, action: int) -> tuple[int,
     shape, ahead, lane.heading = turn[0], turn[1], turn[2]
     outcome = uint64(outcome_of(moves, world.plot.grid, lane.cell, shape, ahead))
     ending, payoff = moves.endings[outcome], moves.payoffs[outcome]
-    if ending == WON and world.pays_by_route:  # this takes a search, which most runs never need
+    if ending == WON and world.pays_by_route:  # this takes a search, which most episodes never need
         payoff = goal_reward(world.plot, lane.origin, lane.start)
     lane.cell, lane.height = lane.cell + moves.distances[outcome] * ahead, moves.heights[outcome]
     maze.targets[move] = -ending if ending else lane.cell
@@ -156,7 +157,7 @@ def _step_generated(world: GeneratedMazes, lane: Any, action: int) -> tuple[int,
     return ending, reward
 
 
-@_inlined
+@_pasted
 def _play_generated(
     world: GeneratedMazes,
     lanes: np.ndarray,
@@ -192,7 +193,7 @@ def _play_generated(
                 ]
 
 
-@_inlined
+@inlined
 def _are_valid(actions: np.ndarray, count: int) -> bool:
     are_valid = True
     for action in actions:
@@ -200,14 +201,22 @@ def _are_valid(actions: np.ndarray, count: int) -> bool:
     return are_valid
 
 
-@cache
-def kernel_for(is_generated: bool) -> Any:
-    """It tells whether the actions were in range, and otherwise does nothing. With no actions, lanes wait."""
-    # numba keys its cache on this file and on the closure, and would miss a change to what it calls.
-    sources = b"".join(Path(getfile(module)).read_bytes() for module in _COMPILED_MODULES)
-    edition = crc32(sources + challenge.DEADLY.tobytes() + repr((FULL_LIFE, FLOOR_Y)).encode())
+def play(world: FixedMaze | GeneratedMazes, *arguments: Any) -> bool:
+    """Tell whether the actions were in range, and otherwise do nothing. With no actions, lanes wait."""
+    kernel = _kernel_for(isinstance(world, GeneratedMazes))
+    if getattr(kernel, "overloads", True):  # compiled, or left in Python by NUMBA_DISABLE_JIT
+        return kernel(world, *arguments)  # type: ignore[no-any-return]
+    # numba takes no lock, and two processes that save different loops at once can mix up its index.
+    with compiling_alone("environments"):
+        return kernel(world, *arguments)  # type: ignore[no-any-return]
 
-    def play(world: Any, lanes: Any, restarts: Any, actions: Any, out: Results, views: Any) -> bool:
+
+@cache
+def _kernel_for(is_generated: bool) -> Any:
+    # numba keys its cache on this file and on the closure, and would miss a change to what it calls.
+    edition = checksum_of_sources()
+
+    def play_all(world: Any, lanes: Any, restarts: Any, actions: Any, out: Results, views: Any) -> bool:
         assert edition >= 0
         if not _are_valid(actions, len(world.played_as)):
             return False
@@ -217,7 +226,6 @@ def kernel_for(is_generated: bool) -> Any:
             _play_fixed(world, lanes, restarts, actions, out)
         return True
 
-    kernel = njit(nogil=True, error_model="numpy", _nrt=False)(play)
     with suppress(RuntimeError):  # no folder can be written, as in a read-only container
-        kernel.enable_caching()
-    return kernel
+        return njit(nogil=True, cache=True, **OPTIONS)(play_all)
+    return njit(nogil=True, **OPTIONS)(play_all)

@@ -2,7 +2,8 @@
 
 Routes are found by Dijkstra's algorithm. Where a zombie passes, a state is a cell at one phase of the
 patrols. Anywhere else the agent can wait for any phase, so the cell alone is the state. That finds a route
-whenever there is one, and without zombies the best.
+whenever there is one, and without zombies the best. Whether the patrols leave any route at all is asked of
+every new maze, so a plain flood fill answers that, with all of a cell's phases as the bits of one number.
 """
 
 from heapq import heappop, heappush
@@ -12,7 +13,7 @@ import numpy as np
 
 from ...model.patrols import Patrols, lap
 from ...model.rng import seeded
-from ...model.step import LOST
+from ...model.step import LOST, WON
 from .landscape import lay_tiles
 from .plot import Plot, below, neighbour
 from .tile_moves import FLOOR, GOAL, outcome_of
@@ -24,7 +25,8 @@ _ROWS_A_PATROL = 5
 _PATROL_GAP = 2  # tiles between one patrol and the next, in which the agent can wait
 _REWARD_STEP = 100
 _FIRST_STREAM = 16  # of random numbers; those below it are the world's and the learner's
-NO_ROUTE = -1
+_NO_ROUTE = -1
+_STYLE_WITH_PATROLS = 5
 _UNREACHED = 2**62
 
 
@@ -49,6 +51,8 @@ def _deadly_phases() -> np.ndarray:
 
 
 DEADLY = _deadly_phases()
+_SAFE_PHASES = (DEADLY.reshape(-1, PERIOD) == 0) @ (1 << np.arange(PERIOD, dtype=np.int64))  # by row, as bits
+_ALL_PHASES = (1 << PERIOD) - 1
 
 
 def make_maze(plot: Plot, origin: int, seed: int) -> int:
@@ -56,7 +60,7 @@ def make_maze(plot: Plot, origin: int, seed: int) -> int:
     plot.rng[0] = seeded(seed, _FIRST_STREAM + plot.size * 8 + plot.level)
     while True:
         start = lay_tiles(plot, origin)
-        if plot.level < 5 or _guard(plot, origin, start):
+        if plot.level < _STYLE_WITH_PATROLS or _guard(plot, origin, start):
             return start
 
 
@@ -65,7 +69,33 @@ def _guard(plot: Plot, origin: int, start: int) -> bool:
     for cell in range(origin, origin + plot.size * plot.stride):
         plot.guard_rows[cell] = 0
     _, route = _find_route(plot, origin, start)
-    return _add_patrols(plot, route) > 0 and _find_route(plot, origin, start)[0] != NO_ROUTE
+    return _add_patrols(plot, route) > 0 and _can_pass(plot, origin, start)
+
+
+def _can_pass(plot: Plot, origin: int, start: int) -> bool:
+    """Whether any route leads past the patrols to the goal."""
+    moves = plot.moves
+    phases = [0] * (plot.size * plot.stride)  # at which the agent can be there, by cell less the origin
+    phases[start - origin] = _ALL_PHASES
+    unexplored = [start]
+    while unexplored:
+        cell = unexplored.pop()
+        for motion in range(len(plot.shapes)):
+            ahead = plot.aheads[motion]
+            outcome = outcome_of(moves, plot.grid, cell, plot.shapes[motion], ahead)
+            if moves.endings[outcome] == WON:
+                return True
+            if moves.endings[outcome] == LOST:
+                continue
+            target = cell + moves.distances[outcome] * ahead
+            arriving, known, row = _ALL_PHASES, phases[target - origin], plot.guard_rows[target]
+            if row:
+                leaving = phases[cell - origin] & int(_SAFE_PHASES[row // PERIOD])
+                arriving = (leaving << 1 | leaving >> (PERIOD - 1)) & _ALL_PHASES  # each is one step later
+            if arriving & ~known:
+                phases[target - origin] = known | arriving
+                unexplored.append(target)
+    return False
 
 
 def goal_reward(plot: Plot, origin: int, start: int) -> int:
@@ -109,7 +139,7 @@ def _find_route(plot: Plot, origin: int, start: int) -> tuple[int, list[int]]:
             elif total < best[target - origin]:
                 best[target - origin], previous[target - origin] = total, cell
                 heappush(queue, (total, steps + 1, target))
-    return NO_ROUTE, [start]
+    return _NO_ROUTE, [start]
 
 
 def _add_patrols(plot: Plot, route: list[int]) -> int:
@@ -123,31 +153,31 @@ def _add_patrols(plot: Plot, route: list[int]) -> int:
 
 
 def _add_patrol(plot: Plot, cell: int, step: int) -> bool:
+    """The longest that fits through this cell and is there at this step, if any does."""
     first_way = below(plot, 4)
+    room = [_count_free(plot, cell, neighbour(plot, way)) for way in range(4)]
     for length in PATROL_LENGTHS:
-        for way in range(first_way, first_way + 4):
-            ahead = neighbour(plot, way % 4)
+        for turn in range(4):
+            way = (first_way + turn) % 4
+            opposite = way ^ 1  # west and east are ways 0 and 1, and north and south 2 and 3
             for behind in range(length + 1):
-                catches = DEADLY[guard_row(length, behind) + step % PERIOD]
-                if (
-                    catches
-                    and _is_free(plot, cell, ahead, length - behind)
-                    and _is_free(plot, cell, -ahead, behind)
-                ):
+                fits = length - behind < room[way] and behind < room[opposite]
+                if fits and DEADLY[guard_row(length, behind) + step % PERIOD]:
+                    ahead = neighbour(plot, way)
                     for index in range(length + 1):
                         plot.guard_rows[cell + (index - behind) * ahead] = guard_row(length, index)
                     return True
     return False
 
 
-def _is_free(plot: Plot, first: int, ahead: int, length: int) -> bool:
-    """Whether a line of cells is floor, with no patrol near it. It never looks past the map's edge."""
-    for index in range(length + 1):
-        cell = first + index * ahead
+def _count_free(plot: Plot, first: int, ahead: int) -> int:
+    """How many cells in a line are floor, with no patrol near them. It never looks past the map's edge."""
+    for count in range(_LONGEST + 1):
+        cell = first + count * ahead
         if plot.grid[cell] != FLOOR:
-            return False
+            return count
         for dz in range(-_PATROL_GAP, _PATROL_GAP + 1):
             for dx in range(-_PATROL_GAP, _PATROL_GAP + 1):
                 if plot.guard_rows[cell + dz * plot.stride + dx]:
-                    return False
-    return True
+                    return count
+    return _LONGEST + 1
