@@ -7,11 +7,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from math import isfinite, prod
 from threading import Thread, current_thread
 
 import msgspec
 import numpy as np
 
+from ...missions import limits
 from ...missions.errors import MalmazeError
 from ..control import REPLY_SECONDS
 from ..messages import Begun, Closing, Coordinate, read_control
@@ -71,6 +73,9 @@ class ClientLink:
             )
             for kind in (FRAME_TYPES[camera] for camera in cameras)
         }
+        for size in self._frame_sizes.values():
+            hint = "ask for a smaller Width and Height"
+            limits.require_within(_POSE.size + prod(size), limits.FRAME_BYTES, "bytes in a frame", hint)
         fields = {"ClientIPAddress": self._client, "ClientMissionControlPort": port, "AgentIPAddress": here}
         for channel in (_CONTROL, _OBSERVATIONS, _REWARDS, *cameras):
             listener = self._sockets.enter_context(socket.create_server((here, 0), family=control.family))
@@ -188,7 +193,10 @@ class ClientLink:
                     extend_path(self._path, stats.XPos, stats.YPos, stats.ZPos)
         elif channel == _REWARDS:
             pairs = (each.split(b":") for each in body.split(b","))
-            self._inbox.add_rewards(now, {int(dimension): float(value) for dimension, value in pairs})
+            rewards = {int(dimension): float(value) for dimension, value in pairs}
+            if not all(map(isfinite, rewards.values())):
+                raise Dropped("it sent a reward that is no number")
+            self._inbox.add_rewards(now, rewards)
         elif channel != _CONTROL:
             self._inbox.add_frame(self._frame(FRAME_TYPES[channel], body, now))
         elif isinstance(message := read_control(body), Begun):

@@ -54,6 +54,7 @@ class EngineLink:
         self._has_news = False
 
     def send(self, command: str) -> bool:
+        command.encode()  # text that no socket could carry fails in the script, as it does live
         with self._inbox.changed:
             if not self._has_begun:
                 self._next_tick = min(self._next_tick, self._clock.now())

@@ -52,9 +52,11 @@ def pickup_reach(player: Player) -> Bounds:
 
 def merge(state: State, item: Entity) -> None:
     """An item that has come to rest joins a like one beside it, if both fit in one stack."""
+    if not (item.stack and item.stack.room):
+        return
     reach = shrunk(item.box, -_MERGING_REACH, 0)
     for other in state.entities.within(item.cell, 2):
-        if other is item or not (item.stack and other.stack and other.stack.is_like(item.stack)):
+        if other is item or not (other.stack and other.stack.is_like(item.stack)):
             continue
         if item.stack.size <= other.stack.room and overlapping([other.box], reach):
             other.stack = other.stack.resized(other.stack.size + item.stack.size)

@@ -1,9 +1,11 @@
 """What is in the world besides blocks and the player: items, falling blocks, and mobs that stand still."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from math import dist, floor
 from random import Random
+from typing import cast
 from uuid import UUID
 
 from ..world.area import Position
@@ -22,6 +24,8 @@ from .surroundings import boxes_in, cells_in, swept
 ITEM, FALLING_BLOCK = "Item", "FallingSand"
 ITEM_SIZE, _FALLING_BLOCK_SIZE = 0.25, 0.98
 ITEM_LIFETIME = 6000  # ticks
+_WAKING_REACH = 3  # blocks
+_CUBE = 4  # blocks a side
 _GRAVITY, _DRAG = 0.04, 0.98
 _SQUEEZE_SPEEDS, _SQUEEZE_DRAG = (0.1, 0.3), 0.75  # out of a block, and along the other two axes
 _STILL = 1e-4  # blocks a tick
@@ -73,10 +77,16 @@ class Entity:
 
 
 class Entities:
-    """In the order that they came. Only those that are moving cost any time."""
+    """In the order that they came. Only those that are moving cost any time.
+
+    They are also filed by the cube of the world that they are in (a spatial hash), so that finding those near
+    a place does not take longer as the world fills up. Whoever moves one must call `wake`.
+    """
 
     def __init__(self) -> None:
-        self._all: dict[Entity, None] = {}
+        self._all: dict[Entity, int] = {}  # each with the version at which it came
+        self._cubes: dict[Position, set[Entity]] = {}
+        self._cube_of: dict[Entity, Position] = {}
         self.moving: dict[Entity, None] = {}
         self.version = 0  # rises whenever one comes, goes or changes cell
 
@@ -91,11 +101,12 @@ class Entities:
 
     def add(self, entity: Entity, now: int, rng: Random) -> None:
         entity.id, entity.born = new_id(rng), now
-        self._all[entity] = None
+        self._all[entity] = self.version
         self.wake(entity)
 
     def remove(self, entity: Entity) -> None:
         del self._all[entity]
+        self._unfile(entity)
         self.moving.pop(entity, None)
         self.version += 1
 
@@ -103,13 +114,22 @@ class Entities:
         """It was moved, or the blocks around it have changed. A mob without AI hangs where it is put."""
         if entity.mob is None or entity.has_ai:
             self.moving[entity], entity.stalled = None, 0
-        self.version += 1
+        self._file(entity)
+
+    def wake_around(self, cell: Position) -> None:
+        """A block has changed."""
+        for entity in self.within(cell, _WAKING_REACH):
+            if entity not in self.moving or entity.stalled:
+                self.wake(entity)
 
     def within(self, cell: Position, reach: float) -> list[Entity]:
         x, y, z = cell
-        return [
-            e for e in self._all if abs(e.x - x) < reach and abs(e.z - z) < reach and abs(e.y - y) < reach
-        ]
+        near: Iterable[Entity] = self._all
+        if len(self._all) > (2 * reach / _CUBE + 2) ** 3:  # more than there are cubes to look into
+            spans = (range(floor((at - reach) / _CUBE), floor((at + reach) / _CUBE) + 1) for at in cell)
+            near = (each for cube in product(*spans) for each in self._cubes.get(cast(Position, cube), ()))
+        found = [e for e in near if abs(e.x - x) < reach and abs(e.z - z) < reach and abs(e.y - y) < reach]
+        return sorted(found, key=self._all.__getitem__)
 
     def fall(self, voxels: Voxels, rng: Random) -> list[Entity]:
         """Move all that move by one tick. Returns those that have come to rest."""
@@ -117,7 +137,8 @@ class Entities:
         for entity in list(self.moving):
             cell = entity.cell
             _advance(entity, voxels, rng)
-            self.version += entity.cell != cell
+            if entity.cell != cell:
+                self._file(entity)
             block = voxels[entity.cell]
             burns = entity.stack and (block.liquid == "lava" or block.kind == "fire")
             if burns or entity.y < VOID_DEPTH:
@@ -127,6 +148,19 @@ class Entities:
                 del self.moving[entity]
                 resting.append(entity)
         return resting
+
+    def _file(self, entity: Entity) -> None:
+        self._unfile(entity)
+        x, y, z = entity.cell
+        cube = self._cube_of[entity] = x // _CUBE, y // _CUBE, z // _CUBE
+        self._cubes.setdefault(cube, set()).add(entity)
+        self.version += 1
+
+    def _unfile(self, entity: Entity) -> None:
+        if cube := self._cube_of.pop(entity, None):
+            self._cubes[cube].remove(entity)
+            if not self._cubes[cube]:
+                del self._cubes[cube]
 
 
 def new_id(rng: Random) -> str:

@@ -21,7 +21,6 @@ PICKUP_DELAY, _THROWN_DELAY = 10, 40  # ticks until an item can be picked up
 _HAND_BELOW_EYES = 0.3
 _SPILL_SPEED, _SPILL_LIFT = 0.1, 0.2  # blocks a tick
 _MOST_NOTES = 100  # a script can make up new mistakes for ever
-_WAKING_REACH = 3  # of a changed block, for the items around it
 
 
 class Keys:
@@ -86,8 +85,7 @@ class State:
                 self.level.signs.pop(cell, None)
             self.voxels[cell] = block
             self.changed_cells.append(cell)
-            for entity in self.entities.within(cell, _WAKING_REACH):
-                self.entities.wake(entity)
+            self.entities.wake_around(cell)
 
     def spawn(self, entity: Entity) -> None:
         if len(self.entities) >= limits.ENTITIES:

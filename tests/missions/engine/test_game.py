@@ -1,11 +1,13 @@
 """The order of a tick, what is kept between missions, and cases from Malmo's users."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 from mission_xml import GOAL_AND_LAVA, block, cuboid, mission
 from playing import Play, item, play, slot
 
+from malmaze.missions import limits
 from malmaze.missions.engine.kept import Kept
 from malmaze.missions.engine.unsupported import NotSimulated
 from malmaze.missions.formats.worlds.sections import section_bytes
@@ -210,3 +212,18 @@ def test_a_marker_that_is_only_passed_between_two_commands_costs_the_second():
     </AgentQuitFromReachingPosition>"""
     game = play(handlers=handlers).wait(3).do("jump 1\nmoveeast 1\nmovesouth 1")
     assert (game.ending, game.where) == (None, (0.5, 4, 1.5))
+
+
+def test_entities_are_found_near_a_place_in_the_order_that_they_came():
+    rng = Random(0)
+    drawn = (item(rng.randint(-20, 20), rng.randint(4, 12), rng.randint(5, 25), "bow") for _ in range(300))
+    game = play("".join(drawn)).wait(6).hold("chat /tp @e[type=item,c=-50] ~-9 ~ ~3", 2)
+    for x, y, z in ((0, 4, 10), (-17, 8, 21), (12, 5, 16)):
+        near = [e for e in game.entities if max(abs(e.x - x), abs(e.y - y), abs(e.z - z)) < 4]
+        assert near and game.entities.within((x, y, z), 4) == near
+
+
+def test_drops_past_the_limit_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "ENTITIES", 20)
+    with pytest.raises(NotSimulated, match="over 20 items and mobs"):
+        play().hold("chat /fill 5 6 5 9 6 9 torch", 2)
