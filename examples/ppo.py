@@ -1,8 +1,8 @@
 """Train stable-baselines3's PPO on generated mazes, and test it on mazes that it has never seen.
 
     pip install stable-baselines3
-    python ppo.py --model maze.zip                          # trains for about a minute, and saves the network
-    python ppo.py --model maze.zip --live 127.0.0.1:10000   # loads it, and plays in Minecraft or malmaze serve
+    python ppo.py --model maze.zip                          # trains for a minute, and saves the network
+    python ppo.py --model maze.zip --live 127.0.0.1:10000   # loads it, and plays in a client, or serve
 
 The agent sees 7 x 7 columns, so the goal is mostly out of sight and has to be searched for. A policy without
 memory would go round in circles. This one remembers where it has been: its trail is one more channel of the
@@ -143,7 +143,9 @@ def main():
     parser.add_argument("--model", type=Path, help="a .zip: loaded if it exists, else saved after training")
     parser.add_argument("--live", metavar="HOST:PORT", help="also play some unseen mazes in this client")
     arguments = parser.parse_args()
-    if arguments.model and arguments.model.suffix != ".zip":  # stable-baselines3 would save under another name
+    if (
+        arguments.model and arguments.model.suffix != ".zip"
+    ):  # stable-baselines3 would save under another name
         parser.error("the name of the model's file must end in .zip")
 
     torch.set_num_threads(1)  # more do not help a network this small

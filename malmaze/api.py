@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 Location: TypeAlias = str | PathLike[str]
 Values: TypeAlias = float | Iterable[float] | None
 Agent: TypeAlias = str | LearnerClass
-_LONGEST_TIME_LIMIT = 1_000_000  # seconds that a timer holds on every system
 
 
 def load(
@@ -159,9 +158,9 @@ def sweep(
 
     machines = Machines(whole_number("jobs", jobs), scheduler, progress)
     time_limit = real_number("time_limit", time_limit)
-    if time_limit is not None and not 0 < time_limit < _LONGEST_TIME_LIMIT:
+    if time_limit is not None and not 0 < time_limit < limits.TRAINING_SECONDS:
         raise MalmazeError(
-            f"the time limit is {time_limit:g}; give seconds above 0 and below {_LONGEST_TIME_LIMIT:,}"
+            f"the time limit is {time_limit:g}; give seconds above 0 and below {limits.TRAINING_SECONDS:,}"
         )
     machines.require_able(time_limit)
     mazes = _mazes(_listed(level), _real_numbers("slip", slip), _real_numbers("mistime", mistime), changes)
@@ -198,7 +197,7 @@ def resume(
 ) -> Training | Sweep | Sweeps:
     """Go on with a training or a sweep. `agent` is needed for classes that cannot be imported.
 
-    `runs` is a new total for a training, finished or not.
+    `runs` is a new total of episodes for a training, finished or not.
     """
     from .experiments.manifests import Manifest, ScriptManifest, SweepsManifest, read_manifest
     from .experiments.saved_training import resume_training
@@ -311,7 +310,10 @@ def _mazes(
 
 
 def _destination(out: Location | bool, stem: str) -> Path | str | None:
-    return stem if out is True else None if out is False or out is None else Path(out)
+    """The user's folder, or the stem of a new one under runs/, or None to save nothing."""
+    if out is True:
+        return stem
+    return None if out is False or out is None else Path(out)
 
 
 def _whole_numbers(**values: int | None) -> dict[str, int | None]:

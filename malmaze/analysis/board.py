@@ -51,7 +51,7 @@ class Board:
         return np.asarray((self.ground == rgb(COLOURS[WALL])).all(axis=2))
 
     def showing(self, places: Iterable[Place]) -> "Board":
-        """Grown to hold these places, since a run can end beyond the edge of the map."""
+        """Grown to hold these places, since an episode can end beyond the edge of the map."""
         old = self.area
         area = Area.around([old[:2], old[2:], *places])
         if area == old:
@@ -63,6 +63,11 @@ class Board:
         ground[old.z1 - area.z1 :, old.x1 - area.x1 :][: old.depth, : old.width] = self.ground
         legend = self.legend | ({"lava": COLOURS[LAVA]} if is_lava else {"off the map": UNKNOWN_COLOUR})
         return replace(self, area=area, ground=ground, legend=legend)
+
+    def within(self, area: Area) -> "Board":
+        """Cut down to a part of itself."""
+        top, left = area.z1 - self.area.z1, area.x1 - self.area.x1
+        return replace(self, area=area, ground=self.ground[top : top + area.depth, left : left + area.width])
 
     def scale_for(self, pixels: int) -> int:
         """The pixels of a cell's side, in a picture of about this size."""
@@ -85,7 +90,8 @@ class Board:
             if scale >= _LETTERS_FROM and not self.is_terrain:
                 self._draw_heights(draw, scale)
         for mark in self._marks():
-            self._draw_mark(draw, scale, mark)
+            if self.area.holds(*mark.place):
+                self._draw_mark(draw, scale, mark)
         return image
 
     def centre(self, place: Iterable[float], scale: int) -> tuple[float, float]:

@@ -23,12 +23,14 @@ from ..missions.errors import MalmazeError
 from .exhibit import TrainingExhibit
 from .figures import SERIES, by_run, draw_optimum, new_figure, short
 from .labels import changes_label, learner_label, level_label, told_apart
-from .progress import draw_worth, fill_under
+from .progress import draw_worth, fill_under, moving_mean
 from .ranking import Band, Row, Sweep
 from .sources import Source
 from .wording import counted, number
 
-_SWEEP_CURVES, _MOST_POINTS, _LONG_AXIS = 5, 20_000, 1_000
+_SWEEP_CURVES, _MOST_POINTS = 5, 20_000
+_LONG_AXIS = 1_000  # episodes, from which on the axis is logarithmic
+_LONG_LOG = 50  # episodes, from which on a log's trend is drawn over its noise
 _DASHES = ("-", ":", "-.")
 T = TypeVar("T")
 
@@ -39,7 +41,7 @@ class Curve(NamedTuple):
     band: Band
     seeds: int
     last_run: int
-    is_drawn_on: bool  # past the run at which a seed stopped by itself
+    is_drawn_on: bool  # past the episode at which a seed stopped by itself
 
     @property
     def label(self) -> str:
@@ -71,7 +73,7 @@ def comparison_figure(sources: Sequence[Source]) -> Figure:
 
 
 def worth_comparison_figure(exhibits: Sequence[TrainingExhibit]) -> Figure:
-    """What each training had learned after each run. The seeds of one learner share a colour."""
+    """What each training had learned after each episode. The seeds of one learner share a colour."""
     panels = _by_level(exhibits, lambda each: each.subject)
     figure, all_axes = _panels(len(panels), 0)
     styles, unused = dict[str, tuple[str, str]](), cycle(product(_DASHES, SERIES))
@@ -139,6 +141,8 @@ def _remarks(sources: Sequence[Source], panels: list[list[Curve]]) -> list[str]:
         remarks.append(f"Medians over seeds, with bands for the central 50%{lone}")
     if any(each.is_drawn_on for each in curves):
         remarks.append("A learner that has stopped is drawn on at what its route is worth; | is its last run")
+    if any(isinstance(each, Log) and len(each.rewards) >= _LONG_LOG for each in sources):
+        remarks.append("A log's pale line is each run's reward, and its bold line their moving mean")
     return list(dict.fromkeys(remarks))
 
 
@@ -154,12 +158,22 @@ def _draw_panel(axes: Axes, curves: list[Curve], logs: list[Log], styles: dict[s
             axes.fill_between(band.runs, band.lower, band.upper, color=colour, alpha=0.18, linewidth=0)
             if len(curves) == 1:
                 axes.fill_between(band.runs, band.lowest, band.highest, color=colour, alpha=0.1, linewidth=0)
-    for name, rewards, *_ in logs:
-        dashes, colour = styles[label := f" {short(name)}"]
-        marker = "o" if len(rewards) == 1 else None  # a line of one point would not show
-        runs = range(1, len(rewards) + 1)
-        axes.plot(runs, rewards, dashes, color=colour, lw=1, label=label, marker=marker, clip_on=not marker)
+    for log in logs:
+        label = f" {short(log.name)}"
+        _draw_log(axes, np.array(log.rewards), label, *styles[label])
     axes.set_xlim(1, max([2, *(each.last_run for each in curves), *(len(each.rewards) for each in logs)]))
+
+
+def _draw_log(axes: Axes, rewards: np.ndarray, label: str, dashes: str, colour: str) -> None:
+    runs = np.arange(1, len(rewards) + 1)
+    if len(rewards) == 1:  # a line of one point would not show
+        axes.plot(runs, rewards, "o", color=colour, label=label, clip_on=False)
+    elif len(rewards) < _LONG_LOG:
+        axes.plot(runs, rewards, dashes, color=colour, linewidth=1, label=label)
+    else:
+        axes.plot(runs, rewards, dashes, color=colour, linewidth=0.7, alpha=0.35)
+        runs, means, _ = moving_mean(rewards)
+        axes.plot(runs, means, dashes, color=colour, linewidth=1.8, label=label)
 
 
 def _curves(sources: Sequence[Training | Sweep], beside: Sequence[Settings]) -> list[Curve]:

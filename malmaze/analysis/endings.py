@@ -1,4 +1,4 @@
-"""How a run ended, in words."""
+"""How an episode ended, in words."""
 
 import numpy as np
 

@@ -9,8 +9,9 @@ from ..experiments.sketch import Sketch, Subject
 from ..experiments.step_log import News, StepLog
 from ..missions.model.maze import Maze
 from ..missions.model.top_view import place_of
-from ..missions.world.area import Position
+from ..missions.world.area import Area, Position
 from .board import Board, board_of
+from .margins import without_plain_margin
 from .relief import relief_of, visible_heights
 from .replays import Replay, replay_of_route
 from .strokes import DETAILED_SIDE
@@ -55,6 +56,15 @@ class Exhibit:
         if maze and maze.world.section:
             relief = relief_of(maze.true_voxels, self.sketch.area, self.heights)
         return board_of(self.sketch, relief).showing(place_of(moment.position) for moment in self.route)
+
+    @cached_property
+    def focus(self) -> Area:
+        """The part of the board that a picture of the route needs."""
+        route = [place_of(moment.position) for moment in self.route]
+        patrols = [place_of(cell) for lap in self.sketch.patrols for cell in lap]
+        prizes = [place_of(cell) for cell, _ in self.sketch.prizes]
+        area = without_plain_margin(self.sketch, [*route, *patrols, *prizes])
+        return Area.around([area[:2], area[2:], *route])
 
     @property
     def is_detailed(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from typing import Literal
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -13,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 SERIES = ("#2563eb", "#d9480f", "#2b8a3e", "#9c36b5", "#0c8599", "#a8780a", "#c2255c", "#495057")
 INK = "#111827"
 DPI = 130
+_LONGEST_NAME = 40  # letters
 SOFTWARE = "malmaze"  # marks a picture as one that may be replaced
 # Without a date, the same figure gives the same file.
 FORMATS: dict[str, dict[str, str | None]] = {
@@ -36,6 +38,7 @@ def house_style() -> Iterator[None]:
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.titlesize": 11,
+        "axes.titley": 1.0,  # spares the search for a free place
         "legend.frameon": False,
         "legend.fontsize": 9,
         "svg.hashsalt": SOFTWARE,
@@ -46,8 +49,8 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def new_figure(width: float, height: float) -> Figure:
-    return NotebookFigure(figsize=(width, height), dpi=DPI, layout="constrained")
+def new_figure(width: float, height: float, layout: Literal["constrained", "none"] = "constrained") -> Figure:
+    return NotebookFigure(figsize=(width, height), dpi=DPI, layout=layout)
 
 
 def encoded(figure: Figure, format: str = "png") -> bytes:
@@ -61,7 +64,7 @@ def encoded(figure: Figure, format: str = "png") -> bytes:
 
 
 def by_run(axes: Axes, title: str, measure: str) -> None:
-    """Finish axes that have the runs along them."""
+    """Finish axes that have the episodes along them."""
     axes.set(title=title, xlabel="Run", ylabel=measure)
     axes.xaxis.set_major_locator(MaxNLocator(nbins=8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -75,4 +78,4 @@ def draw_optimum(axes: Axes, optimum: float | None, label: str) -> None:
 
 def short(name: str) -> str:
     printable = "".join(filter(str.isprintable, name))
-    return printable if len(printable) <= 40 else printable[:39] + "…"
+    return printable if len(printable) <= _LONGEST_NAME else printable[: _LONGEST_NAME - 1] + "…"

@@ -1,7 +1,7 @@
 """What the agent sees along its route."""
 
 from io import BytesIO
-from math import atan2, degrees
+from math import atan2, ceil, degrees
 
 import numpy as np
 from PIL import Image
@@ -13,7 +13,8 @@ from .exhibit import Exhibit
 from .replays import Replay
 
 FRAME_SIZE = 320, 180
-_MOST_FRAMES = 150
+_MOST_FRAMES, _JPEG_QUALITY = 150, 70
+_DISTANCE = 48  # blocks; what is farther would be a few pixels, and slow to draw
 _EYE, _GAZE = 1.62, 28.0  # above the feet, and degrees below the horizon, to show the next blocks
 
 
@@ -23,14 +24,14 @@ def first_person_frames(exhibit: Exhibit) -> dict[int, bytes]:
         return {}
     route, frames = exhibit.route, {}
     yaws = _yaws(route)
-    for step in sorted({*range(0, len(route), -(-len(route) // _MOST_FRAMES)), len(route) - 1}):
+    for step in sorted({*range(0, len(route), ceil(len(route) / _MOST_FRAMES)), len(route) - 1}):
         x, y, z = route[step].position
         pose = view.Pose(x + 0.5, y + _EYE, z + 0.5, yaws[step], _GAZE)
         zombies = [
             figures.Figure("Zombie", x + 0.5, y, z + 0.5) for x, y, z in exhibit.sketch.zombies_at(step)
         ]
-        pixels = view.draw(exhibit.maze.true_voxels, pose, *FRAME_SIZE, figures=zombies)
-        Image.fromarray(pixels).save(stream := BytesIO(), "JPEG", quality=70)
+        pixels = view.draw(exhibit.maze.true_voxels, pose, *FRAME_SIZE, figures=zombies, distance=_DISTANCE)
+        Image.fromarray(pixels).save(stream := BytesIO(), "JPEG", quality=_JPEG_QUALITY)
         frames[step] = stream.getvalue()
     return frames
 

@@ -1,36 +1,53 @@
 """Figures of the maze from above, and the route on it."""
 
 from collections.abc import Mapping
-from math import ceil
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import IdentityTransform
 
 from ..missions.model.actions import DIRECTIONS
 from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, place_of
 from .board import Board
 from .exhibit import Exhibit
-from .figures import new_figure, short
+from .figures import short
+from .map_layout import MapLayout
 from .replays import lines_of
 from .strokes import STYLES, Line
 from .wording import number
 
-MAP_PIXELS = 1200
 _POINTERS = dict(zip(DIRECTIONS, "<>^v", strict=True))
 
 
+class _MapImage(AxesImage):
+    """A map is painted at the size at which it is usually shown, and then needs no slow resampling."""
+
+    def make_image(self, renderer: RendererBase, magnification: float = 1.0, unsampled: bool = False) -> Any:
+        pixels, box = np.asarray(self.get_array()), self.get_window_extent(renderer)
+        is_upright = self.axes.yaxis_inverted() and not self.axes.xaxis_inverted()
+        fits = np.allclose((abs(box.height), box.width), pixels.shape[:2], rtol=0, atol=0.01)
+        if fits and is_upright and magnification == 1 and not unsampled and self.get_alpha() is None:
+            return pixels[::-1], round(box.xmin), round(box.ymin), IdentityTransform()  # the bottom row first
+        return super().make_image(renderer, magnification, unsampled)
+
+
 def route_figure(exhibit: Exhibit) -> Figure:
-    board, sketch, result = exhibit.board, exhibit.sketch, exhibit.result
-    figure, (axes,) = map_figure(board)
-    show_board(axes, board)
-    handles = legend_of(board) + draw_lines(axes, board, lines_of(exhibit.route, exhibit.is_detailed))
+    board, sketch, result = exhibit.board.within(exhibit.focus), exhibit.sketch, exhibit.result
+    lines = lines_of(exhibit.route, exhibit.is_detailed)
+    layout = MapLayout(board.area, entries=len(board.legend) + len(lines) + bool(sketch.heading))
+    (axes,) = layout.panels
+    show_board(axes, board, layout.scale)
+    handles = legend_of(board) + draw_lines(axes, board, lines)
     size = 3.5 * _line_width(board)
     if sketch.patrols:
         xs, _, zs = np.array(sketch.zombies_at(0)).T
@@ -47,31 +64,20 @@ def route_figure(exhibit: Exhibit) -> Figure:
     if result and sketch.start:
         title += ": no route yet" if result.reward is None else f": route, reward {number(result.reward)}"
     axes.set_title(title)
-    figure.legend(handles=handles, loc="outside lower center", ncols=4, columnspacing=1.2)
-    return figure
+    layout.add_legend(handles)
+    return layout.figure
 
 
-def map_figure(board: Board, panels: int = 1, inches_a_cell: float = 0.3) -> tuple[Figure, list[Axes]]:
-    area, widest = board.area, 10 if panels == 1 or inches_a_cell > 0.5 else 7
-    unit = np.clip(area.longer_side * inches_a_cell, 5, widest) / area.longer_side
-    columns = 1 if area.width > 2 * area.depth else min(panels, 3 if panels > 4 else 2)
-    rows = ceil(panels / columns)
-    figure = new_figure(
-        max(6.5, columns * (area.width * unit + 0.5) + 1), rows * (area.depth * unit + 0.7) + 1.3
-    )
-    figure.set_layout_engine("compressed")  # keeps titles in sight around axes of a fixed shape
-    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(panels)]
-
-
-def show_board(axes: Axes, board: Board, painted: np.ndarray | None = None) -> None:
-    scale = board.scale_for(MAP_PIXELS) if painted is None else len(painted) // board.area.depth
+def show_board(axes: Axes, board: Board, scale: int, painted: np.ndarray | None = None) -> None:
     x1, z1, x2, z2 = board.area
-    axes.imshow(board.picture(scale, painted), extent=(x1 - 0.5, x2 + 0.5, z2 + 0.5, z1 - 0.5))
-    axes.set(xlabel="x (east)", ylabel="z (south)")
-    axes.autoscale(False)
+    extent = x1 - 0.5, x2 + 0.5, z2 + 0.5, z1 - 0.5
+    image = _MapImage(axes, extent=extent, origin="upper")
+    image.set_data(board.picture(scale, painted).convert("RGBA"))
+    axes.add_image(image)
+    axes.set(xlim=extent[:2], ylim=extent[2:], aspect="equal", xlabel="x (east)", ylabel="z (south)")
     axes.spines[:].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
 def legend_of(board: Board) -> list[Artist]:
@@ -88,6 +94,7 @@ def draw_lines(
     )
     for style, each in lines.items():
         collection = LineCollection(each, colors=STYLES[style], lw=width, capstyle="round", path_effects=edge)
+        collection.set_clip_on(False)  # a leap along the edge bows out over it
         axes.add_collection(collection, autolim=False)
     return [Line2D([], [], color=STYLES[style], lw=2, label=style) for style in lines]
 

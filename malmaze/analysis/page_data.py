@@ -1,4 +1,4 @@
-"""What the page's scripts are given: the runs to play, and the values to look up."""
+"""What the page's scripts are given: the episodes to play, and the values to look up."""
 
 from collections import defaultdict
 from itertools import islice, pairwise
@@ -68,7 +68,7 @@ class Recording:
     def _number_of(self, before: Moment, after: Moment) -> int:
         (x, y, z), (to_x, to_y, to_z) = before.position, after.position
         shift, gained = (to_x - x, to_y - y, to_z - z), after.collected & ~before.collected
-        key = shift, before.heading, gained, *after[1:-1]
+        key = shift, before.heading, gained, after.heading, after.action, after.move, after.reward, after.life
         if key not in self._numbers:
             self._numbers[key] = len(self._kinds)
             stroke = stroke_between(before, after, self._exhibit.is_detailed)

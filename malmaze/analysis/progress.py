@@ -1,4 +1,4 @@
-"""How one training went, run by run."""
+"""How one training went, episode by episode."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from ..missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
 from .exhibit import TrainingExhibit
 from .figures import INK, SERIES, by_run, draw_optimum, new_figure, short
 from .labels import learner_label
-from .wording import counted, number
+from .wording import SAME_REWARD, counted, number
 from .worth import Worth
 
 ENDINGS = {
@@ -22,11 +22,12 @@ ENDINGS = {
     CUT_OFF: ("cut off", "#868e96", "^"),
 }
 _FEW_RUNS, _MANY_RUNS, _MOST_POINTS = 40, 400, 5_000
+_OUTLIERS = 0.02  # the share of episodes whose rewards may be off the scale
 _WINDOWS, _SHORTEST_WINDOW = 50, 10  # of a moving mean
 
 
 def reward_figure(exhibit: TrainingExhibit) -> Figure:
-    """Above, what had been learned after each run. Below, what the run itself paid, exploration included."""
+    """Above, what had been learned after each episode. Below, what it paid, exploration included."""
     training, figure = exhibit.training, new_figure(8, 6.4)
     learned, played = figure.subplots(2, sharex=True)
     draw_worth(learned, exhibit.worth, SERIES[0], exhibit.worth.label)
@@ -37,8 +38,8 @@ def reward_figure(exhibit: TrainingExhibit) -> Figure:
     fill_under(learned, [(exhibit.worth, SERIES[0])])
 
     rewards = np.array(training.rewards)
-    # A few runs that wait out their time would flatten all others, so they are drawn on the floor.
-    usual = np.quantile(rewards, 0.02, method="lower")
+    # A few episodes that wait to be truncated would flatten all others, so they go on a floor.
+    usual = np.quantile(rewards, _OUTLIERS, method="lower")
     floor = usual - max(rewards.max() - usual, 1) / 2
     _draw_runs(played, training, np.maximum(rewards, floor))
     if training.runs > _MANY_RUNS:
@@ -63,7 +64,7 @@ def steps_figure(training: Training) -> Figure:
     lengths.set(xlabel="", ylim=(0, None))
 
     success = training.subject.success
-    runs, shares, window = _moving_mean(np.array([run.ending == success for run in training.history]))
+    runs, shares, window = moving_mean(np.array([run.ending == success for run in training.history]))
     successes.plot(
         runs, shares, color=ENDINGS[GOAL][1], clip_on=False, marker="o" if len(runs) == 1 else None
     )
@@ -92,7 +93,7 @@ def fill_under(axes: Axes, curves: Sequence[tuple[Worth, str]]) -> None:
 
 
 def _corners(worth: Worth) -> tuple[np.ndarray, np.ndarray]:
-    """A value holds until the next run that was graded, so one between two gaps shows too."""
+    """A value holds until the next graded episode, so one between two gaps shows too."""
     return np.repeat(worth.runs, 2)[1:], np.repeat(worth.values, 2)[:-1]
 
 
@@ -110,21 +111,23 @@ def _mark_milestones(axes: Axes, training: Training, worth: Worth) -> None:
         mark(found, worth.values[-1], f"found {when} run {found:,}", "o", SERIES[0], 10)
     if training.reward is None:
         return
-    if training.proved and abs(training.reward - (training.optimum or 0)) < 1e-4:
+    if training.proved and abs(training.reward - (training.optimum or 0)) < SAME_REWARD:
         mark(training.runs, training.reward, f"proved in run {training.runs:,}", "*", "#a8780a", 17)
-    elif not abs(training.reward - worth.values[-1]) < 1e-4:
+    elif not abs(training.reward - worth.values[-1]) < SAME_REWARD:
         mark(training.runs, training.reward, f"final policy ({number(training.reward)})", "D", INK, 8)
 
 
 def _draw_runs(axes: Axes, training: Training, values: np.ndarray) -> None:
-    """A mark for each run, by its ending. Of a long training, evenly spaced runs of each ending."""
+    """A mark for each episode, by its ending. Of a long training, evenly spaced ones of each ending."""
     endings = np.array([run.ending for run in training.history], object)
     if training.runs <= _MANY_RUNS:
         axes.plot(np.arange(1, training.runs + 1), values, color="#adb5bd", linewidth=0.7)
     for ending, (label, colour, marker) in ENDINGS.items():
         if (chosen := np.flatnonzero(endings == ending)[:: 1 + training.runs // _MOST_POINTS]).size:
-            size = 6 if len(chosen) > _MANY_RUNS else 18 if training.runs > _FEW_RUNS else 45
-            alpha = 0.4 if len(chosen) > _MANY_RUNS else 1
+            if len(chosen) > _MANY_RUNS:
+                size, alpha = 6, 0.4
+            else:
+                size, alpha = (18 if training.runs > _FEW_RUNS else 45), 1.0
             axes.scatter(
                 chosen + 1,
                 values[chosen],
@@ -139,12 +142,12 @@ def _draw_runs(axes: Axes, training: Training, values: np.ndarray) -> None:
 
 
 def _draw_mean(axes: Axes, values: np.ndarray) -> None:
-    runs, means, window = _moving_mean(values)
+    runs, means, window = moving_mean(values)
     axes.plot(runs, means, color=INK, label=f"mean of {window:,} runs", zorder=4)
 
 
-def _moving_mean(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
-    """Runs, their means and the window. The first means are of the runs so far."""
+def moving_mean(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+    """Episodes, their means and the window. The first means are of the episodes so far."""
     window = min(max(len(values) // _WINDOWS, _SHORTEST_WINDOW), len(values))
     runs = np.arange(len(values), 0, -(1 + len(values) // _MOST_POINTS))[::-1]
     sums, firsts = np.cumsum(np.append(0, values)), np.maximum(runs - window, 0)

@@ -1,4 +1,4 @@
-"""A run or a route, step by step, with all that a picture or a caption says of each step."""
+"""An episode or a route, step by step, with all that a picture or a caption says of each step."""
 
 from collections import defaultdict
 from collections.abc import Iterator

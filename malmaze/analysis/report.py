@@ -73,18 +73,21 @@ def _headings(results: Sequence[Training | Sweep]) -> list[str]:
 
 
 def _summary_row(result: Training | Sweep) -> list[str]:
-    """The final reward, the optimum, the runs to it and the runs in all. For a sweep, of its best setting."""
+    """The final reward, the optimum, and the episodes to it and in all. For a sweep, its best setting's."""
     if isinstance(result, Sweep):
         best = result.results[0]
         reward, needed, runs = best.final_reward, best.runs_to_optimum, best.most_runs
     else:
         reward, needed, runs = result.reward, result.first_optimal_run, result.runs
-    has_optimum = result.optimum is not None
+    if result.optimum is None or result.sketch.has_chance:
+        to_optimum = "-"
+    else:
+        to_optimum = "never" if needed is None else number(needed)
     no_reward = "-" if result.sketch.random_start else "none"
     return [
         no_reward if reward is None else number(reward),
         "-" if result.optimum is None else number(result.optimum),
-        "-" if not has_optimum or result.sketch.has_chance else "never" if needed is None else number(needed),
+        to_optimum,
         f"{runs:,}",
     ]
 

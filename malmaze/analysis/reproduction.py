@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..agent.catalogue import entry_of
 from ..agent.settings import Settings, Value
 from ..experiments.manifests import SECTION, level_copy_name
-from ..experiments.sketch import Subject
+from ..experiments.sketch import Sketch, Subject
 from ..missions.formats.changes import flags_of
 from ..missions.formats.loading import BUILT_INS
 from .wording import RATES, shell
@@ -28,22 +28,10 @@ def command_for(
     relevant = [each for each in settings if each.has_rates] or [first]
     usual = maze.defaults_for(relevant[0].agent)
     for name in ("runs", "seed", "sight", *RATES):
+        if name in RATES and any(name in dict(each.extra) for each in settings):
+            continue  # it is given by --set
         values = list(dict.fromkeys(getattr(each, name) for each in relevant))
-        # Naming epsilon turns off the gridworld's schedule, even with its starting value.
-        is_named = name == "epsilon" and maze.random_start and first.epsilon_decay == 1
-        is_named |= name == "runs" and any(
-            entry_of(each.agent).stops_by_itself and each.runs for each in settings
-        )
-        # With --from, a rate that is left out would be the saved training's.
-        is_named |= bool(
-            first.start_from
-            and first.has_rates
-            and name in RATES
-            and not (name == "epsilon" and maze.random_start)
-        )
-        if any(name in dict(each.extra) for each in settings) and name in RATES:
-            continue
-        if is_named or values != [getattr(usual, name)]:
+        if values != [getattr(usual, name)] or _matters_even_if_usual(name, maze, settings):
             words += [f"--{name}", ",".join(map(str, values))]
     given: dict[str, dict[Value, None]] = {}
     for name, value in (pair for each in settings for pair in each.extra):
@@ -58,6 +46,16 @@ def command_for(
     if folder and (folder / SECTION).exists():  # the world may be gone, or built on since
         changes = replace(changes, world=str(folder.absolute() / SECTION) if subject.source else None)
     return shell(*words, *flags_of(changes))
+
+
+def _matters_even_if_usual(name: str, maze: Sketch, settings: Sequence[Settings]) -> bool:
+    first = settings[0]
+    if name == "runs":  # without it, the explorer would stop by itself
+        return any(entry_of(each.agent).stops_by_itself and each.runs for each in settings)
+    if name == "epsilon" and maze.random_start:  # naming it turns off the gridworld's decay
+        return first.epsilon_decay == 1
+    # With --from, a rate that is left out would be the saved training's.
+    return name in RATES and first.has_rates and bool(first.start_from)
 
 
 def unsaved_level(subject: Subject, folder: Path | None) -> tuple[str, bytes] | None:

@@ -17,13 +17,14 @@ from ..missions.model.exact_solver import solve_exactly
 from ..missions.model.maze import Maze
 from ..missions.model.top_view import place_of
 from ..missions.world.area import Place, Position
-from .wording import as_note, chances, counted, fact_table, number, reward_text, shell
+from .margins import view_within, without_plain_margin
+from .wording import SAME_REWARD, as_note, chances, counted, fact_table, number, reward_text, shell
 
 if TYPE_CHECKING:
     from ..experiments.logs import Log
     from ..experiments.results import Training
 
-_ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L", "clim": "C"}
+_ROUTE_MARKS = {"walk": "*", "jump": "J", "leap": "L", "clim": "C"}  # by the first four letters of an action
 _ARROWS = dict(zip(DIRECTIONS, "<>^v", strict=True))
 _MARKS = {
     "*": "walked to",
@@ -36,21 +37,24 @@ _MARKS = {
 
 
 def map_text(maze: Sketch, marks: dict[Place, str]) -> str:
-    view = maze.view
+    """The map with these marks and the zombies on it, and its legend."""
     patrols = {place_of(cell): "z" for lap in maze.patrols for cell in lap}
     marks = patrols | marks | {place_of(lap[0]): "Z" for lap in maze.patrols}
     kept = {*maze.goals, *([place_of(maze.start)] if maze.start else [])}
     marks = {place: mark for place, mark in marks.items() if place not in kept}
-    legend = {"1-9" if tile.isdigit() else tile: meaning for tile, meaning in view.meanings.items()}
+    area = without_plain_margin(maze, marks)
+    legend = {"1-9" if tile.isdigit() else tile: meaning for tile, meaning in maze.meanings.items()}
     legend |= {mark: meaning for mark, meaning in _MARKS.items() if mark in marks.values()}
-    corner = (
-        "" if view.area[:2] == (0, 0) else f"\nThe top left corner is x = {view.area.x1}, z = {view.area.z1}."
-    )
-    return (
-        f"{view.text(marks)}\n\n"
-        + "  ".join(f"{tile} {meaning}" for tile, meaning in legend.items())
-        + corner
-    )
+    lines = [
+        view_within(maze.view, area).text(marks),
+        "",
+        "  ".join(f"{tile} {meaning}" for tile, meaning in legend.items()),
+    ]
+    if area[:2] != (0, 0):
+        lines.append(f"The top left corner is x = {area.x1}, z = {area.z1}.")
+    if area != maze.area:
+        lines.append(f"The rest of the map is all '{maze.rows[0][0]}'.")
+    return "\n".join(lines)
 
 
 def maze_text(maze: Maze, is_sound: bool = True) -> str:
@@ -63,6 +67,7 @@ def maze_text(maze: Maze, is_sound: bool = True) -> str:
 
 def maze_facts(maze: Sketch) -> dict[str, str]:
     gains = [amount for _, amount in maze.prizes if amount >= 0]
+    period = lcm(*map(len, maze.patrols))
     facts = {
         "Actions": ", ".join(f"{kind} costs {number(cost)}" for kind, cost in maze.costs.items()),
         "Rewards": ", ".join(f"{name} {amount:+,.10g}" for name, amount in maze.rewards) or "none",
@@ -70,8 +75,7 @@ def maze_facts(maze: Sketch) -> dict[str, str]:
         "Heading": f"{maze.heading} at the start" if maze.heading else "",
         "Prizes": f"{len(gains):,}, which pay {number(sum(gains))} in all, each once a run" if gains else "",
         "Chance": ", ".join(chances(maze)),
-        "Zombies": f"{len(maze.patrols)}, repeating every {lcm(*map(len, maze.patrols)):,} steps"
-        * bool(maze.patrols),
+        "Zombies": f"{len(maze.patrols)}, repeating every {period:,} steps" if maze.patrols else "",
         "Cut-off": f"after {counted(maze.max_steps, 'step')}",
     }
     return {name: text for name, text in facts.items() if text}
@@ -135,36 +139,45 @@ def training_facts(training: Training) -> dict[str, str]:
     if reward is not None:
         facts["Route"] = _in_words(maze, training.actions)
         facts["Reward"] = reward_text(maze, reward)
-        if optimum is not None:
-            is_best = abs(reward - optimum) < 1e-4
-            facts["Reward"] += (
-                ", which is the optimum" if is_best else f", against an optimum of {number(optimum)}"
-            )
+        if optimum is not None and abs(reward - optimum) < SAME_REWARD:
+            facts["Reward"] += ", which is the optimum"
+        elif optimum is not None:
+            facts["Reward"] += f", against an optimum of {number(optimum)}"
     elif not maze.random_start:
-        more = "the training is not finished"
-        if training.finished:
-            is_cut_short = training.runs == training.settings.runs
-            more = f"try more than --runs {training.runs}" if is_cut_short else "the learner gave up"
-            if training.runs == limits.RUNS:
-                more = "a training has no more runs than these"
-        facts["Route"] = f"none that reaches a goal yet; {more}"
-        facts |= {} if optimum is None else {"Optimum": reward_text(maze, optimum)}
+        facts["Route"] = f"none that reaches a goal yet; {_why_no_route(training)}"
+        if optimum is not None:
+            facts["Optimum"] = reward_text(maze, optimum)
     facts["Runs"] = f"{training.runs:,}, with {counted(training.steps, 'action')} in all"
     if training.first_optimal_run:
         facts["Runs"] += f"; run {training.first_optimal_run:,} was the first to reach the optimum"
-    # A folder can hold a claim that its own reward belies.
-    margin = SHORTFALL * max(abs(optimum or 0), 1) if training.confidence else 1e-4
-    is_credible = reward is not None and optimum is not None and reward >= optimum - margin
+    if reward is not None:
+        facts["Proof"] = _proof_text(training, reward)
+    return facts
+
+
+def _why_no_route(training: Training) -> str:
+    if not training.finished:
+        return "the training is not finished"
+    if training.runs == limits.RUNS:
+        return "a training has no more runs than these"
+    if training.runs == training.settings.runs:
+        return f"try more than --runs {training.runs}"
+    return "the learner gave up"
+
+
+def _proof_text(training: Training, reward: float) -> str:
+    """A claim in a folder is not repeated if the folder's own reward and optimum show it to be wrong."""
+    optimum = training.optimum
+    margin = SHORTFALL * max(abs(optimum or 0), 1) if training.confidence else SAME_REWARD
+    is_credible = optimum is not None and reward >= optimum - margin
     if training.proved and is_credible:
-        facts["Proof"] = "the learner proved that no better route exists"
-    elif training.confidence and is_credible:
-        facts["Proof"] = (
+        return "the learner proved that no better route exists"
+    if training.confidence and is_credible:
+        return (
             f"none under chance; the learner has {training.confidence:.2%} confidence "
             f"that it is within {SHORTFALL:.1%} of the optimum"
         )
-    elif reward is not None:
-        facts["Proof"] = "none; the learner has not ruled out a better route"
-    return facts
+    return "none; the learner has not ruled out a better route"
 
 
 def log_facts(log: Log) -> dict[str, str]:

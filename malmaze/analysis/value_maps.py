@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from math import isnan
+from math import ceil, isfinite, isnan
 from statistics import mode
 from typing import NamedTuple
 
@@ -22,7 +22,9 @@ from ..missions.world.area import Place
 from .board import Board
 from .exhibit import TrainingExhibit
 from .figures import short
-from .maps import MAP_PIXELS, draw_lines, legend_of, map_figure, show_board
+from .map_layout import NUMBERED_CELL, USUAL_CELL, MapLayout
+from .maps import draw_lines, legend_of, show_board
+from .numerals import draw_numerals
 from .strokes import STYLES, Line, Stroke, arrow_for
 
 # The largest maps with room for four numbers a cell, for one, and for an arrow in every cell.
@@ -31,6 +33,9 @@ PALETTE = colormaps["viridis"]
 _SQUARE_FROM = 12  # pixels a cell, from which on there is room for the ground to show around each value
 _MIDDLE, _REACH = 0.13, 0.44  # in cells from the centre: where a side's value begins and ends
 _WALL_SHADE = 0.25
+_SIDES_FROM = 3  # pixels a cell, from which on each side has a pixel of its own
+_SIDE_NUMBER = 0.29  # in cells from the centre
+_LIGHT_FROM = 0.55  # on the palette, from where on black numbers are easier to read than white
 
 
 class Choice(NamedTuple):
@@ -66,28 +71,26 @@ def state_values(exhibit: TrainingExhibit) -> dict[Place, float]:
 
 def policy_figure(exhibit: TrainingExhibit) -> Figure:
     board, choices = exhibit.board, greedy_choices(exhibit.training)
-    spacing = -(-board.area.longer_side // _ARROWS_SIDE)
+    spacing = ceil(board.area.longer_side / _ARROWS_SIDE)
     lines: dict[str, list[Line]] = defaultdict(list)
-    for (x, z), row in choices.items():
-        if x % spacing == z % spacing == 0:
-            arrow = _arrow(row)
-            lines[arrow.style] += [
-                tuple((x + spacing * dx, z + spacing * dz) for dx, dz in line) for line in arrow.lines
-            ]
-    figure, (axes,) = map_figure(board)
-    show_board(axes, board)
-    arrows = draw_lines(
-        axes,
-        board,
-        {style: lines[style] for style in STYLES if style in lines},
-        thinness=2 if board.is_terrain else 1.2,
-    )
+    # One cell in each square gets an arrow. Every second cell would not do, since those may all be walls.
+    shown = {(x // spacing, z // spacing): (x, z) for x, z in sorted(choices)}
+    for x, z in shown.values():
+        arrow = _arrow(choices[x, z])
+        lines[arrow.style] += [
+            tuple((x + spacing * dx, z + spacing * dz) for dx, dz in line) for line in arrow.lines
+        ]
+    layout = MapLayout(board.area, entries=len(board.legend) + len(lines))
+    (axes,) = layout.panels
+    show_board(axes, board, layout.scale)
+    in_order = {style: lines[style] for style in STYLES if style in lines}
+    arrows = draw_lines(axes, board, in_order, thinness=2 if board.is_terrain else 1.2)
     title = f"{short(exhibit.sketch.name)}: greedy policy"
     if any(len(row) > 1 for row in choices.values()):
         title += ", in most of each cell's states"
-    axes.set_title(title + (f" (one cell in {spacing} each way)" if spacing > 1 else ""))
-    figure.legend(handles=legend_of(board) + arrows, loc="outside lower center", ncols=4, columnspacing=1.2)
-    return figure
+    axes.set_title(title + (f" (one cell in each {spacing} × {spacing})" if spacing > 1 else ""))
+    layout.add_legend(legend_of(board) + arrows)
+    return layout.figure
 
 
 def _arrow(choices: list[Choice]) -> Stroke:
@@ -98,44 +101,44 @@ def _arrow(choices: list[Choice]) -> Stroke:
 
 def value_figure(exhibit: TrainingExhibit) -> Figure:
     board, values = exhibit.board, state_values(exhibit)
-    figure, (axes,) = map_figure(board)
-    norm = norm_of(list(values.values()))
-    show_board(axes, board, value_pixels(board, values, board.scale_for(MAP_PIXELS)))
+    layout = MapLayout(board.area, entries=int(board.walls.any()), has_bar=True)
+    (axes,), norm = layout.panels, norm_of(list(values.values()))
+    show_board(axes, board, layout.scale, value_pixels(board, values, layout.scale))
     if (side := board.area.longer_side) <= _ONE_NUMBER_SIDE:
-        _label(axes, board, values, norm, (0, 0), min(11, 130 / side))
-    figure.colorbar(ScalarMappable(norm, PALETTE), ax=axes, shrink=0.7, label="Value of the best action")
+        _label(axes, board, values, norm, (0, 0), size=min(11, 130 / side))
+    layout.add_bar(ScalarMappable(norm, PALETTE), "Value of the best action")
     axes.set_title(f"{short(exhibit.sketch.name)}: state values{_averaged(exhibit.training)}")
     if board.walls.any():
-        figure.supxlabel("Walls are dark; a value in a dark frame is that of the wall's top.", size=9)
-    return figure
+        note = "Walls are dark; a value in a dark frame is that of the wall's top."
+        layout.figure.supxlabel(note, size=9)
+    return layout.figure
 
 
 def q_figure(exhibit: TrainingExhibit) -> Figure:
     """A panel for each kind of action. An action with a direction is drawn along that side of its cell."""
     training, board = exhibit.training, exhibit.board
-    table, panels = mean_by_place(training.q_table), defaultdict[str, list[int]](list)
+    table, kinds = mean_by_place(training.q_table), defaultdict[str, list[int]](list)
     motions = [MOTIONS[MOTION_BY_NAME[name]] for name in exhibit.sketch.action_names]
     for index, motion in enumerate(motions):
-        panels[motion.kind if motion.direction in DIRECTIONS else motion.name].append(index)
+        kinds[motion.kind if motion.direction in DIRECTIONS else motion.name].append(index)
     is_numbered = board.area.longer_side <= _FOUR_NUMBERS_SIDE
-    figure, all_axes = map_figure(board, len(panels), inches_a_cell=0.72 if is_numbered else 0.3)
-    norm, scale = (
-        norm_of([value for row in table.values() for value in row]),
-        max(board.scale_for(MAP_PIXELS), 3),
-    )
-    for axes, (title, actions) in zip(all_axes, panels.items(), strict=True):
+    cell = NUMBERED_CELL if is_numbered else USUAL_CELL
+    layout = MapLayout(board.area, len(kinds), cell, has_bar=True, has_title=True)
+    norm = norm_of([value for row in table.values() for value in row])
+    scale = max(layout.scale, _SIDES_FROM)
+    for axes, (kind, actions) in zip(layout.panels, kinds.items(), strict=True):
         image = _backdrop(board, scale)
         for action in actions:
             dx, dz = motions[action].dx, motions[action].dz
             values = {place: row[action] for place, row in table.items()}
             _paint(image, board, values, norm, _part_of_cell(scale, dx, dz))
             if is_numbered:
-                _label(axes, board, values, norm, (0.28 * dx, 0.3 * dz), 7)
-        show_board(axes, board, image)
-        axes.set_title(title)
-    figure.colorbar(ScalarMappable(norm, PALETTE), ax=all_axes, shrink=0.7, label="Q-value")
-    figure.suptitle(f"{short(training.level)}: Q-table of {short(training.agent)}{_averaged(training)}")
-    return figure
+                _label(axes, board, values, norm, (_SIDE_NUMBER * dx, _SIDE_NUMBER * dz), size=7)
+        show_board(axes, board, scale, image)
+        axes.set_title(kind)
+    layout.add_bar(ScalarMappable(norm, PALETTE), "Q-value")
+    layout.add_title(f"{short(training.level)}: Q-table of {short(training.agent)}{_averaged(training)}")
+    return layout.figure
 
 
 def value_pixels(board: Board, values: Mapping[Place, float], scale: int) -> np.ndarray:
@@ -200,18 +203,20 @@ def _label(
     offset: tuple[float, float],
     size: float,
 ) -> None:
+    shown = {place: value for place, value in values.items() if board.area.holds(*place) and isfinite(value)}
     span = max(abs(norm.vmin or 0), abs(norm.vmax or 0))
-    for (x, z), value in values.items():
-        if board.area.holds(x, z) and np.isfinite(value):
-            digits = 0 if abs(value) >= 10 or value == round(value) else 1 if span >= 10 else 2
-            text, ink = f"{round(value, digits) + 0.0:.{digits}f}", "white" if norm(value) < 0.55 else "black"
-            axes.text(
-                x + offset[0],
-                z + offset[1],
-                text,
-                ha="center",
-                va="center",
-                color=ink,
-                size=size,
-                in_layout=False,
-            )
+    draw_numerals(
+        axes,
+        [_rounded(value, span) for value in shown.values()],
+        [(x + offset[0], z + offset[1]) for x, z in shown],
+        ["white" if share < _LIGHT_FROM else "black" for share in np.asarray(norm(list(shown.values())))],
+        size,
+    )
+
+
+def _rounded(value: float, span: float) -> str:
+    """Short enough for a cell, with more decimals where all the values are small."""
+    digits = 1 if span >= 10 else 2
+    if abs(value) >= 10 or value == round(value):
+        digits = 0
+    return f"{round(value, digits) + 0.0:.{digits}f}"  # adding zero turns -0 into 0

@@ -1,7 +1,7 @@
 """The maze in three dimensions, like a model on a table, with the route drawn over the camera's picture."""
 
 from itertools import product
-from math import radians, tan
+from math import ceil, radians, tan
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -37,19 +37,21 @@ class _Model:
         relief = relief_of(world, area, heights)
         bottom = max(min(int(relief.heights.min()), int(path[:, 1].min())) - _BASE, heights[0])
         top = min(int(relief.heights.max()) + 1, heights[-1])
-        self._corner, self._stride = np.array([area.x1, bottom, area.z1]), -(-area.longer_side // _WIDEST)
+        self._corner, self._stride = np.array([area.x1, bottom, area.z1]), ceil(area.longer_side / _WIDEST)
         self.is_cut_open = self._stride == 1 and heights[-1] <= path[:, 1].max() + 1
         if self._stride > 1:
             blocks = _coarse(relief, bottom, self._stride)
         else:
             blocks = world.array((area.x1, bottom, area.z1), (area.x2, top, area.z2))
-            _open_towards_camera(blocks, path - self._corner, only_leaves=not self.is_cut_open)
+            _open_towards_camera(blocks, path - self._corner, only_canopy=not self.is_cut_open)
         if area.longer_side > DETAILED_SIDE:  # from afar, clear glass cannot be seen
             blocks[blocks == Block("glass").number] = Block("packed_ice").number
         self._voxels = Voxels(FlatLayers(top=blocks.shape[1] + SIDE))
         self._voxels.paste((0, 0, 0), blocks)
+        # The line of sight and the picture's two axes, scaled so that the picture's edges are at ±1.
         self._axes = np.array(view.axes_of(_YAW, _PITCH, tan(radians(_FIELD_OF_VIEW) / 2), _WIDTH / _HEIGHT))
         self._axes[1:] /= (self._axes[1:] ** 2).sum(axis=1, keepdims=True)
+        # The eye backs away along the line of sight until the last corner of the box is in the picture.
         corners = np.array(list(product(*((0, side) for side in blocks.shape))), float)
         ahead, across, up = self._axes @ (corners - corners.mean(axis=0)).T
         self._away = float((np.maximum(abs(across), abs(up)) - ahead).max())
@@ -74,7 +76,7 @@ def _coarse(relief: Relief, bottom: int, stride: int) -> Numbers:
     return np.where(is_ground, numbers[:, None, :], AIR.number).astype(np.uint16)
 
 
-def _open_towards_camera(blocks: Numbers, cells: np.ndarray, only_leaves: bool) -> None:
+def _open_towards_camera(blocks: Numbers, cells: np.ndarray, only_canopy: bool) -> None:
     """Take away what hides these cells, but not the floor under any of them."""
 
     def mask_of(points: np.ndarray) -> np.ndarray:
@@ -87,14 +89,27 @@ def _open_towards_camera(blocks: Numbers, cells: np.ndarray, only_leaves: bool) 
     middles = cells + np.array([0.5, _HOVER, 0.5])
     sights = (middles[:, None] + ray).reshape(-1, 3)
     hides = np.logical_or.reduce([mask_of(sights + np.array([dx, 0, dz])) for dx, dz in _AROUND])
-    if only_leaves:
-        hides &= where(blocks, lambda block: block.kind.startswith("leaves"))
+    if only_canopy:
+        hides &= _canopy(blocks)
     blocks[hides & ~mask_of(middles - np.array([0, 1, 0]))] = AIR.number
+
+
+def _canopy(blocks: Numbers) -> np.ndarray:
+    """The leaves that hang over open air. Those of a hedge stand on the ground, and are part of the maze."""
+    is_leaves, is_open = where(blocks, _is_leaves), where(blocks, lambda block: not block.boxes)
+    canopy = np.zeros(blocks.shape, bool)
+    for y in range(1, blocks.shape[1]):
+        canopy[:, y] = is_leaves[:, y] & (is_open[:, y - 1] | canopy[:, y - 1])
+    return canopy
+
+
+def _is_leaves(block: Block) -> bool:
+    return block.kind.startswith("leaves")
 
 
 def view_figure(exhibit: Exhibit) -> Figure:
     assert exhibit.maze
-    area, path = exhibit.sketch.area, exhibit.path
+    area, path = exhibit.sketch.area.clipped(exhibit.focus), exhibit.path
     if exhibit.route:
         area = area.clipped(Area.around(list(map(place_of, path))).grown(_MARGIN))
     model = _Model(exhibit.maze.true_voxels, area, exhibit.heights, np.array(path))
@@ -102,7 +117,10 @@ def view_figure(exhibit: Exhibit) -> Figure:
     is_drawn = np.isfinite(picture.depths)
     figure = new_figure(9, 6.6)
     axes = figure.add_subplot()
-    axes.imshow(np.where(is_drawn[..., None], picture.colours, 255), extent=(0, _WIDTH, _HEIGHT, 0))
+    opacity = np.where(is_drawn, np.uint8(255), np.uint8(0))  # the sky is left out
+    axes.imshow(
+        np.dstack([picture.colours, opacity]), extent=(0, _WIDTH, _HEIGHT, 0), interpolation="bilinear"
+    )
     if is_drawn.any():
         rows, columns = np.nonzero(is_drawn)
         axes.set(xlim=(columns.min() - 10, columns.max() + 10), ylim=(rows.max() + 10, rows.min() - 10))
@@ -127,7 +145,7 @@ def _draw_route(axes: Axes, model: _Model, picture: view.Picture, points: np.nda
     is_seen = picture.depths[rows, columns] > depths - _IN_FRONT
     seen = np.stack([pixels[:-1], pixels[1:]], axis=1)[is_seen]
     (hidden,) = axes.plot(
-        *pixels.T, ":", color="white", lw=1.6, gapcolor="black", label="behind or under blocks"
+        *pixels.T, ":", color=_ROUTE_COLOUR, lw=1.6, gapcolor="black", label="behind or under blocks"
     )
     for colour, width in (("black", 3.8), (_ROUTE_COLOUR, 2.2)):
         axes.add_collection(LineCollection(list(seen), colors=colour, lw=width, capstyle="round", zorder=3))

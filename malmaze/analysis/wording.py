@@ -10,15 +10,17 @@ from ..agent.settings import Value
 from ..experiments.sketch import Sketch, printable
 
 RATES = ("epsilon", "alpha", "gamma")
+SAME_REWARD = 1e-4  # rewards that differ by less are called equal
+_LINE, _NAME = 100, 10  # columns of a printed fact, and of its name
 SYMBOLS = "εαγ"  # for pictures and pages
 
 
 def number(value: float) -> str:
-    return f"{round(value, 3) + 0.0:,.10g}"
+    return f"{round(value, 3) + 0.0:,.10g}"  # adding zero turns -0 into 0
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def shell(*words: object) -> str:
@@ -40,17 +42,21 @@ def value_text(value: Value) -> str:
 
 
 def reward_text(maze: Sketch, reward: float) -> str:
-    return number(reward) + " expected" * maze.has_chance
+    return f"{number(reward)} expected" if maze.has_chance else number(reward)
 
 
 def fact_table(facts: dict[str, str]) -> str:
-    # Paths and commands stay on one line, so that they can be copied.
-    return "\n".join(
-        f"{name:10}{text}"
-        if name in ("Saved in", "Next")
-        else fill(text, 100, initial_indent=f"{name:10}", subsequent_indent=" " * 10, break_on_hyphens=False)
-        for name, text in facts.items()
-    )
+    lines = []
+    for name, text in facts.items():
+        heading = name.ljust(_NAME)
+        if name in ("Saved in", "Next"):  # paths and commands stay on one line, so that they can be copied
+            lines.append(heading + text)
+        else:
+            indent = " " * _NAME
+            lines.append(
+                fill(text, _LINE, initial_indent=heading, subsequent_indent=indent, break_on_hyphens=False)
+            )
+    return "\n".join(lines)
 
 
 def as_note(text: str) -> str:

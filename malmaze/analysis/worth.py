@@ -1,11 +1,12 @@
-"""What a learner had learned after each run, as the reward that it could have had without exploring.
+"""What a learner had learned after each episode, as the reward that it could have had without exploring.
 
-The rewards of the runs say little of that: an explorer dies in nearly every run, on purpose. Nothing is
+The episodes' own rewards say little of that: the explorer dies in nearly every one, on purpose. Nothing is
 recorded during training, which stays as fast as it is, and no learner is asked anything that could change it.
 
-A built-in tabular learner is trained again in the compiled loop, and its greedy policy is graded on the way.
-For any other, the measure is the best route that uses only moves which it had tried by then. That never gets
-worse, so a bisection finds the runs at which it rose. Without a map there is only the best run so far.
+A built-in tabular learner is trained again in the compiled loop, and its greedy policy is evaluated on the
+way. For any other, the measure is the best route that uses only moves which it had tried by then. That never
+gets worse, so a bisection finds the episodes at which it rose. Without a map there is only the best episode
+so far.
 """
 
 from collections.abc import Callable
@@ -29,8 +30,8 @@ from ..missions.model.states import unfold
 from ..missions.model.transitions import ENDED
 from ..missions.model.true_model import true_model
 from ..missions.model.value_iteration import can_win, induce
+from .wording import SAME_REWARD
 
-_TOLERANCE = 1e-4
 _GRADES = 500  # of a greedy policy: so many evenly spaced, and so many more that crowd towards the start
 _GRADED_STEPS = 3e8  # under chance a grade can take cells times steps, and all together may take this many
 _SECONDS = 2.0  # for the bisection, after which the curve keeps the steps that it has
@@ -45,10 +46,10 @@ class Worth(NamedTuple):
 
     @property
     def found(self) -> int | None:
-        """The run from which on it is worth what it is in the end."""
+        """The episode from which on it keeps its final value."""
         if np.isnan(self.values[-1]):
             return None
-        others = np.flatnonzero(~(abs(self.values - self.values[-1]) < _TOLERANCE))
+        others = np.flatnonzero(~(abs(self.values - self.values[-1]) < SAME_REWARD))
         return int(self.runs[others[-1] + 1 if others.size else 0])
 
 
@@ -61,10 +62,10 @@ def worth_of(training: Training, maze: Maze | None) -> Worth:
 
 
 def _of_greedy_policy(training: Training, maze: Maze) -> Worth | None:
-    """None if the runs do not come out the same again, as those of a live training need not."""
+    """None if the episodes do not come out the same again, as those of a live training need not."""
     if not is_compiled(maze, training.settings):
         return None
-    from ..agent.compiled import grade_along  # numba takes a while to import
+    from ..agent.compiled import grade_along  # LLVM takes a while to load
 
     work = len(maze.transitions.cells) * maze.max_steps if maze.rules.has_chance else maze.max_steps
     count = int(np.clip(_GRADED_STEPS / work, 10, _GRADES))
@@ -85,14 +86,14 @@ def _of_known_route(training: Training, maze: Maze) -> Worth | None:
     values = _best_played(training) if has_one_route else np.full(training.runs, -inf)
     for run, value in rises.items():
         values[run - 1] = max(values[run - 1], value)
-    if training.reward is not None and training.reward > values.max() + _TOLERANCE:
+    if training.reward is not None and training.reward > values.max() + SAME_REWARD:
         values[-1], is_exact = training.reward, False  # it counts on moves that it inferred and never tried
     label = "best known route" if has_one_route else "best known policy"
     return Worth(label, *_steps_of(np.maximum.accumulate(values)), is_exact)
 
 
 def _first_tried(training: Training, maze: Maze) -> np.ndarray | None:
-    """The run that first tried each motion in each cell. None if today's rules lead the runs elsewhere."""
+    """The episode that first tried each motion in each cell. None if today's rules lead elsewhere."""
     following, starts = maze.transitions.next_cells, {start: cell for cell, start in enumerate(maze.starts)}
     first_runs: dict[tuple[int, str], int] = {}
     seen = set()
@@ -115,7 +116,7 @@ def _first_tried(training: Training, maze: Maze) -> np.ndarray | None:
 
 
 def _only(model: Model, is_known: np.ndarray) -> Model:
-    """Every other move ends the run, and pays as badly as any can."""
+    """Every other move ends the episode, and pays as badly as any can."""
     return model._replace(
         targets=np.where(is_known, model.targets, ENDED),
         payoffs=np.where(is_known, model.payoffs, min(model.payoffs.min(), 0)),
@@ -137,14 +138,15 @@ def _best_reward(maze: Maze, model: Model) -> float:
 
 
 def _find_rises(value_after: Callable[[int], float], runs: list[int]) -> tuple[dict[int, float], bool]:
-    """Values by run, and whether every rise is among them. The last rise is looked for first."""
+    """Values by episode, and whether every rise is among them. The last rise is looked for first."""
     deadline, last = process_time() + _SECONDS, len(runs) - 1
     values = {-1: -inf, last: value_after(runs[last])}
+    # Spans of `runs` in which the value rises. The last rise comes first, and then the longest span.
     spans: list[tuple[bool, int, int, int]] = []
 
     def add(low: int, high: int) -> None:
-        if high - low > 1 and values[high] > values[low] + _TOLERANCE:
-            heappush(spans, (values[high] < values[last] - _TOLERANCE, low - high, low, high))
+        if high - low > 1 and values[high] > values[low] + SAME_REWARD:
+            heappush(spans, (values[high] < values[last] - SAME_REWARD, low - high, low, high))
 
     add(-1, last)
     while spans and process_time() < deadline:
@@ -162,7 +164,7 @@ def _best_played(training: Training) -> np.ndarray:
 
 
 def _steps_of(by_run: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first and the last run and those at which the value changes, with their values."""
+    """The first and the last episode and those at which the value changes, with their values."""
     changes = np.flatnonzero(by_run[1:] != by_run[:-1]) + 1
     kept = np.unique([0, *changes, len(by_run) - 1])
     return kept + 1, np.where(np.isfinite(by_run[kept]), by_run[kept], np.nan)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .. import api
+from ..analysis.margins import view_within
 from ..analysis.wording import number
 from ..missions.model.actions import MOTIONS
 from ..missions.model.exact_solver import solve_exactly
@@ -116,6 +117,4 @@ def _window(view: TopView, x: int, z: int) -> TopView:
     """The part of a large maze that is around the player."""
     (x1, z1, x2, z2), (across, down) = view.area, _WINDOW
     x, z = max(min(x, x2 - across), x1 + across), max(min(z, z2 - down), z1 + down)
-    area = Area(x - across, z - down, x + across, z + down).clipped(view.area)
-    rows = [row[area.x1 - x1 : area.x2 - x1 + 1] for row in view.rows[area.z1 - z1 : area.z2 - z1 + 1]]
-    return view._replace(area=area, rows=rows)
+    return view_within(view, Area(x - across, z - down, x + across, z + down).clipped(view.area))

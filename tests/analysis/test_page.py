@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from mazes_to_draw import HEADINGS_AND_PRIZES
+from mazes_to_draw import HEADINGS_AND_PRIZES, report_without_figures
 from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 from world_files import structure, write_nbt
@@ -53,7 +53,7 @@ def level5(tmp_path_factory):
 def two_trainings(tmp_path_factory):
     maze = replace(malmaze.load("level3"), name=NAME)
     trainings = [malmaze.solve(maze, "q", epsilon=epsilon) for epsilon in (0.01, 0.2)]
-    return trainings, malmaze.report(*trainings, out=tmp_path_factory.mktemp("two"))
+    return trainings, report_without_figures(*trainings, out=tmp_path_factory.mktemp("two"))
 
 
 @pytest.fixture(scope="module")
@@ -107,10 +107,10 @@ def test_stepping_through_the_route_shows_why_it_waits(opened, level5):
     assert step_starts(page) == {(x, z) for x, _, z in training.path[: step + 1]}
 
 
-def test_play_goes_to_the_end_and_stops(opened, level5):
-    training, path = level5
-    page = opened(path)
-    page.fill("[name=step]", str(len(training.actions) - 2))
+def test_play_goes_to_the_end_and_stops(opened, two_trainings):
+    (training, _), path = two_trainings
+    page = opened(path).locator(".player").first
+    page.locator("[name=step]").fill(str(len(training.actions) - 2))
     page.get_by_role("button", name="Play").click()
     expect(page.locator("output[name=moment]")).to_contain_text(f"{training.reward:g} so far")
     expect(page.locator("[name=play]")).to_have_text("Play")
@@ -142,7 +142,7 @@ def test_every_death_is_in_the_picture_with_its_cause(opened, level5):
 
 def test_the_route_in_words_is_the_route_drawn(opened):
     training = malmaze.solve("level3")
-    page, said = opened(malmaze.report(training, out="page.html")), []
+    page, said = opened(report_without_figures(training, out="page.html")), []
     assert step_starts(page) == {(x, z) for x, _, z in training.path[:-1]}
     for step, (x, _, z) in enumerate(training.path[1:], 1):
         page.fill("[name=step]", str(step))
@@ -152,8 +152,8 @@ def test_the_route_in_words_is_the_route_drawn(opened):
     assert said == [name for name, _, times in words for _ in range(int(times or 1))]
 
 
-def test_after_back_the_slider_and_the_picture_agree(opened, level5):
-    training, path = level5
+def test_after_back_the_slider_and_the_picture_agree(opened, two_trainings):
+    (training, _), path = two_trainings
     page = opened(path)
     Path("other.html").write_text("elsewhere")
     page.fill("[name=run]", "81")
@@ -203,11 +203,13 @@ def test_two_trainings_are_told_apart_and_summed_up(opened, two_trainings, size)
     assert summary.get_by_role("link").all_inner_texts() == headings
     assert summary.locator("td").first.inner_text() == f"{trainings[0].reward:g}"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
 
 
 def test_a_screen_reader_finds_a_name_on_every_control_and_picture(opened, level5):
-    tree = opened(level5[1]).locator("main").aria_snapshot()
+    page = opened(level5[1], PHONE)
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    tree = page.locator("main").aria_snapshot()
     named = re.findall(r'- (slider|button|radio|spinbutton|img|region)( ")?', tree)
     assert {role for role, _ in named} == {"slider", "button", "radio", "spinbutton", "img", "region"}
     assert all(name for _, name in named) and tree.count("- status") == 3
@@ -245,7 +247,7 @@ def test_a_print_has_every_column_and_the_legends_colours(opened, grid):
 
 
 def test_the_player_shows_headings_and_prizes(opened):
-    page = opened(malmaze.report(malmaze.solve(HEADINGS_AND_PRIZES), out="page.html"))
+    page = opened(report_without_figures(malmaze.solve(HEADINGS_AND_PRIZES), out="page.html"))
     assert "facing south. 2 of 2 prizes" in text_of(page, "moment") and step_starts(page, ".turn")
     assert page.locator(".collected rect").count() == 2
     page.fill("[name=step]", "1")
@@ -264,12 +266,12 @@ def test_a_fall_is_named_as_the_cause():
     blocks = {(x, y, z): "stone" for x in range(5) for y, z in ((0, 0), (0, 1), (30, 0))}
     bridge = write_nbt(Path("bridge.nbt"), structure(blocks, (5, 34, 2)))
     training = malmaze.solve(bridge, "q", runs=10, start=(0, 31, 0), goal=(4, 31, 0))
-    endings = {run["ending"] for run in data_of(malmaze.report(training, out="page.html"))["runs"]}
+    endings = {run["ending"] for run in data_of(report_without_figures(training, out="page.html"))["runs"]}
     assert "died (a fall of 30 blocks)" in endings
 
 
 def test_a_long_training_keeps_spaced_runs_and_its_milestones(monkeypatch):
     monkeypatch.setattr(page_data, "_MOST_RUNS", 10)
     training = malmaze.solve("level1", "q", runs=1000)
-    numbers = [run["number"] for run in data_of(malmaze.report(training, out="page.html"))["runs"]]
+    numbers = [run["number"] for run in data_of(report_without_figures(training, out="page.html"))["runs"]]
     assert len(numbers) <= 13 and {1, 501, training.first_optimal_run, 1000} <= set(numbers)

@@ -148,3 +148,9 @@ def test_each_cell_of_a_heat_map_shows_the_result_of_its_own_setting():
 def test_a_name_is_never_read_as_mathematics():
     training = malmaze.solve(replace(malmaze.load("level1"), name=r"$\frac{$ _"), runs=1)
     assert all(Image.open(path).width > 300 for path in malmaze.plot(training))
+
+
+def test_a_long_log_has_its_trend_over_its_rewards():
+    Path("log.txt").write_text("0\n10\n" * 50)
+    rewards, trend = malmaze.figures("log.txt")["curves"].axes[0].lines
+    assert list(rewards.get_ydata()) == [0, 10] * 50 and set(trend.get_ydata()[9:]) == {5}

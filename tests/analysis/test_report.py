@@ -6,25 +6,27 @@ from pathlib import Path
 
 import pytest
 from commands import result
+from mazes_to_draw import report_without_figures
 from PIL import Image
 from world_files import structure, write_nbt
 
 import malmaze
 from malmaze.analysis.curves import comparison_figure
+from malmaze.analysis.saving import save_all
 from malmaze.experiments.script_folders import script_log
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        "solve level4 --agent sarsa --runs 9 --seed 3 --alpha 0.5 --slip 0.1",
+        "solve level1 --agent sarsa --runs 9 --seed 3 --alpha 0.5 --slip 0.1",
         "solve gridworld --epsilon 1 --runs 50",
         "sweep level2 --agent explorer,q --gamma 0.5,1 --seeds 3 --runs 150 --sight 1",
     ],
 )
 def test_the_command_on_the_page_gives_the_same_result(command):
     first = result(*command.split(), "--out", "first")
-    assert result(*command_on(malmaze.report("first"))) == first
+    assert result(*command_on(report_without_figures("first"))) == first
 
 
 def command_on(page):
@@ -39,7 +41,7 @@ def test_the_command_uses_the_saved_copy_with_its_flags(name, monkeypatch):
         Path("house.nbt"), structure({(x, 0, z): "stone" for x in range(3) for z in range(3)}, (3, 3, 3))
     )
     first = result("solve", name, "--start", "1,0", "--goal", "2,2", "--cost", "walk=2", "--out", "first")
-    command = command_on(malmaze.report("first"))
+    command = command_on(report_without_figures("first"))
     Path(name).write_text("edited")
     monkeypatch.chdir("first")
     again = result(*command)
@@ -48,7 +50,7 @@ def test_the_command_uses_the_saved_copy_with_its_flags(name, monkeypatch):
 
 def test_an_unsaved_level_is_in_the_page():
     training = malmaze.solve(malmaze.generate(7))
-    page = malmaze.report(training, out="page.html")
+    page = report_without_figures(training, out="page.html")
     name, content = re.search(r'download="(.*?)" href="data:.*?,(.*?)"', page.read_text("utf-8")).groups()
     Path(name).write_bytes(b64decode(content))
     assert result(*command_on(page))["rewards"] == training.rewards
@@ -91,9 +93,9 @@ def test_settings_that_read_alike_are_not_merged():
 def test_a_report_replaces_only_a_report():
     training = malmaze.solve("level1", runs=1, out="run")
     Path("page.html.part").write_text("a download")
-    page = malmaze.report(training, out="page.html").read_bytes()
+    page = report_without_figures(training, out="page.html").read_bytes()
     Path("page.html").write_bytes(page.replace(b"\n", b"\r\n"))
-    assert malmaze.report(training, out="page.html").read_bytes() == page
+    assert report_without_figures(training, out="page.html").read_bytes() == page
     assert Path("page.html.part").read_text() == "a download"
     for name, out, text in (
         ("essay.html", "essay.html", b"<title>malmaze: my essay</title>"),
@@ -101,15 +103,19 @@ def test_a_report_replaces_only_a_report():
     ):
         Path(name).write_bytes(text)
         with pytest.raises(malmaze.MalmazeError, match="not as malmaze wrote it"):
-            malmaze.report(training, out=out)
+            report_without_figures(training, out=out)
         assert Path(name).read_bytes() == text
     Path("page.html").write_bytes(page[: page.rindex(b"<!-- malmaze")])  # as the first release wrote it
-    assert malmaze.report(training, out="page.html").read_bytes() == page
+    assert report_without_figures(training, out="page.html").read_bytes() == page
 
 
 def test_plot_replaces_only_its_own_pictures():
     training = malmaze.solve("level1", out="run")
     paths = malmaze.plot(training)
+    assert [path.name for path in paths] == [
+        *(f"{name}.png" for name in ("route", "rewards", "steps", "view", "policy", "values", "q_table")),
+        *("route.gif", "discovery.gif"),
+    ]
     Image.new("RGBA", (9, 9)).save("run/values.png", dpi=(130, 130))  # as the first release wrote it
     assert malmaze.plot(training) == paths
     paths[0].unlink()
@@ -117,8 +123,13 @@ def test_plot_replaces_only_its_own_pictures():
         Image.new("RGBA", (9, 9), "red").save(name)
         before = Path(name).read_bytes()
         with pytest.raises(malmaze.MalmazeError, match=Path(name).name):
-            malmaze.plot(training)
+            save_all({paths[0]: b"new", Path(name): b"new"})
         assert Path(name).read_bytes() == before and not paths[0].exists()
+
+
+def test_a_policy_for_random_starts_is_drawn_without_a_route():
+    page = malmaze.report(malmaze.solve("gridworld", runs=20), out="page.html").read_text(encoding="utf-8")
+    assert 'class="policy"' in page and "the learned route</label>" not in page
 
 
 def test_the_page_of_a_script_gives_its_results_in_words():

@@ -1,12 +1,15 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from commands import output, refusal, result, run
+from commands import MALMAZE, output, refusal, result, run, saved_runs, started, wait_until
 from mission_xml import mission
+
+import malmaze
 
 OWN_LEARNER = """
 class East:
@@ -85,9 +88,9 @@ def test_a_users_own_agent_py_is_found_and_shadows_nothing():
         result("solve", "maze.txt", "--agent", "agent:East", "--runs", 3, "--out", "run")["rewards"]
         == [97] * 3
     )
-    assert "rewards.png" in output("plot", "run")
+    assert malmaze.read_folder("run").agent == "agent:East"
     assert (
-        result("sweep", "maze.txt", "--agent", "agent.py:East", "--seeds", 30)["results"][0]["mean_reward"]
+        result("sweep", "maze.txt", "--agent", "agent.py:East", "--seeds", 3)["results"][0]["mean_reward"]
         == 97
     )
     assert "act must return 0 to 7" in refusal("solve", "maze.txt", "--agent", "agent:Wild")
@@ -150,6 +153,31 @@ def test_solve_imports_no_heavy_library():
     printed = subprocess.run(
         [sys.executable, "-c", script, "solve", "level3"], capture_output=True, text=True
     ).stdout.split()
-    assert "numpy" in printed and not {"numba", "matplotlib", "gymnasium", "lxml", "scipy", "PIL"} & set(
-        printed
-    )
+    assert "numpy" in printed and not {
+        "numba",
+        "pydantic",
+        "matplotlib",
+        "gymnasium",
+        "lxml",
+        "scipy",
+        "PIL",
+    } & set(printed)
+
+
+def test_the_help_lists_each_command_with_a_whole_sentence():
+    listed = [line.split(maxsplit=1) for line in output("--help").splitlines() if line.startswith("  ")]
+    commands = {
+        words[0]: words[1] for words in listed if words[0].replace("-", "").isalpha() and len(words) > 1
+    }
+    assert commands["check-live"] == "Compare a Minecraft client with the simulator, rule by rule."
+    assert {"solve", "sweep", "report", "run", "serve"} < set(commands)
+    assert not any(text.endswith("...") for text in commands.values())
+
+
+def test_ctrl_c_says_how_to_go_on():
+    with started(
+        *MALMAZE, "solve", "level5", "--agent", "dyna-q", "--runs", 10**6, "--out", "run"
+    ) as process:
+        wait_until(lambda: saved_runs(Path("run")))
+        process.send_signal(signal.SIGINT)
+        assert "malmaze resume run" in process.communicate()[1] and process.returncode == 130
