@@ -50,7 +50,7 @@ def house_style() -> Iterator[None]:
 
 
 def new_figure(width: float, height: float, layout: Literal["constrained", "none"] = "constrained") -> Figure:
-    return NotebookFigure(figsize=(width, height), dpi=DPI, layout=layout)
+    return NotebookFigure(figsize=(width, height), dpi=DPI, layout=layout)  # type: ignore[arg-type]
 
 
 def encoded(figure: Figure, format: str = "png") -> bytes:

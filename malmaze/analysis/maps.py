@@ -72,7 +72,7 @@ def show_board(axes: Axes, board: Board, scale: int, painted: np.ndarray | None 
     x1, z1, x2, z2 = board.area
     extent = x1 - 0.5, x2 + 0.5, z2 + 0.5, z1 - 0.5
     image = _MapImage(axes, extent=extent, origin="upper")
-    image.set_data(board.picture(scale, painted).convert("RGBA"))
+    image.set_data(np.asarray(board.picture(scale, painted).convert("RGBA")))
     axes.add_image(image)
     axes.set(xlim=extent[:2], ylim=extent[2:], aspect="equal", xlabel="x (east)", ylabel="z (south)")
     axes.spines[:].set_visible(False)

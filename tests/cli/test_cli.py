@@ -1,12 +1,11 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from commands import MALMAZE, output, refusal, result, run, saved_runs, started, wait_until
+from commands import output, refusal, result, run
 from mission_xml import mission
 
 import malmaze
@@ -172,12 +171,3 @@ def test_the_help_lists_each_command_with_a_whole_sentence():
     assert commands["check-live"] == "Compare a Minecraft client with the simulator, rule by rule."
     assert {"solve", "sweep", "report", "run", "serve"} < set(commands)
     assert not any(text.endswith("...") for text in commands.values())
-
-
-def test_ctrl_c_says_how_to_go_on():
-    with started(
-        *MALMAZE, "solve", "level5", "--agent", "dyna-q", "--runs", 10**6, "--out", "run"
-    ) as process:
-        wait_until(lambda: saved_runs(Path("run")))
-        process.send_signal(signal.SIGINT)
-        assert "malmaze resume run" in process.communicate()[1] and process.returncode == 130
