@@ -72,6 +72,7 @@ def _read_record(file: Path) -> _Record:
 def _messages(stream: IO[bytes], first_stamps: list[bytes]) -> Iterator[bytes]:
     """Each line is a time stamp and a message."""
     for number, line in enumerate(iter(lambda: stream.readline(limits.FILE_BYTES), b"")):
+        limits.require_within(number, limits.LOG_LINES, "lines in a record's file", "record less")
         stamp, _, message = line.strip().partition(b" ")
         if not number:
             first_stamps.append(stamp)

@@ -23,7 +23,7 @@ def read_senses(handlers: Node, maze_subgoals: tuple[Subgoal, ...]) -> Senses:
     inventory, ray = handlers.child(f"{_PREFIX}FullInventory"), handlers.child(f"{_PREFIX}Ray")
     return Senses(
         kinds=tuple(kinds),
-        grids=tuple(map(_grid, handlers.children(f"{_PREFIX}Grid/Grid"))),
+        grids=_grids(handlers),
         ranges=tuple(
             Range(each.text("name").strip(), read_point(each, "range"), each.whole("update_frequency", 1))
             for each in handlers.children(f"{_PREFIX}NearbyEntities/Range")
@@ -59,11 +59,16 @@ def _corner(node: Node) -> Position:
     return int(x), int(y), int(z)
 
 
-def _grid(node: Node) -> Grid:
-    low, high = _corner(node.needs("min")), _corner(node.needs("max"))
-    blocks = prod(max(1, last - first + 1) for first, last in zip(low, high, strict=True))
-    node.require_within(blocks, limits.GRID_BLOCKS, "blocks", "observe fewer")
-    return Grid(node.text("name").strip(), low, high, node.flag("absoluteCoords"))
+def _grids(handlers: Node) -> tuple[Grid, ...]:
+    grids, blocks = [], 0
+    for node in handlers.children(f"{_PREFIX}Grid/Grid"):
+        low, high = _corner(node.needs("min")), _corner(node.needs("max"))
+        own = prod(max(1, last - first + 1) for first, last in zip(low, high, strict=True))
+        node.require_within(own, limits.GRID_BLOCKS, "blocks", "observe fewer")
+        blocks += own
+        node.require_within(blocks, limits.ALL_GRID_BLOCKS, "blocks in all grids", "observe fewer")
+        grids.append(Grid(node.text("name").strip(), low, high, node.flag("absoluteCoords")))
+    return tuple(grids)
 
 
 def _camera(node: Node) -> Camera:

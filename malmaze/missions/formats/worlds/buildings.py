@@ -169,6 +169,8 @@ def _litematic(root: Tag) -> Building:
         part = upright(unpack_longs(region["BlockStates"], prod(size), bits, may_pad=False), *size)
         places = np.array(range(len(palette), len(palette) + len(own)), np.uint16)
         is_built = numbers_of(own) != AIR.number  # where boxes overlap, one's air hides nothing
-        np.copyto(indices[_slices(low, size)], places[part], where=is_built[part])
+        box = indices[_slices(low, size)]
+        for y in range(size[1]):  # layer by layer, so that a large box is not held twice more
+            np.copyto(box[:, y], places[part[:, y]], where=is_built[part[:, y]])
         palette += own
     return Building(palette, indices)

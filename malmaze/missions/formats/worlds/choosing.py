@@ -104,3 +104,4 @@ def _columns(area: Area) -> int:
 def _require_small(area: Area) -> None:
     hint = "give a smaller --area, or a goal that is nearer"
     limits.require_within(_columns(area), limits.SECTION_COLUMNS, "columns in the section", hint)
+    limits.require_within(area.longer_side, limits.SECTION_SIDE, "columns a side in the section", hint)

@@ -15,6 +15,7 @@ BEDROCK = (
     "this is from Minecraft's Bedrock edition, and only Java worlds are read; convert it, as with Chunker"
 )
 _REGION_NAME = re.compile(r"r\.(-?\d{1,7})\.(-?\d{1,7})\.mca")
+_OF_A_WORLD = re.compile(r"\.(mca|mcc|mcr|dat)$|\bdb\b")
 _OVERWORLD = ("dimensions/minecraft/overworld/region", "region")  # from 26.1, and before it
 _GENERATOR_SETTINGS = "data/minecraft/world_gen_settings.dat"  # from 26.1; before, level.dat held them
 _READABLE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
@@ -59,7 +60,9 @@ def find_files(path: Path) -> WorldFiles:
 
 def _opened_zip(path: Path) -> zipfile.Path:
     archive = zipfile.ZipFile(path)
-    for member in archive.infolist():
+    # To list a folder in a zip takes a look at all its files, so those of no interest are dropped.
+    archive.filelist = [each for each in archive.filelist if _OF_A_WORLD.search(each.filename)]
+    for member in archive.filelist:
         if member.flag_bits & _ENCRYPTED or member.compress_type not in _READABLE_METHODS:
             raise MalmazeError("has a password, or is packed in a way that Python cannot read; unzip it")
         member.filename = member.filename.replace("\\", "/")  # Windows PowerShell writes backslashes
