@@ -86,13 +86,13 @@ class TrainingExhibit(Exhibit):
         """Each step that was taken for the first time. A folder of format 1 has no log of them."""
         training = self.training
         if isinstance(training.log, StepLog):
-            return training.log.news
+            return list(training.log.news)
         log, seen = StepLog(), set()
         for number, run in enumerate(training.history, 1):
             if run not in seen:
                 seen.add(run)
                 log.note_run(number, run, training.steps_of(number))
-        return log.news
+        return list(log.news)
 
     @cached_property
     def worth(self) -> Worth:
