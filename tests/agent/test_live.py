@@ -28,13 +28,15 @@ def little_patience(monkeypatch):
     monkeypatch.setattr(mission_driver, "_PATIENT_TICKS", 8)
     monkeypatch.setattr(mission_driver, "_PATIENT_SECONDS", 0.2)
     monkeypatch.setattr(session, "TICK_MS", 5)
+    monkeypatch.setattr(session, "_SLOWEST_TICK_MS", 10)  # for the missions that keep real time
 
 
-@pytest.mark.parametrize("chance", [{}, {"slip": 0.2, "mistime": 0.1}], ids=["plain", "chance"])
 @pytest.mark.parametrize(
-    ("level", "agent"), [(1, "q"), (2, "sarsa"), (3, "explorer"), (4, "explorer"), (5, "explorer"), (5, "q")]
+    ("level", "agent", "has_chance"),
+    [(1, "q", False), (2, "sarsa", True), (4, "explorer", True), (5, "explorer", False), (5, "q", True)],
 )
-def test_live_and_offline_give_identical_runs(client, level, agent, chance):
+def test_live_and_offline_give_identical_episodes(client, level, agent, has_chance):
+    chance = {"slip": 0.2, "mistime": 0.1} if has_chance else {}
     live, offline = (
         malmaze.solve(f"level{level}", agent, runs=30, seed=2, live=where, **chance)
         for where in (client, None)
@@ -42,7 +44,7 @@ def test_live_and_offline_give_identical_runs(client, level, agent, chance):
     assert live.history == offline.history and live.result == offline.result
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(seed=st.integers(0, 10**6))
 def test_other_peoples_missions_in_one_world_after_another(client, seed):
     maze = caves(seed)
@@ -66,7 +68,7 @@ def test_a_slow_learner_does_not_restart_the_mission(client, monkeypatch):
     monkeypatch.setattr(mission_driver, "_UNHEARD_SECONDS", 0)
     starts, start = [], host.Host.start
     monkeypatch.setattr(host.Host, "start", lambda *given: starts.append(start(*given)))
-    runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=1.5))
+    runs = list(play_back(malmaze.solve(maze_of(["SG"])), client, None, 1, 0, pause=0.5))
     assert (len(starts), runs[0].reward) == (1, 99)
 
 

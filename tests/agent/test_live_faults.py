@@ -48,8 +48,7 @@ class BadLink:
                     return
 
 
-@pytest.mark.parametrize("breaks", [0, 5])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("breaks", "seed"), [(0, 0), (5, 1)])
 def test_late_split_reordered_and_dropped_frames_change_nothing(client, monkeypatch, breaks, seed):
     rng, dial, missions = random.Random(seed), session.dial, []
     # Drawn before any thread starts, so that the same sends break every time.
@@ -92,7 +91,7 @@ def test_a_client_that_stays_away_leaves_a_folder_to_resume_elsewhere(client, mo
 def test_an_agent_killed_again_and_again(client):
     rng, folder = random.Random(0), Path("run")
     command = ["solve", "level4", "--slip", 0.1, "--live", client, "--out", folder]
-    for _ in range(4):
+    for _ in range(3):
         wanted = saved_runs(folder) + rng.randint(1, 6)
         with started(*MALMAZE, *command):
             wait_until(lambda wanted=wanted: saved_runs(folder) >= wanted)

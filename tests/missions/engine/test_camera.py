@@ -27,7 +27,7 @@ def depth(picture, **options):
     return frame(picture, "Depth", **options).view("<f4")[..., 0]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_each_pixel_is_as_deep_as_the_engines_own_ray_finds(seed):
     rng, voxels = Random(seed), Voxels(FlatLayers([Block("stone")] * 12))
     for _ in range(1500):

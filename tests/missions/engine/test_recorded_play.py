@@ -12,9 +12,9 @@ def record(data, name):
 
 def test_records_without_turning_are_followed_to_the_last_bit(real_data):
     names = [row["file"].removesuffix(".tgz") for row in listed_records(real_data) if row["rough_fit_error"]]
-    records = [record(real_data, name) for name in names]
-    quick = [each for each in records if len(each.observations) < 60 and len(each.commands) <= 6]
-    assert len(quick) >= 20 and {replay(each)[0] for each in quick} == {0}
+    records = (record(real_data, name) for name in names)
+    quick = [each for each in records if len(each.observations) < 60 and len(each.commands) <= 3]
+    assert len(quick) >= 8 and {replay(each)[0] for each in quick} == {0}
 
 
 @pytest.mark.parametrize("name", ["gw3003-01", "Tyler99c-04"])

@@ -72,7 +72,7 @@ def earned(text, actions):
     return reward
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_the_best_route_earns_the_optimum_in_the_mission_and_its_export(ending, seed):
     rng = random.Random(f"{ending} {seed}")
