@@ -1,11 +1,12 @@
 """No route is delivered, and no death foretold, that the engine would not bear out."""
 
 import pytest
-from mission_xml import block, cuboid, mission
+from mission_xml import GOAL_AND_LAVA, block, cuboid, mission
 from playing import Play
 
 import malmaze
 from malmaze.agent.live.choosing import load_for_live
+from malmaze.missions.formats.malmo.agent_handlers import READ_TAGS
 from malmaze.missions.model.changes import UNCHANGED
 
 ROCK = '<FlatWorldGenerator generatorString="3;7,12*1;1;"/>'
@@ -89,3 +90,14 @@ def test_no_leap_passes_a_shut_door(x, face):
     door = block(x, 4, 0, "wooden_door", f'face="{face}"') + block(x, 5, 0, "wooden_door", 'variant="upper"')
     with pytest.raises(malmaze.MalmazeError, match="unreachable"):
         malmaze.route(tunnel(door), actions=["walk", "jump", "leap2", "leap3"])
+
+
+def test_a_handler_that_only_the_engine_has_been_taught_is_refused(monkeypatch):
+    for module in ("mission", "refusals"):
+        monkeypatch.setattr(
+            f"malmaze.missions.formats.malmo.{module}.READ_TAGS", (*READ_TAGS, "AgentQuitFromBoredom")
+        )
+    text = mission(handlers=GOAL_AND_LAVA + "<AgentQuitFromBoredom/>")
+    assert Play(text).wait().ending is None
+    with pytest.raises(malmaze.MalmazeError, match="AgentQuitFromBoredom cannot be learned"):
+        malmaze.route(text)

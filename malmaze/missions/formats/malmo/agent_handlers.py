@@ -36,6 +36,13 @@ from .markup import Node
 
 _LEAST_ARENA = 512**2  # columns; a marker is counted up to its arena, which flags can widen
 _ENTRIES = ("Block", "Marker", "Item", "Reward", "ChatMatch", "Quota")
+# The reward and quit handlers that are read here. Any other stops the mission, unless it is of no bearing.
+READ_TAGS = (
+    *("RewardForTouchingBlockType", "RewardForReachingPosition", "RewardForMissionEnd", "RewardForTimeTaken"),
+    *("RewardForCollectingItem", "RewardForDiscardingItem", "RewardForPossessingItem"),
+    *("RewardForSendingCommand", "RewardForSendingMatchingChatMessage"),
+    *(TOUCHING, REACHING, QUOTA, TIME_UP, "AgentQuitFromCollectingItem", "AgentQuitFromPossessingItem"),
+)
 _BEHAVIOURS = (ONCE_ONLY, ONCE_PER_BLOCK, ONCE_PER_TIME_SPAN, CONSTANT)
 _DENSITIES = (PER_TICK, PER_TICK_ACCUMULATED, MISSION_END)
 _LONGEST_MS = 1e18

@@ -14,14 +14,14 @@ from ...errors import MalmazeError
 from ...world.area import Area, Position
 from ...world.blocks import Block
 from ...world.voxels import Background
-from .agent_handlers import read_handlers
+from .agent_handlers import READ_TAGS, read_handlers
 from .classroom.decorator import Classroom, read_classroom
 from .drawing import Canvas
 from .flat_world import read_layers
 from .markup import Node
 from .maze_decorator import DrawnMaze, read_maze
 from .observation_handlers import read_cameras, read_point, read_senses
-from .spelling import check_spelling, schema
+from .spelling import check_spelling
 from .things import read_containers, read_entities, read_inventory, read_signs
 
 if TYPE_CHECKING:
@@ -32,6 +32,10 @@ _MODES = (SURVIVAL, CREATIVE, ADVENTURE, SPECTATOR)
 _NATURAL = ("DefaultWorldGenerator", "BiomeGenerator")
 _GENERATORS = ("FlatWorldGenerator", "FileWorldGenerator", *_NATURAL)
 _SERVER_QUITS = ("ServerQuitFromTimeUp", "ServerQuitWhenAnyAgentFinishes")
+_OF_NO_BEARING = (  # what would set them off is refused when it comes
+    *("RewardForCraftingItem", "RewardForSmeltingItem", "RewardForDamagingEntity", "RewardForCatchingMob"),
+    *("AgentQuitFromCraftingItem", "AgentQuitFromSmeltingItem", "AgentQuitFromCatchingMob"),
+)
 _TURN_SPEED = 180  # degrees a second
 
 
@@ -167,7 +171,6 @@ def _decorate(
 
 
 def _check_handlers(handlers: Node, canvas: Canvas) -> None:
-    """Handlers for crafting and combat may stay: what would set them off is refused when it comes."""
     has_mobs = any(node.tag == "DrawEntity" for _, node in canvas.things)
     seen = set()
     for node in handlers.children():
@@ -175,8 +178,8 @@ def _check_handlers(handlers: Node, canvas: Canvas) -> None:
         is_passive = tag.startswith("ObservationFrom") or tag.endswith(("Producer", "Commands"))
         if tag in seen and (not is_passive or tag == "DiscreteMovementCommands"):
             raise node.mistake(f"a second {tag}, which Malmo refuses; merge the two")
-        is_foreign = not (is_passive or tag.endswith("Command") or tag in schema()["AgentHandlers"].children)
-        if is_foreign or tag == "RewardForStructureCopying" or (has_mobs and tag.endswith("CatchingMob")):
+        is_foreign = not (is_passive or tag.endswith("Command") or tag in (*READ_TAGS, *_OF_NO_BEARING))
+        if is_foreign or (has_mobs and tag.endswith("CatchingMob")):
             raise not_simulated(tag, node.file, node.line)
         seen.add(tag)
 

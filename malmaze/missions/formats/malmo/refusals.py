@@ -7,6 +7,16 @@ from ...engine.mobs import MOB_TYPES
 from ...engine.player import SPECTATOR
 from ...errors import MalmazeError, located
 from ...model.commands import MOVEMENT
+from .agent_handlers import READ_TAGS
+
+# Those that the model plays, or that no action of a maze sets off. The engine's others are refused.
+_MODELLED_TAGS = (
+    *("RewardForTouchingBlockType", "RewardForReachingPosition", "RewardForMissionEnd"),
+    *("RewardForCollectingItem", "RewardForDiscardingItem", "RewardForPossessingItem"),
+    *("RewardForSendingCommand", "RewardForSendingMatchingChatMessage"),
+    *("AgentQuitFromTouchingBlockType", "AgentQuitFromReachingPosition", "AgentQuitFromTimeUp"),
+    *("AgentQuitFromReachingCommandQuota", "AgentQuitFromCollectingItem", "AgentQuitFromPossessingItem"),
+)
 
 
 def require_modelled(mission: Mission) -> None:
@@ -32,6 +42,9 @@ def require_modelled(mission: Mission) -> None:
     if handlers.clock_reward:
         cause = "an action has no fixed length in ticks; charge for it with RewardForSendingCommand"
         raise refusal(lines.get("RewardForTimeTaken"), f"RewardForTimeTaken: {cause}")
+    for tag in READ_TAGS:
+        if tag in lines and tag not in _MODELLED_TAGS:
+            raise refusal(lines[tag], f"{tag} cannot be learned; remove it, or play it with malmaze run")
 
     paying = [each for each in handlers.rewards if each.amount]
     dimensions = {each.dimension for each in paying}
