@@ -170,3 +170,17 @@ def test_several_agents_reserve_their_clients_and_find_their_server(monkeypatch)
     assert [port for port, line in heard if line.endswith(":20000:pair\n")] == ports
     offers = [(port, 'port="25565"' in line) for port, line in heard if line.startswith("<MissionInit")]
     assert offers == [(ports[0], False), (ports[1], True)]
+
+
+def test_a_frame_too_large_for_the_wire_is_refused_before_the_mission_starts(client):
+    mission = MalmoPython.MissionSpec(CORRIDOR, True)
+    mission.requestVideo(4096, 4096)
+    host = MalmoPython.AgentHost(client_end.ClientEnd(Address.parse(client)))
+    with pytest.raises(MalmoPython.MissionException, match="bytes in a frame, and the limit is"):
+        host.startMission(mission, MalmoPython.MissionRecordSpec())
+
+
+@pytest.mark.parametrize("start", ["<!--", "<?", "<![CDATA[", "a"])
+def test_what_is_never_closed_is_refused_at_once(start):
+    with pytest.raises(RuntimeError, match="not well-formed"):
+        MalmoPython.MissionSpec("<" + start * 1_000_000, True)  # a quadratic search would take hours

@@ -12,6 +12,7 @@ from malmaze.minecraft import host
 from malmaze.minecraft.binding import client_link
 from malmaze.minecraft.control import ask, connect
 from malmaze.minecraft.messages import Ended
+from malmaze.minecraft.standin.awkward import Awkward
 from malmaze.minecraft.wire import Address, Dropped
 from malmaze.missions.errors import MalmazeError
 
@@ -161,3 +162,10 @@ def test_it_does_not_run_ahead_of_an_agent_that_moves_continuously(script):
     while (seen := script.until("XPos"))["ZPos"] < 2:
         pass
     assert (seen["TotalTime"] - first - 2) * 0.05 <= time.monotonic() - began
+
+
+def test_a_reward_that_is_no_number_breaks_the_mission_off(script, monkeypatch):
+    monkeypatch.setattr(Awkward, "rewards", lambda *_: [b"0:nan"])
+    with pytest.raises(Dropped, match="no number"):
+        script.start()
+        script.until("never")

@@ -63,12 +63,12 @@ class Expected(NamedTuple):
 
 class Move(NamedTuple):
     motion: Motion | None  # None if there is nothing to send: a wait, or a step over the area's edge
-    collected: int = 0  # the prizes that the run has had, on which the result may depend
+    collected: int = 0  # the prizes that the episode has had, on which the result may depend
     landing: Point | None = None  # of a leap, for which Malmo has no command
     expected: Expected | None = None
     zombies: tuple[Position, ...] = ()  # afterwards
-    is_last: bool = False  # the run ends with it, whatever the game does
-    is_decided: bool = False  # the rules end the run in a way that the game knows nothing of
+    is_last: bool = False  # the episode ends with it, whatever the game does
+    is_decided: bool = False  # the rules end the episode in a way that the game knows nothing of
 
 
 class Opening(NamedTuple):
@@ -128,7 +128,7 @@ class Course(Protocol):
         """The observation and the reward for the move that was last planned."""
 
     def recall(self, before: Observation | None, after: Observation, paid: float) -> Observation:
-        """Take in a step of a saved run, and add the zombies and the view to its observation."""
+        """Take in a step of a saved episode, and add the zombies and the view to its observation."""
 
 
 def cell_of(point: Point) -> Position:

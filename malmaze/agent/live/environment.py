@@ -62,7 +62,7 @@ class LiveEnvironment:
         return after, reward, after.ending not in (None, CUT_OFF), after.ending == CUT_OFF, {"motion": motion}
 
     def draws_mishap(self, action: int) -> bool:
-        """From the same numbers as the simulator, so that a seed gives the same runs live and offline."""
+        """From the same numbers as the simulator, so that a seed gives the same episodes live and offline."""
         _, *mishaps = self.course.rules.actions[action].variants
         if not (mishaps and self.has_mishaps):
             return False

@@ -1,11 +1,11 @@
-"""Making the moves of a run in a client, as quickly as is safe, and through whatever goes wrong.
+"""Making the moves of an episode in a client, as quickly as is safe, and through whatever goes wrong.
 
 Waiting for a command's echo takes two ticks. But Malmo runs all queued commands in one tick, in order, so a
 move that this training has seen to be quiet (at once at rest, paying nothing and hurting nothing) is answered
 from memory and held back. Those held back go out together with the next known move that is not quiet, or just
 before an untried one. If they do not end where they should, they are forgotten and the agent is put back.
 
-A run that breaks is played again in a new mission, unseen by the learner.
+An episode that breaks is played again in a new mission, unseen by the learner.
 """
 
 from collections.abc import Callable
@@ -93,7 +93,7 @@ class RunPlayer:
         driver, self.driver = self.driver, None
         try:
             return driver.quit() if driver else 0.0
-        except Dropped:  # the run is whole, and the next one looks for the client
+        except Dropped:  # the episode is whole, and the next one looks for the client
             self._host.close()
             return 0.0
 

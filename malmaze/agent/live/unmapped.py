@@ -222,7 +222,7 @@ class UnmappedCourse:
             return None
 
     def _last_position(self, start: Position, move: Move, report: Report) -> Position:
-        """Malmo does not show where a run ends, so it is worked out from the blocks that were last seen."""
+        """Malmo does not show where an episode ends, so it is worked out from the blocks last seen."""
         if move.landing or not move.motion:
             return cell_of(move.landing) if move.landing else start
         if report.reasons and DIED in report.reasons:  # a body lies there for a second

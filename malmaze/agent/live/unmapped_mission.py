@@ -31,7 +31,7 @@ from ...missions.model.terrain import World
 from ...missions.world.area import Area
 from .mission_text import add, place, remove
 
-USUAL_STEPS = 1_000  # of a run, where neither a clock nor an area says how many
+USUAL_STEPS = 1_000  # of an episode, where neither a clock nor an area says how many
 _UNKNOWN_GOALS = 1_000_000  # so many that a learner never takes it that it has found them all
 _PRIZES_OF_A_KIND = 6  # that are told apart, where the mission does not say how many there are
 _BY_PLACE = (

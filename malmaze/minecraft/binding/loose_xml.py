@@ -10,9 +10,10 @@ from collections.abc import Callable
 
 _NAME = r"[^\s<>/=!?\"']+"
 _ATTRIBUTE = rf"""{_NAME}\s*=\s*(?:"[^"]*"|'[^']*')"""
-# RapidXML drops these wherever they stand. One that is never closed takes the rest, or each would search it all.
+# RapidXML drops these wherever they stand. One that is never closed takes the rest, in one search.
 _ASIDES = re.compile(r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
-_TAG = re.compile(rf"<!\[CDATA\[.*?(?:]]>|\Z)|</[^<>]*>|<({_NAME})(?=[\s/>])((?:\s*{_ATTRIBUTE})*)(\s*/?>)", re.DOTALL)
+_CDATA = r"<!\[CDATA\[.*?(?:]]>|\Z)"
+_TAG = re.compile(rf"{_CDATA}|</[^<>]*>|<({_NAME})(?=[\s/>])((?:\s*{_ATTRIBUTE})*)(\s*/?>)", re.DOTALL)
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 
 

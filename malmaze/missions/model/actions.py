@@ -11,7 +11,7 @@ class Kind(NamedTuple):
     cost: float
     rise: int
     reach: int
-    letters: str  # how a run's log writes it: one letter a way
+    letters: str  # how an episode's log writes it: one letter a way
     ways: tuple[str, ...] = tuple(DIRECTIONS)
     is_relative: bool = False  # it goes by the agent's heading
     climbs: bool = False  # it goes on up a ladder, or through water

@@ -25,7 +25,7 @@ def gives_hold(block: Block) -> bool:
 def climb(player: Player, voxels: Voxels, motion: Motion, ledge: float, tick: Callable[[], bool]) -> bool:
     """Jump until the body is above the ledge, and let it sink until it fits in there.
 
-    Tells whether it got so far. `tick` lets a tick pass, and tells whether the run goes on.
+    Tells whether it got so far. `tick` lets a tick pass, and tells whether the episode goes on.
     """
     while player.y < ledge:
         before = player.y

@@ -11,7 +11,7 @@ from ..engine.handlers import Reward
 from ..world.area import Place, Position
 from .actions import Motion
 
-Prize = tuple[Hashable, float]  # a reward that is paid once a run, and what identifies it
+Prize = tuple[Hashable, float]  # a reward that is paid once an episode, and what identifies it
 
 GOAL, HAZARD, ZOMBIE, CUT_OFF = "goal", "hazard", "zombie", "cut-off"
 SAFE_DROP = 3  # blocks that a body falls unharmed, counted from the top of its jump

@@ -31,7 +31,7 @@ class Pickup(Marker):
 
 
 class ItemGoal(NamedTuple):
-    """A run is won by picking up so many items."""
+    """An episode is won by picking up so many items."""
 
     needed: int
     counted: dict[Reward, int]  # the prize of each item that counts, and for how many

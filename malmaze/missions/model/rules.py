@@ -13,7 +13,7 @@ HEADINGS = (None, *DIRECTIONS)
 
 
 class Rules(NamedTuple):
-    """Told once, before the first run. Nothing here says where anything is."""
+    """Told once, before the first episode. Nothing here says where anything is."""
 
     actions: tuple[Action, ...]
     max_steps: int
@@ -23,14 +23,14 @@ class Rules(NamedTuple):
     touch_rewards: tuple[float, ...]  # what a block that ends nothing, such as a trap, can pay
     zombie_reward: float
     cut_off_reward: float
-    cut_off_by_quota: bool  # then that reward is also paid when the last allowed step ends the run
+    cut_off_by_quota: bool  # then that reward is also paid when the last allowed step ends the episode
     one_surface: bool
     auto_jump: bool
     auto_fall: bool = True
     whole_blocks: bool = True  # the rule of movement for whole blocks explains every move
-    can_hurt: bool = False  # some step costs life without ending the run
+    can_hurt: bool = False  # some step costs life without ending the episode
     death_reward: float = 0.0  # for running out of life
-    prizes: tuple[float, ...] = ()  # what each pays, once a run; a penalty is negative
+    prizes: tuple[float, ...] = ()  # what each pays, once an episode; a penalty is negative
     prizes_by_cell: bool = False  # whether all moves into one cell pay the same prizes
     prize_spreads: tuple[float, ...] = ()  # by prize: at most how many columns apart it can be had
     prize_items: tuple[int, ...] = ()  # by prize: how many items it adds towards `items_needed`
@@ -61,11 +61,11 @@ class Rules(NamedTuple):
 class Observation(NamedTuple):
     position: Position
     zombies: tuple[Position, ...]
-    step: int  # actions taken in this run
-    ending: str | None  # goal, hazard, zombie or cut-off once the run is over
+    step: int  # actions taken in this episode
+    ending: str | None  # goal, hazard, zombie or cut-off once the episode is over
     view: Mapping[Place, Column] | None  # the columns in sight
     life: int = FULL_LIFE  # in half hearts
-    collected: int = 0  # bit n is set once `rules.prizes[n]` has been paid in this run
+    collected: int = 0  # bit n is set once `rules.prizes[n]` has been paid in this episode
     heading: str | None = None  # a compass direction, if the actions turn the agent
     whole_blocks: bool = True  # False once the agent has stood on a slab or the like in a world with no map
 

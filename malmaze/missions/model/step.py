@@ -1,4 +1,4 @@
-"""One step of a run: move, lose life, collect, meet the zombies, be cut off. That order stands only here.
+"""One step of an episode: move, lose life, collect, meet the zombies, be cut off. The order is only here.
 
 `take_step` is a plain function of numbers and flat tables. The simulator and the solvers call it, and numba
 inlines the same source into the compiled loop, so it must keep to what numba can compile without allocating.
@@ -59,7 +59,7 @@ def take_step(
     """The ending, cell, life and prizes after a move, and its reward.
 
     `step` steps have been taken before, and `phase` is that number modulo the zombies' period. The cell is
-    negative if the move itself ends the run.
+    negative if the move itself ends the episode.
     """
     entry = cell * maze.moves + move
     cell, reward = maze.targets[entry], maze.rewards[entry]

@@ -7,8 +7,14 @@ from numba import njit
 
 Array = Any  # numba has no types
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "nsz", "nnan"}, "_nrt": False, "no_cfunc_wrapper": True}
-# Python never calls these, and the wrappers by which it could would take longer to compile than they do.
+_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract", "nsz", "nnan"},
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+# Python never calls these, so no time goes into compiling the wrappers by which it could.
 inlined = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 
 

@@ -64,7 +64,7 @@ def look_of(block: Block, shape: Shape) -> Look:
 
 
 def map_colour(identity: str) -> RGB:
-    """A colour that stands for one kind of thing, in every run."""
+    """A colour that stands for one kind of thing, in every process."""
     number = crc32(identity.encode())
     red, green, blue = (number // _MAP_LEVELS**digit % _MAP_LEVELS * 255 // _MAP_LEVELS for digit in range(3))
     return red, green, blue
