@@ -42,6 +42,7 @@ class Tick(msgspec.Struct):
     x: Coordinate | None = msgspec.field(default=None, name="XPos")
     y: Coordinate | None = msgspec.field(default=None, name="YPos")
     z: Coordinate | None = msgspec.field(default=None, name="ZPos")
+    time: int | None = msgspec.field(default=None, name="TotalTime")  # in ticks
 
 
 class Payment(NamedTuple):

@@ -16,6 +16,7 @@ from malmaze.agent.live.mapped import MappedCourse
 from malmaze.experiments import live_estimate
 from malmaze.minecraft.standin import server
 from malmaze.minecraft.standin.awkward import WAYS
+from malmaze.minecraft.standin.awkward import Awkward
 from malmaze.missions.engine.game import Game
 from malmaze.missions.model.simulator import Simulator
 
@@ -103,8 +104,14 @@ def test_an_awkward_client_changes_nothing(way):
     assert live.history == malmaze.solve(**options).history and not live.differences
 
 
-@pytest.mark.parametrize("movement", ["", ' autoFall="true"'])
-def test_with_no_map_it_loses_no_reward_and_doubles_none(movement):
+@pytest.mark.parametrize(("movement", "hides_falls"), [("", False), ("", True), (' autoFall="true"', False)])
+def test_with_no_map_it_loses_no_reward_and_doubles_none(movement, hides_falls, monkeypatch):
+    def unless_falling(_, game, observation):
+        is_shown = game.player.on_ground or b"CommandsSince" in (observation or b"")
+        return [observation] if observation and is_shown else []
+
+    if hides_falls:  # then counting the observations does not tell at which tick the body landed
+        monkeypatch.setattr(Awkward, "observations", unless_falling)
     prize = '<Block type="wool" reward="7" behaviour="oncePerBlock"/></RewardForTouchingBlockType>'
     drawing = (
         cuboid(-1, 4, -1, 5, 7, 1, "bedrock") + cuboid(0, 4, 0, 4, 7, 0, "air") + block(0, 4, 0, "stone")

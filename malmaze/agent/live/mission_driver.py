@@ -24,6 +24,7 @@ _HEALTH_TICKS = 3  # from a blow to the server's word of it, or to the next blow
 _UNHEARD_TICKS, _UNHEARD_SECONDS = 200, 10  # without an echo, after which a command is lost
 _MOST_TICKS = 600  # for a body to come to rest
 _STANDING_SPEED = -0.0784  # one tick of gravity, which the ground has just taken away again
+_SAME_CELL, _LEAST_MOVE, _SPEED_ROUNDING = 0.5, 1e-9, 1e-4  # blocks
 _GRID_TICKS = 2  # in a row at the agent's place, since the statistics and the grid are separate answers
 
 
@@ -34,6 +35,8 @@ class MissionDriver:
         self.latest = Report.at((0.0, 0.0, 0.0), 0.0)
         self.lacks_zombies = False  # the last commands did not bring them all to their cells
         self.ticks = self._payments_since_count = 0
+        self._time: int | None = None
+        self._unseen_ticks = 0  # since the last echo: those whose observation never came
         self._paid = self._damage = 0.0
         self._life: float = FULL_LIFE
         self._agent: Entity | None = None
@@ -90,7 +93,7 @@ class MissionDriver:
             self._receive()
             report = self._report()
             still += 1
-            if dist(before, report.point) > 1e-9:
+            if dist(before, report.point) > _LEAST_MOVE:
                 still, changed_at = 0, monotonic()
         else:
             return self._report()._replace(can_move=False)
@@ -110,7 +113,7 @@ class MissionDriver:
                 return self._surroundings
             tick = self._receive()
             if tick and tick.grid and tick.x is not None and tick.y is not None and tick.z is not None:
-                fresh = fresh + 1 if dist((tick.x, tick.y, tick.z), self.latest.point) < 0.5 else 0
+                fresh = fresh + 1 if dist((tick.x, tick.y, tick.z), self.latest.point) < _SAME_CELL else 0
         raise Dropped("it did not show the blocks around the agent")
 
     def quit(self) -> float:
@@ -156,6 +159,12 @@ class MissionDriver:
             self._take_payments()
             return None
         self.ticks += 1
+        if tick.echoes:
+            self._unseen_ticks = 0
+        elif tick.time is not None and self._time is not None:
+            unseen = self._unseen_ticks + max(tick.time - self._time - 1, 0)
+            self._unseen_ticks = min(unseen, _PATIENT_TICKS)
+        self._time = tick.time
         if tick.grid and tick.x is not None:
             self._surroundings = tick
         self._entities = tick.entities or self._entities
@@ -170,7 +179,9 @@ class MissionDriver:
 
     def _take_payments(self, ticks_since_echo: int | None = None) -> None:
         """With a number of ticks, wait until the rewards have come as far."""
-        host, wanted = self._host, ticks_since_echo if self._opening.has_heartbeat else 0
+        host, wanted = self._host, 0
+        if self._opening.has_heartbeat and ticks_since_echo is not None:
+            wanted = ticks_since_echo + self._unseen_ticks
         while True:
             while host.payments:
                 amount, commands = host.payments.popleft()
@@ -181,14 +192,14 @@ class MissionDriver:
                 return
             if host.is_over:
                 self.catch_up()
-            elif self._commands_counted < self.commands_sent or self._payments_since_count < (wanted or 0):
+            elif self._commands_counted < self.commands_sent or self._payments_since_count < wanted:
                 host.await_payment()
             else:
                 return
 
     def _is_standing(self) -> bool:
         rising = self._agent.rising if self._agent else None
-        return rising is not None and abs(rising - _STANDING_SPEED) < 1e-4
+        return rising is not None and abs(rising - _STANDING_SPEED) < _SPEED_ROUNDING
 
     def _has_placed(self, zombies: Mapping[str, Position]) -> bool:
         cells = {
@@ -198,6 +209,10 @@ class MissionDriver:
 
     def _report(self) -> Report:
         paid = self._paid and float(f"{self._paid:.7g}")  # Malmo pays in single precision
-        return Report(
-            *self.latest[:5], paid, self._damage, self._reasons, False, self.ticks, self._surroundings
+        return self.latest._replace(
+            paid=paid,
+            damage=self._damage,
+            reasons=self._reasons,
+            ticks=self.ticks,
+            surroundings=self._surroundings,
         )

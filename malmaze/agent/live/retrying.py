@@ -12,6 +12,8 @@ from ...missions.errors import MalmazeError
 RETRY_SECONDS = 30
 _FIRST_HANG_UPS = 3
 _PAUSE, _LONGEST_PAUSE = 0.004, 0.25  # seconds between tries
+_BACKOFF = 1.5  # each pause is this much longer than the last
+_SHORTER, _LONGER = 0.98, 1.1  # the most that one mission changes the guess of how long a client is busy
 T = TypeVar("T")
 
 
@@ -26,9 +28,8 @@ class Retrying:
         began = self._failed_at = monotonic()
         sleep(self._busy_seconds)
         result = self.until_done(work)
-        self._busy_seconds = min(
-            max(self._failed_at - began, 0.98 * self._busy_seconds), 1.1 * self._busy_seconds + _PAUSE
-        )
+        least, most = _SHORTER * self._busy_seconds, _LONGER * self._busy_seconds + _PAUSE
+        self._busy_seconds = min(max(self._failed_at - began, least), most)
         return result
 
     def until_done(self, work: Callable[[], T]) -> T:
@@ -52,4 +53,4 @@ class Retrying:
                     raise MalmazeError(
                         f"gave up on the client at {self._host.address} after {RETRY_SECONDS} s: {error}"
                     ) from None
-                sleep(pause := min(1.5 * pause, _LONGEST_PAUSE))
+                sleep(pause := min(_BACKOFF * pause, _LONGEST_PAUSE))

@@ -1,9 +1,10 @@
 """How actions are spelt as Malmo commands, and what a mission charges for them."""
 
+from ..engine.discrete_move import OFF_CENTRE
+from ..engine.mission import TICK_MS
 from .actions import DEFAULT_COSTS, DIRECTIONS, MOTION_BY_NAME, MOTIONS
 
 MOVEMENT = "DiscreteMovementCommands"
-TICK_MS = 50
 ACTION_MS = 2 * TICK_MS  # what a live action takes
 VERBS = {
     f"{kind}-{way}": verb + way for kind, verb in (("walk", "move"), ("jump", "jump")) for way in DIRECTIONS
@@ -38,4 +39,4 @@ def costs_from(walk: float) -> dict[str, float]:
 
 def is_centred(x: float, z: float) -> bool:
     """Malmo undoes a discrete move that ends anywhere else."""
-    return abs(x % 1 - 0.5) + abs(z % 1 - 0.5) <= 0.01
+    return abs(x % 1 - 0.5) + abs(z % 1 - 0.5) <= OFF_CENTRE

@@ -7,6 +7,7 @@ so a sweep can start a seed in nanoseconds, where a NumPy generator costs as muc
 WORLD, LEARNER = 1, 2
 WORD_VALUES = 2**32
 WORD_MASK = WORD_VALUES - 1
+_MULTIPLIER = 2083801278
 
 
 def seeded(seed: int, stream: int) -> int:
@@ -16,6 +17,7 @@ def seeded(seed: int, stream: int) -> int:
 
 
 def scramble(word: int) -> int:
+    """An integer hash, so that neighbouring seeds give unrelated streams."""
     word &= 0xFFFFFFFF
     for _ in range(2):
         word = ((word >> 16) ^ word) * 0x45D9F3B & 0xFFFFFFFF
@@ -23,7 +25,7 @@ def scramble(word: int) -> int:
 
 
 def next_random(rng: int) -> int:
-    return 2083801278 * (rng & 0xFFFFFFFF) + (rng >> 32)
+    return _MULTIPLIER * (rng & WORD_MASK) + (rng >> 32)
 
 
 def random_word(rng: int) -> int:
