@@ -22,7 +22,7 @@ from malmaze.agent.live.mapped import MappedCourse
 from malmaze.agent.loop import play_runs
 from malmaze.agent.q_learning import QLearner
 from malmaze.agent.settings import Settings
-from malmaze.missions.model.commands import TICK_MS
+from malmaze.missions.engine.mission import TICK_MS
 
 HERE = Path(malmaze.__file__).parents[1]
 

@@ -10,7 +10,7 @@ from ..agent.catalogue import BUILT_IN, entry_of
 from ..agent.learners import LearnerClass
 from ..agent.loop import play_runs
 from ..agent.settings import Settings
-from ..missions.model.commands import TICK_MS
+from ..missions.engine.mission import TICK_MS
 from ..missions.model.maze import Maze
 from ..missions.model.simulator import Simulator
 from .manifests import Manifest

@@ -8,7 +8,7 @@ from malmaze import MalmoPython
 from malmaze.minecraft.binding import client_end, engine_link
 from malmaze.minecraft.binding.engine_end import EngineEnd
 from malmaze.minecraft.runner.virtual_clock import VirtualClock
-from malmaze.minecraft.wire import Address, frame
+from malmaze.minecraft.wire import Address, Frames, frame
 
 
 class Playing:
@@ -184,3 +184,23 @@ def test_a_frame_too_large_for_the_wire_is_refused_before_the_mission_starts(cli
 def test_what_is_never_closed_is_refused_at_once(start):
     with pytest.raises(RuntimeError, match="not well-formed"):
         MalmoPython.MissionSpec("<" + start * 1_000_000, True)  # a quadratic search would take hours
+
+
+def test_a_mission_that_has_ended_has_still_begun():
+    playing = Playing()
+    playing.do("quit")
+    assert playing.host.getWorldState().has_mission_begun
+
+
+@pytest.mark.parametrize(("size", "message"), [((6, 4), "width"), ((8, 3), "height")])
+def test_a_video_size_that_malmo_refuses(size, message):
+    mission = MalmoPython.MissionSpec(CORRIDOR, True)
+    mission.requestVideo(*size)
+    with pytest.raises(MalmoPython.MissionException, match=f"Video {message} must be divisible"):
+        Playing(mission)
+
+
+def test_a_frame_past_the_limit_is_refused_from_its_length_alone():
+    assert list(Frames(limit=3).feed(frame(b"abc"))) == [b"abc"]
+    with pytest.raises(ValueError, match="the limit is 3"):
+        list(Frames(limit=3).feed(frame(b"abcd")[:4]))

@@ -220,3 +220,14 @@ def test_farming_is_refused(ground, held):
     game = play(block(0, 3, 1, ground), movement=CONTINUOUS, start=AT_THE_FLOOR, inventory=slot(0, held))
     with pytest.raises(NotSimulated, match=f"using {held}"):
         game.hold("use 1", 2)
+
+
+@pytest.mark.parametrize("movement", [CONTINUOUS, "<DiscreteMovementCommands/>"])
+def test_a_positive_strafe_is_to_the_right(movement):
+    assert play(movement=movement).hold("strafe 1", 10).player.x < 0  # facing south, that is west
+
+
+def test_move_takes_six_ticks_to_reach_its_pace():
+    game = play(movement=CONTINUOUS).hold("move 1", 0)
+    paces = [game.wait().player.controls.pace for _ in range(6)]
+    assert paces == pytest.approx([1 / 6, 4 / 9, 13 / 18, 49 / 54, 319 / 324, 1])

@@ -227,3 +227,17 @@ def test_drops_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "ENTITIES", 20)
     with pytest.raises(NotSimulated, match="over 20 items and mobs"):
         play().hold("chat /fill 5 6 5 9 6 9 torch", 2)
+
+
+def test_an_agent_of_another_name_gets_a_new_world():
+    kept = Kept()
+    play(block(5, 3, 5, "clay"), kept=kept)
+    assert Play(mission().replace("tester", "other"), kept).voxels[5, 3, 5].name == "stone"
+
+
+def test_a_cooldown_must_be_exceeded_before_a_block_pays_again():
+    paying = """<RewardForTouchingBlockType>
+    <Block type="stone" reward="1" behaviour="oncePerTimeSpan" cooldownInMs="100"/>
+    </RewardForTouchingBlockType>"""
+    game = play(handlers=paying)
+    assert [game.tick().rewards.get(0, 0) for _ in range(7)] == [1, 0, 0, 1, 0, 0, 1]
