@@ -32,7 +32,7 @@ class Starter:
         return self.best_action(seen)
 
     def learn(self, before, action, reward, after):
-        # A run that was only cut off could have gone on, so its future still counts.
+        # An episode that was only truncated ("cut-off") could have gone on, so its future still counts.
         future = max(self.values(after)) if after.ending in (None, "cut-off") else 0.0
         values = self.values(before)
         values[action] += ALPHA * (reward + future - values[action])

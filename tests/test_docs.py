@@ -28,6 +28,7 @@ def test_the_examples_run(page, client):
     environment = os.environ | {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     }
+    shutil.copytree(ROOT / "examples", "examples")
     for language, name, code in examples(page):
         if name:
             Path(name).write_text(code, encoding="utf-8")
@@ -48,6 +49,16 @@ def test_every_link_leads_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
                 assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_the_files_and_names_on_the_page_of_architecture_exist():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    sources = [path for path in (ROOT / "malmaze").rglob("*") if path.suffix in (".py", ".tsv")]
+    mentions = re.findall(r"(?:`(\w+)` in )?`([\w/]+\.(?:py|tsv))`", page)
+    assert len(mentions) > 30
+    for name, file in mentions:
+        texts = [path.read_text(encoding="utf-8") for path in sources if path.match(file)]
+        assert file == "agent.py" or any(name in text for text in texts), (name, file)
 
 
 def test_the_page_of_limits_is_complete():
