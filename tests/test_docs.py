@@ -13,6 +13,7 @@ from malmaze.missions import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ADDRESS = "127.0.0.1:10000"  # an example that names it is given a stand-in client instead
 
 
 def examples(page):
@@ -24,7 +25,7 @@ def examples(page):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page, client):
+def test_the_examples_run(page, request):
     environment = os.environ | {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     }
@@ -34,7 +35,9 @@ def test_the_examples_run(page, client):
             Path(name).write_text(code, encoding="utf-8")
             continue
         runner = {"sh": ["bash", "-e"], "python": [sys.executable]}[language]
-        command = [*runner, "-c", code.replace("127.0.0.1:10000", client)]
+        if ADDRESS in code:
+            code = code.replace(ADDRESS, request.getfixturevalue("client"))
+        command = [*runner, "-c", code]
         done = subprocess.run(command, env=environment, input="", capture_output=True, text=True, timeout=300)
         assert (done.returncode, done.stderr) == (0, ""), code
 
