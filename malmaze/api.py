@@ -162,7 +162,6 @@ def sweep(
         raise MalmazeError(
             f"the time limit is {time_limit:g}; give seconds above 0 and below {limits.TRAINING_SECONDS:,}"
         )
-    machines.require_able(time_limit)
     mazes = _mazes(_listed(level), _real_numbers("slip", slip), _real_numbers("mistime", mistime), changes)
     learners = usable_checksums(agents := named(_listed(agent)))
     given = {"epsilon": epsilon, "alpha": alpha, "gamma": gamma}

@@ -105,7 +105,7 @@ def _run(
 
         return kernel_for(rule, shape, unpack)
 
-    name = f"{rule._replace(update=rule.update.__name__)} {shape}"
+    name = f"{rule.update.__name__} {rule[1:]} {shape}"
     space = new_workspace(layout.places, maze.period)
     machine_code.run(name, make_loop, layout, learner.rates, table, log, space, first_seed, fresh)
 

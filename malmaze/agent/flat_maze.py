@@ -1,5 +1,6 @@
 """A maze laid out for the compiled loop, where a learner's state is an index into its table."""
 
+import os
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ class Layout(NamedTuple):
 def is_compiled(maze: Maze, settings: Settings) -> bool:
     """Whether the compiled loop can play this training."""
     if settings.agent not in BUILT_IN or settings.start_from:
+        return False
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):  # numba's switch for debugging
         return False
     return hasattr(find_learner(settings.agent), "rule") and can_compile(maze)
 

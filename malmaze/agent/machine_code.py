@@ -78,11 +78,11 @@ def _load(key: str, make_loop: MakeLoop, arguments: tuple[Any, ...]) -> _Loaded:
     file_name, edition = f"loop-{crc32(identity):08x}.bin", crc32(identity, checksum_of_sources())
     if code := _read(file_name, edition):
         return _link(code)
-    from .compiling import compile_loop, standalone_code
-
     with compiling_alone(file_name):
         if code := _read(file_name, edition):  # another process was quicker
             return _link(code)
+        from .compiling import compile_loop, standalone_code
+
         loop = compile_loop(make_loop, arguments)
         if code := standalone_code(loop, _ENTRY, _target_machine()):
             _write(file_name, edition, code)

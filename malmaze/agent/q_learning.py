@@ -19,12 +19,13 @@ State = tuple[Position, int]  # the agent's position, and `state_number`
 QTable = dict[State, list[float]]
 Zombies = tuple[Position, ...]
 InitialValue = Annotated[float, Meta(ge=-1e15, le=1e15)] | None  # far from overflowing
+_JUMP_VALUE = -2.0
 
 
 def first_values(rules: Rules, value: float | None = None, jump_value: float | None = None) -> list[float]:
     """Jumps and leaps start lower by default, so that they are tried once the walks have disappointed."""
     if jump_value is None:
-        jump_value = -2.0 if value is None else value
+        jump_value = _JUMP_VALUE if value is None else value
     return [
         float((value or 0) if action.kind in ("walk", "wait", "forward", "back", "turn") else jump_value)
         for action in rules.actions
@@ -103,7 +104,7 @@ class TabularLearner:
         self._agent = _Agent(
             seeded(settings.seed, LEARNER), settings.epsilon, threshold_for(settings.epsilon)
         )
-        self._runs_done = 0
+        self._episodes_done = 0
         self._update = self.rule.update
         self._latest: Observation | None = None  # an observation comes three times, and is looked up once
         self._latest_row = 0
@@ -129,8 +130,8 @@ class TabularLearner:
         self._update(self._table, agent, self.rates, self._actions, here, action, reward, following)
         if after.ending:
             agent.next_action = UNDECIDED
-            self._runs_done += 1
-            self._set_epsilon(next_epsilon(agent.epsilon, self._runs_done, self.rates))
+            self._episodes_done += 1
+            self._set_epsilon(next_epsilon(agent.epsilon, self._episodes_done, self.rates))
 
     def best_action(self, observation: Observation) -> int:
         row = self._rows.get(self._state(observation), 0)
@@ -143,7 +144,7 @@ class TabularLearner:
         self._table.values[: len(self.first_row)] = self.first_row
         self._agent.listed = earlier._agent.listed
         if all(getattr(self.rates, name) == getattr(earlier.rates, name) for name in ("epsilon", *SCHEDULE)):
-            self._runs_done = earlier._runs_done
+            self._episodes_done = earlier._episodes_done
             self._set_epsilon(earlier._agent.epsilon)
 
     def set_values(self, state: State, values: list[float]) -> None:

@@ -15,6 +15,10 @@ FINAL_RUNS = 10  # whose mean is a training's final reward in a sweep
 RUNS_WITHOUT_MAP = 1_000  # by default, where the size of the Q-table is not known beforehand
 RATES = ("epsilon", "alpha", "gamma")
 SCHEDULE = ("epsilon_decay", "decay_after", "min_epsilon")
+_FOR_RANDOM_START = {"runs": 10_000, "alpha": 0.01, "gamma": 0.95, "epsilon": 1.0}
+_DECAY_FOR_RANDOM_START = {"epsilon_decay": 0.1 ** (1 / 10_000), "decay_after": 5_000}
+_CLASSIC_RUNS, _CLASSIC_ENTRIES = 150, 300  # the original project's, for a Q-table of up to this size
+_RUNS_AN_ENTRY, _MOST_DEFAULT_RUNS = 5, 50_000
 Value = bool | int | float | str | None  # of a setting
 
 
@@ -26,7 +30,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     epsilon: float = 0.01
     alpha: float = 0.1
     gamma: float = 1.0
-    epsilon_decay: float = 1.0  # multiplies epsilon after each run from run `decay_after` on
+    epsilon_decay: float = 1.0  # multiplies epsilon after each episode from number `decay_after` on
     decay_after: int = 0
     min_epsilon: float = 0.0  # where the decay stops
     extra: tuple[tuple[str, Value], ...] = ()  # what --set gave, by name: the schedule, and the learner's own
@@ -67,9 +71,9 @@ def settings_for(
                 f"{maze.file}: its start is random, so it has no one route; "
                 f"use --agent {' or '.join(FOR_RANDOM_STARTS[:2])}"
             )
-        defaults = {"runs": 10_000, "alpha": 0.01, "gamma": 0.95, "epsilon": 1.0}
+        defaults = _FOR_RANDOM_START.copy()
         if "epsilon" not in given and "epsilon_decay" not in given:
-            defaults |= {"epsilon_decay": 0.1 ** (1 / 10_000), "decay_after": 5_000}
+            defaults |= _DECAY_FOR_RANDOM_START
     elif not entry_of(agent).stops_by_itself:
         defaults = {"runs": default_runs(maze)}
     return Settings(agent=agent, extra=tuple(sorted(extra.items())), **(defaults | given))  # type: ignore[arg-type]
@@ -82,7 +86,9 @@ def default_agent(maze: Maze) -> str:
 def default_runs(maze: Maze) -> int:
     """The classic 150 for a maze as small as levels 1 to 3, and more as the Q-table grows."""
     entries = len(maze.transitions.positions) * maze.patrols.period * len(maze.actions)
-    return 150 if entries <= 300 else min(5 * entries, 50_000)
+    if entries <= _CLASSIC_ENTRIES:
+        return _CLASSIC_RUNS
+    return min(_RUNS_AN_ENTRY * entries, _MOST_DEFAULT_RUNS)
 
 
 class SweepPlan(msgspec.Struct, frozen=True, kw_only=True):
@@ -92,7 +98,7 @@ class SweepPlan(msgspec.Struct, frozen=True, kw_only=True):
     seeds: Annotated[int, msgspec.Meta(ge=1, le=limits.SEEDS)]
     part_sizes: list[Annotated[int, msgspec.Meta(ge=1)]]  # by setting: how many seeds are saved together
     curve_seeds: Annotated[int, msgspec.Meta(ge=1)]  # only the first seeds keep their reward curves
-    curve_runs: list[Annotated[int, msgspec.Meta(ge=1, le=limits.RUNS)]]  # and those only these runs
+    curve_runs: list[Annotated[int, msgspec.Meta(ge=1, le=limits.RUNS)]]  # and those only these episodes
     optimum: float | None
 
     def __post_init__(self) -> None:

@@ -65,7 +65,7 @@ class Row(msgspec.Struct, kw_only=True):
 
 
 class Band(NamedTuple):
-    """How the reward of each run is spread over the seeds."""
+    """How the reward of each episode is spread over the seeds."""
 
     runs: np.ndarray
     lowest: np.ndarray  # of the central 95%
@@ -109,7 +109,7 @@ class Sweep:
 
     @property
     def target(self) -> str:
-        """What a run must reach to count."""
+        """What an episode must reach to count."""
         return "goal" if self.plan.optimum is None else "optimum"
 
     @property
@@ -119,7 +119,7 @@ class Sweep:
 
     @property
     def has_lucky_runs(self) -> bool:
-        """Under chance or without an optimum, one run says little."""
+        """Under chance or without an optimum, one episode says little."""
         return self.sketch.has_chance or self.plan.optimum is None
 
     _repr_html_ = as_html

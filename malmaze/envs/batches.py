@@ -1,6 +1,7 @@
 """The arrays behind a vector environment, for one maze and for generated ones."""
 
 from collections.abc import Iterable, Sequence
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,8 @@ _NO_VIEWS = np.zeros((0, 0), WORD)
 _MAZE_STREAM = 3  # of random numbers, after the world's and the learner's
 _LAST_MAZE = 2**62
 _PIXEL_WORLD_BYTES = 500_000  # about what the camera keeps of one small maze
+_OBSERVATION_COPIES = 8  # at the peak, when Gymnasium makes the bounds of the batched space
+_GRID_BYTES_A_TILE = 3  # the tile and its guard row
 _REWARDS = ("goal", "lava", "trap", "zombie")
 _RELATIVE = {"walk": "forward", "jump": "jumpforward"}  # with turns, these do for the compass actions
 
@@ -43,8 +46,9 @@ class Batch:
     actions: ActionSet
     options: tuple[str, ...] = ()  # that `reset` takes
 
-    def __init__(self, count: int, bytes_each: int):
+    def __init__(self, count: int, maze_bytes: int = 0):
         limits.require_between("num_envs", count, 1, limits.SEEDS)
+        bytes_each = maze_bytes + _OBSERVATION_COPIES * prod(self.observation_space.shape or ())
         what = "bytes for the environments"
         limits.require_within(count * bytes_each, limits.VECTOR_BYTES, what, "use fewer or smaller ones")
         self.lanes = np.zeros(count, LANE)
@@ -62,7 +66,7 @@ class Batch:
 class FixedBatch(Batch):
     def __init__(self, single: MazeEnv, count: int):
         self.observation_space, self.actions = single.observation_space, single.actions
-        super().__init__(count, int(np.prod(self.observation_space.shape or ())))
+        super().__init__(count)
         self._single, states = single, single.states
         maze = states.maze
         self._world = FixedMaze(
@@ -111,9 +115,9 @@ class GeneratedBatch(Batch):
             raise MalmazeError("a state's number means nothing in another maze; observe 'grid' or 'pixels'")
         size, level = whole_number("size", size), whole_number("level", level)
         sight = look.sight if look.kind == GRID else 0
-        self.observation_space = space = look.space()
-        world_bytes = 3 * plot.new_plot(size, level, edge, sight=sight).grid.size
-        super().__init__(count, space.low.nbytes + world_bytes + _PIXEL_WORLD_BYTES * (look.kind == PIXELS))
+        self.observation_space = look.space()
+        world_bytes = _GRID_BYTES_A_TILE * plot.new_plot(size, level, edge, sight=sight).grid.size
+        super().__init__(count, world_bytes + _PIXEL_WORLD_BYTES * (look.kind == PIXELS))
         self._style, self._edge, self._chance = (size, level), edge, (slip, mistime)
         self._changes = changes_from(**changes)
         self._check_changes(level)

@@ -1,7 +1,7 @@
 """Many environments stepped in one compiled loop, by the same `take_step` as the simulator and the sweeps.
 
-The place of one environment is called a lane. In one call, each lane either begins an episode or takes its action.
-A generated maze has no transition table: the one entry that a step reads is filled in just before it.
+The place of one environment is called a lane. In one call, each lane either begins an episode or takes its
+action. A generated maze has no transition table: the one entry that a step reads is filled in just before it.
 """
 
 from contextlib import suppress
@@ -38,7 +38,7 @@ inline_all(rng, step, plot, tile_moves, landscape)
 for _, _function in getmembers(challenge, isfunction):
     if _function.__module__ == challenge.__name__:
         _with_lists(_function)
-make_maze, goal_reward = _pasted(challenge.make_maze), _pasted(challenge.goal_reward)
+make_maze = _pasted(challenge.make_maze)
 
 
 class Results(NamedTuple):
@@ -149,7 +149,7 @@ def _step_generated(world: GeneratedMazes, lane: Any, action: int) -> tuple[int,
     outcome = uint64(outcome_of(moves, world.plot.grid, lane.cell, shape, ahead))
     ending, payoff = moves.endings[outcome], moves.payoffs[outcome]
     if ending == WON and world.pays_by_route:  # this takes a search, which most episodes never need
-        payoff = goal_reward(world.plot, lane.origin, lane.start)
+        payoff = challenge.goal_reward(world.plot, lane.origin, lane.start)
     lane.cell, lane.height = lane.cell + moves.distances[outcome] * ahead, moves.heights[outcome]
     maze.targets[move] = -ending if ending else lane.cell
     maze.rewards[move] = payoff - maze.costs[move]
@@ -206,6 +206,7 @@ def play(world: FixedMaze | GeneratedMazes, *arguments: Any) -> bool:
     kernel = _kernel_for(isinstance(world, GeneratedMazes))
     if getattr(kernel, "overloads", True):  # compiled, or left in Python by NUMBA_DISABLE_JIT
         return kernel(world, *arguments)  # type: ignore[no-any-return]
+    njit(lambda: None)()  # numba sets itself up at its first call, which no other process should wait for
     # numba takes no lock, and two processes that save different loops at once can mix up its index.
     with compiling_alone("environments"):
         return kernel(world, *arguments)  # type: ignore[no-any-return]

@@ -172,4 +172,4 @@ def _space(look: Look) -> Box:
 @cache
 def _block_id(name: str) -> int:
     """Flowing and still liquids are one, since which of them shows is a matter of timing."""
-    return BLOCK_TYPES[Block(name).matched_as].number if name in BLOCK_TYPES else _NEWER_BLOCK
+    return BLOCK_TYPES[Block(name).liquid or name].number if name in BLOCK_TYPES else _NEWER_BLOCK

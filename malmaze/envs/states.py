@@ -20,7 +20,7 @@ Transition = tuple[float, int, float, bool]  # as in FrozenLake: chance, next st
 class States:
     """A state is `(history * period + phase) * len(positions) + cell`.
 
-    The cells are the maze's own, and then those in which a run can only end. The phase is that of the
+    The cells are the maze's own, and then those in which an episode can only end. The phase is that of the
     zombies' cycle. The history numbers life and prizes; it is left out if there would be too many states.
     """
 
@@ -41,14 +41,14 @@ class States:
                 self.positions.append(position)
                 self.headings.append(heading)
         self.period = maze.patrols.period
-        self.a_history = len(self.positions) * self.period
+        self._per_history = len(self.positions) * self.period
         self._tables = flat_maze(maze)
         histories = count_histories(self._tables)
-        self.has_history = histories > 1 and self.a_history * histories <= limits.STATES
-        self.count = self.a_history * (histories if self.has_history else 1)
+        self.has_history = histories > 1 and self._per_history * histories <= limits.STATES
+        self.count = self._per_history * (histories if self.has_history else 1)
 
     def last_cell(self, position: Position, left: int) -> int:
-        """The cell in which a run ends, after a move from the cell `left`."""
+        """The cell in which an episode ends, after a move from the cell `left`."""
         return self._numbers[position, self.headings[left]]
 
     def number_of(self, seen: Observation) -> int:
@@ -61,12 +61,12 @@ class States:
 
     def number(self, cell: Number, phase: Number, life: Number, collected: Number) -> Any:
         history = history_number(self._tables, life, collected) if self.has_history else 0
-        return history * self.a_history + phase * len(self.positions) + cell
+        return history * self._per_history + phase * len(self.positions) + cell
 
     def transition_model(self) -> dict[int, dict[int, list[Transition]]]:
         """It knows no cut-off, since a state does not tell the step."""
         count, hint = (
-            self.a_history * count_histories(self._tables),
+            self._per_history * count_histories(self._tables),
             "use a smaller maze or fewer prizes",
         )
         limits.require_within(count, limits.UNFOLDED_STATES, "states for the transition model P", hint)
@@ -77,11 +77,11 @@ class States:
 
     def _transitions(self, state: int, action: int) -> list[Transition]:
         tables = self._tables
-        history, rest = divmod(state, self.a_history)
+        history, rest = divmod(state, self._per_history)
         phase, cell = divmod(rest, len(self.positions))
         life, collected = life_and_prizes(tables, history)
         if cell >= tables.cells or not life or phase >= tables.max_steps:
-            return [(1.0, state, 0.0, True)]  # no run goes on from here
+            return [(1.0, state, 0.0, True)]  # no episode goes on from here
         transitions = []
         for number, variant in enumerate(self.maze.actions[action].variants):
             move = action * tables.variants + number

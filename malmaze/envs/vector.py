@@ -59,6 +59,7 @@ def random_vector(
 def _in_python(
     kind: type, settings: dict[str, Any], count: int, mode: AutoresetMode | str, most_steps: int | None
 ) -> AnyVectorEnv:
+    limits.require_between("num_envs", whole_number("num_envs", count), 1, limits.SEEDS)
     if settings.get("live") and count != 1:
         raise MalmazeError(f"a client plays one mission at a time, and num_envs is {count}; give 1")
 

@@ -24,9 +24,11 @@ from .states import States
 STATE, GRID, PIXELS = "state", "grid", "pixels"
 RENDER_MODES = ["ansi", "rgb_array"]
 RENDER_FPS = 5
-_SIGHT, _FRAME_SIDE, _WIDEST_FRAME = 3, 64, 4096
+_SIGHT, _FRAME_SIDE = 3, 64  # by default
 _PITCH = 45  # degrees down, as in an exported mission
 _CACHED_BYTES = 64_000_000
+_MAP_PIXELS, _TILE_PIXELS = 512, (2, 32)  # what `render` aims at for a side, and a tile's fewest and most
+_ACTOR_MARGIN = 0.2  # of a tile, which shows around the agent or a zombie
 
 
 class Look(NamedTuple):
@@ -53,7 +55,7 @@ def looks_from(kinds: list[str], sight: int | None, width: int | None, height: i
     for name, value, kind in (("sight", sight, GRID), ("width", width, PIXELS), ("height", height, PIXELS)):
         if value is not None and kind not in kinds:
             raise MalmazeError(f"{name} bears only on observation={kind!r}; give that too, or leave it out")
-        low, high = (0, limits.SIGHT) if kind == GRID else (1, _WIDEST_FRAME)
+        low, high = (0, limits.SIGHT) if kind == GRID else (1, limits.FRAME_SIDE)
         limits.require_between(name, whole_number(name, value), low, high)
     sizes = int(_SIGHT if sight is None else sight), int(width or _FRAME_SIDE), int(height or _FRAME_SIDE)
     return {kind: Look(kind, *sizes) for kind in kinds}
@@ -100,8 +102,8 @@ def render_map(view: TopView, mode: str | None, position: Position, zombies: tup
     marks, area = actor_marks(position, zombies), view.area
     if mode == "ansi":
         return view.text(marks) + "\n"
-    scale = int(np.clip(512 // area.longer_side, 2, 32))
-    image, inset = view.pixels(scale), scale // 5
+    scale = int(np.clip(_MAP_PIXELS // area.longer_side, *_TILE_PIXELS))
+    image, inset = view.pixels(scale), int(scale * _ACTOR_MARGIN)
     for (x, z), mark in marks.items():
         if area.holds(x, z):
             left, top = (x - area.x1) * scale, (z - area.z1) * scale

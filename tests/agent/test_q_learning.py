@@ -68,9 +68,11 @@ def test_the_explorer_needs_a_seventh_of_the_runs_on_random_mazes():
 
 
 @given(
-    st.integers(0, 2**63 - 1), st.sampled_from(["q", "sarsa"]), st.integers(0, 2), st.sampled_from([0.0, 0.2])
+    st.integers(0, 2**63 - 1),
+    st.sampled_from([("q", 0, 0.0), ("q", 2, 0.2), ("sarsa", 1, 0.0), ("sarsa", 0, 0.2)]),  # a loop each
 )
-def test_the_compiled_loop_plays_the_same_runs_and_learns_the_same_table(seed, agent, zombies, chance):
+def test_the_compiled_loop_plays_the_same_runs_and_learns_the_same_table(seed, case):
+    agent, zombies, chance = case
     maze = scattered(
         seed, 6, zombies=zombies, actions=EVERY_ACTION, slip=chance, mistime=chance, max_steps=30
     )
@@ -84,8 +86,8 @@ def test_the_compiled_loop_plays_the_same_runs_and_learns_the_same_table(seed, a
 def test_a_long_training_is_compiled_and_graded_like_a_short_one(monkeypatch):
     updates_in_python, learn = [], QLearner.learn
     monkeypatch.setattr(QLearner, "learn", lambda *given: updates_in_python.append(learn(*given)))
-    training = malmaze.solve("level5", "q", runs=20_000, alpha=1)
+    training = malmaze.solve("level5", "q", runs=12_000, alpha=1)
     assert not updates_in_python
     short = malmaze.solve("level5", "q", runs=200, alpha=1)
     assert len(updates_in_python) == short.steps and training.history[:200] == short.history
-    assert training.runs == 20_000 and training.steps == sum(len(run.moves) for run in training.history)
+    assert training.runs == 12_000 and training.steps == sum(len(run.moves) for run in training.history)

@@ -4,6 +4,7 @@ import pytest
 from mazes import EVERY_ACTION, scattered
 
 import malmaze
+from malmaze.agent.catalogue import BUILT_IN
 from malmaze.agent.compiled import play_compiled, tabular_learner
 from malmaze.agent.learners import find_learner
 from malmaze.agent.primitives import total
@@ -11,7 +12,10 @@ from malmaze.agent.settings import Settings
 from malmaze.missions.model.rules import Observation
 
 A, B, C = ((x, 0, 0) for x in range(3))
-NEW_RULES = ["expected-sarsa", "double-q", "q-lambda", "dyna-q"]
+# test_q_learning.py tries the first two. A learner that is added to the catalogue is tried here.
+OTHER_RULES = [
+    name for name in BUILT_IN if hasattr(find_learner(name), "rule") and name not in ("q", "sarsa")
+]
 
 
 def learner_of(agent, epsilon=0.0, seed=0, **own):
@@ -89,7 +93,7 @@ def test_without_planning_or_traces_it_is_q(agent, name):
     assert (plain.history, plain.q_table) == (q.history, q.q_table)
 
 
-@pytest.mark.parametrize("agent", NEW_RULES)
+@pytest.mark.parametrize("agent", OTHER_RULES)
 def test_the_exact_values_of_the_gridworld(agent):
     # Expected SARSA values its own exploration, so that has to fade.
     schedule = {"epsilon_decay": 0.995, "decay_after": 300}
@@ -100,7 +104,7 @@ def test_the_exact_values_of_the_gridworld(agent):
     ]
 
 
-@pytest.mark.parametrize("agent", NEW_RULES)
+@pytest.mark.parametrize("agent", OTHER_RULES)
 def test_both_loops_play_the_same_runs(agent):
     schedule = {"epsilon_decay": 0.9, "decay_after": 5, "min_epsilon": 0.1, "initial_value": -3}
     chosen = {"runs": 40, "epsilon": 0.5, "gamma": 0.9, "settings": schedule}
@@ -112,12 +116,12 @@ def test_both_loops_play_the_same_runs(agent):
         assert learner.q_table == stepwise.q_table
 
 
-@pytest.mark.parametrize("agent", NEW_RULES)
+@pytest.mark.parametrize("agent", OTHER_RULES)
 def test_seeds_that_share_a_lane_leave_nothing_to_each_other(agent):
-    row = malmaze.sweep("level3", agent, seeds=20, runs=30, epsilon=0.2).results[0]
-    alone = [malmaze.solve("level3", agent, seed=seed, runs=30, epsilon=0.2) for seed in range(20)]
+    row = malmaze.sweep("level3", agent, seeds=36, runs=15, epsilon=0.2).results[0]
+    alone = [malmaze.solve("level3", agent, seed=seed, runs=15, epsilon=0.2) for seed in range(36)]
     assert row.steps == sum(each.steps for each in alone)
-    assert row.mean_reward == pytest.approx(sum(sum(each.rewards) for each in alone) / 600)
+    assert row.mean_reward == pytest.approx(sum(sum(each.rewards) for each in alone) / (36 * 15))
 
 
 def test_epsilon_decays_from_a_run_on_and_down_to_its_floor():

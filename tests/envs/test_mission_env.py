@@ -52,6 +52,12 @@ def test_a_discrete_step_lasts_until_the_agent_has_landed():
     assert (first[1], seen[1]) == (9, 4) and seen[5] < 20
 
 
+@pytest.mark.parametrize(("name", "number"), [("log2", 162), ("snow_layer", 78), ("wooden_button", 143)])
+def test_blocks_that_malmos_handlers_take_for_others_keep_their_own_ids(name, number):
+    grid = make(mission(block(1, 4, 0, name)), observation="grid", sight=1).reset()[0]
+    assert grid[1, 1, 2] == number
+
+
 def test_the_grid_has_block_ids_by_height_row_and_column():
     grid = make(mission(block(1, 4, -1, "gold_block")), observation="grid", sight=1).reset()[0]
     assert (grid[0] == STONE).all() and grid[1].tolist() == [[AIR, AIR, GOLD], [AIR] * 3, [AIR] * 3]

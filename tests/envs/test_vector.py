@@ -130,12 +130,26 @@ def test_a_copy_goes_on_alike(name, copied):
     assert twin.render() == original.render() and len(twin.render()) == 8
 
 
-def test_gymnasiums_wrappers_count_its_episodes():
-    environments = gymnasium.make_vec("malmaze/Maze-v0", 2, level="S.G")
-    environments = gymnasium.wrappers.vector.RecordEpisodeStatistics(environments)
-    environments.reset()
-    info = [environments.step([1, 1]) for _ in range(5)][-1][-1]
-    assert (info["episode"]["r"].tolist(), info["episode"]["l"].tolist()) == ([98, 98], [2, 2])
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_gymnasiums_wrappers_make_the_same_of_it_as_of_their_own_vector(mode):
+    def played(environments):
+        vector = gymnasium.wrappers.vector
+        if mode is AutoresetMode.NEXT_STEP:  # Gymnasium's observation wrappers refuse the other
+            environments = vector.FlattenObservation(environments)
+        environments = vector.RecordEpisodeStatistics(environments)
+        environments = vector.DictInfoToList(vector.NormalizeReward(environments))
+        steps = [environments.reset(seed=[4, 9])[0]]
+        for actions in np.random.default_rng(0).integers(8, size=(60, 2)):
+            *step, infos = environments.step(actions)
+            ends = [(info["episode"]["r"], info["episode"]["l"]) for info in infos if "episode" in info]
+            steps.append((step, ends, [info.get("final_obs") for info in infos]))
+        assert any(ends for _, ends, _ in steps[1:])
+        return steps
+
+    np.testing.assert_equal(
+        played(gymnasium.make_vec("malmaze/Random-v0", 2, autoreset_mode=mode)),
+        played(gymnasium.make_vec("malmaze/Random-v0", 2, "sync", {"autoreset_mode": mode})),
+    )
 
 
 def test_more_prizes_than_an_integer_has_bits_are_still_paid_once():
@@ -168,6 +182,7 @@ def test_wrong_actions_and_orders_are_refused():
         ({"start": (0, 0)}, "belongs to one maze"),
         ({"actions": "walk"}, "add jump"),
         ({"num_envs": 100_000, "size": 300}, "bytes"),
+        ({"num_envs": 1_000_000}, "bytes"),  # Gymnasium's space would take several times the observations
     ],
 )
 def test_wrong_arguments_are_refused(options, message):

@@ -58,6 +58,7 @@ def test_the_other_seeds_of_a_learner_still_count():
 
 def test_levels_and_chances_make_a_table():
     options = ["--agent", "q,explorer", "--slip", "0,0.1", "--sight", "0,1", "--seeds", 2, "--runs", 20]
+    options += ["--jobs", 1]
     printed = json.loads(run("sweep", "level1", "level3", *options, "--out", "s", "--json").stdout)
     rows = {(row["level"], row["slip"], row["agent"], row["sight"]): row for row in printed["results"]}
     alone = malmaze.sweep("level3", "q", slip=0.1, sight=1, seeds=2, runs=20).results[0]

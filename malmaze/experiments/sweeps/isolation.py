@@ -5,12 +5,14 @@ its own, so it also ends a learner that is stuck in a library, and it writes dow
 """
 
 import faulthandler
+import multiprocessing
 import os
 import re
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
 from pathlib import Path
 from pickle import PicklingError
 from tempfile import TemporaryDirectory
@@ -28,13 +30,13 @@ _IMPORT_SECONDS = 10  # beyond the time limit, since a large library takes a whi
 
 
 class Isolation:
-    """A process for each thread that trains. It is replaced when it has died, and for each learner, so that
-    nothing that one learner changes in it reaches the next."""
+    """A process for each thread that trains. It is replaced when it has died, and for each learner and
+    sweep, so that nothing that one learner changes in it reaches the next."""
 
-    def __init__(self, scratch: Path):
-        self._scratch = scratch
+    def __init__(self) -> None:
+        self.scratch = TemporaryDirectory()
         self._processes: dict[int, Any] = {}  # by thread
-        self._agents: dict[int, str] = {}  # whom each has trained
+        self._learners: dict[int, object] = {}  # whom each has trained
         self._lock, self._is_closed = threading.Lock(), False
 
     def train(self, job: Job, maze: Maze | None = None) -> Part:
@@ -50,11 +52,12 @@ class Isolation:
         from loky.process_executor import BrokenProcessPool
 
         thread = threading.get_ident()
-        last_words = self._scratch / str(thread)
+        last_words = Path(self.scratch.name, str(thread))
         last_words.write_bytes(b"")
-        if thread in self._processes and self._agents[thread] != job.settings.agent:
+        learner = job.sweep, job.settings.agent
+        if thread in self._processes and self._learners[thread] != learner:
             self._processes.pop(thread).shutdown(kill_workers=True)
-        self._agents[thread] = job.settings.agent
+        self._learners[thread] = learner
         with self._lock:
             if self._is_closed:
                 raise MalmazeError("the sweep was stopped")
@@ -73,12 +76,24 @@ class Isolation:
 
 @contextmanager
 def isolated(jobs: int) -> Iterator[tuple[Workers, Isolation]]:
-    with TemporaryDirectory() as scratch, threads(jobs) as workers:
-        isolation = Isolation(Path(scratch))
+    isolation = Isolation()
+    with isolation.scratch, threads(jobs) as workers:
         try:
             yield workers, isolation
         finally:
             isolation.close()  # first, or the threads would wait for a learner that loops
+
+
+def train_on_cluster(job: Job, maze: Maze | None = None) -> Part:
+    """What a Dask worker calls. Its processes end by themselves once they have been idle for a while."""
+    # Dask starts a worker as a daemon, which Python allows no processes of its own.
+    multiprocessing.current_process().daemon = False
+    return _workers_isolation().train(job)
+
+
+@cache
+def _workers_isolation() -> Isolation:
+    return Isolation()
 
 
 def offers_apart(names: list[str], time_limit: float | None) -> dict[str, Offer]:
@@ -100,12 +115,12 @@ def offers_apart(names: list[str], time_limit: float | None) -> dict[str, Offer]
 
 
 def _offer(name: str) -> Offer:
-    with _as_a_guest():
+    with _contained():
         return offer_of(name, find_learner(name))
 
 
 @contextmanager
-def _as_a_guest() -> Iterator[None]:
+def _contained() -> Iterator[None]:
     """A learner's prints stay out of the results, and its change of folder ends with its training."""
     folder = os.getcwd()
     try:
@@ -118,7 +133,7 @@ def _as_a_guest() -> Iterator[None]:
 def _train_watched(job: Job, last_words: Path) -> Part:
     maze = maze_of(job)
     maze.rules  # noqa: B018 - worked out before the learner's time begins
-    with last_words.open("w") as stream, _as_a_guest():
+    with last_words.open("w") as stream, _contained():
         faulthandler.enable(stream)
         try:
             if job.time_limit:

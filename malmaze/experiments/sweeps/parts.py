@@ -36,7 +36,7 @@ class Part(msgspec.Struct, omit_defaults=True):
     total_reward: float
     # By seed, of those that did not fail:
     runs_to_target: list[int | None]
-    final_rewards: list[float]  # the mean of the last runs
+    final_rewards: list[float]  # the mean of the last episodes
     curves: list[list[float]]
     # What each final policy is worth, or None if it has no route. Release 0.1.0 did not grade policies.
     policy_rewards: list[float | None] | None = None
@@ -54,6 +54,7 @@ class PartId(NamedTuple):
 class Job(NamedTuple):
     """All that a worker on another machine needs."""
 
+    sweep: str  # tells one sweep from the next, on workers that outlast them
     level: Recipe
     settings: Settings
     learner: str | LearnerClass
@@ -101,11 +102,13 @@ def _read_part(folder: Path, plan: SweepPlan, which: PartId) -> Part:
     path, first_seed = which.path(folder), plan.settings[which.setting].seed
     with suppress(Damaged):
         part = read_json(path, Part)
-        trained = [offset for offset in which.offsets if first_seed + offset not in part.failures]
-        has_its_seeds = len(part.runs_to_target) == len(part.final_rewards) == len(trained) <= part.runs
-        if part.policy_rewards is not None and len(part.policy_rewards) != len(trained):
+        failed = [seed - first_seed for seed in part.failures if seed - first_seed in which.offsets]
+        trained = len(which.offsets) - len(failed)
+        has_its_seeds = len(part.runs_to_target) == len(part.final_rewards) == trained <= part.runs
+        if part.policy_rewards is not None and len(part.policy_rewards) != trained:
             has_its_seeds = False
-        curves = sum(offset < plan.curve_seeds for offset in trained)
+        with_curves = range(which.offsets.start, min(which.offsets.stop, plan.curve_seeds))
+        curves = len(with_curves) - sum(offset in with_curves for offset in failed)
         if has_its_seeds and [len(curve) for curve in part.curves] == [len(plan.curve_runs)] * curves:
             return part
     raise Damaged(f"{path}: damaged; delete this one file, and train it again with: malmaze resume {folder}")
@@ -148,20 +151,20 @@ def one_by_one(job: Job) -> Iterator[Job]:
 def train_seed(job: Job, maze: Maze) -> Part:
     """A job of one seed. Whatever the learner raises is that training's failure."""
     settings = msgspec.structs.replace(job.settings, seed=job.seeds.start)
-    with LOCK:  # a Dask worker has several threads
+    with LOCK:  # a program may run sweeps in several threads
         try:
             learner, playing = train(maze, settings, find_learner(job.learner))
             runs = list(playing)
             worth = evaluate_learner(maze, learner, settings).reward
             # A learner that stops by itself would play its route from then on.
-            drawn_on_at = worth if has_finished(learner) else None
+            worth_after = worth if has_finished(learner) else None
         except (Exception, SystemExit) as error:
             return failure(job, error)
     rewards, wins = (
         np.array([[run.reward for run in runs]]),
         np.array([[run.ending == maze.rules.success for run in runs]]),
     )
-    return _summary(job, maze, rewards, wins, sum(len(run.moves) for run in runs), [worth], drawn_on_at)
+    return _summary(job, maze, rewards, wins, sum(len(run.moves) for run in runs), [worth], worth_after)
 
 
 def failure(job: Job, error: BaseException) -> Part:
@@ -198,12 +201,12 @@ def _summary(
     wins: np.ndarray,
     steps: int,
     policy_rewards: list[float | None],
-    drawn_on_at: float | None = None,
+    worth_after: float | None = None,
 ) -> Part:
-    """The arrays are by seed, then run. `drawn_on_at` only continues a curve beyond its last run."""
+    """The arrays are by seed, then episode. `worth_after` only continues a curve beyond its end."""
     runs, sampled = rewards.shape[1], np.array(job.curve_runs)
     finals, kept = rewards[:, -FINAL_RUNS:].mean(axis=1), slice(job.curve_seeds)
-    beyond = finals[kept, None] if drawn_on_at is None else drawn_on_at
+    beyond = finals[kept, None] if worth_after is None else worth_after
     curves = np.where(sampled <= runs, rewards[kept, np.minimum(sampled, runs) - 1], beyond)
     return Part(
         runs=rewards.size,
@@ -225,7 +228,7 @@ def _runs_to_target(
     policy_rewards: list[float | None],
 ) -> list[int | None]:
     if optimum is not None and maze.rules.has_chance:
-        # A reckless policy beats the optimum in a lucky run, so only the final policy counts.
+        # A reckless policy beats the optimum in a lucky episode, so only the final policy counts.
         enough, runs = optimum - _SAME_EXPECTATION, rewards.shape[1]
         return [runs if worth is not None and worth >= enough else None for worth in policy_rewards]
     hits = wins if optimum is None else wins & (rewards >= optimum - _SAME_REWARD)

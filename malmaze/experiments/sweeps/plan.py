@@ -16,7 +16,11 @@ from ...missions.model.exact_solver import solve_exactly
 from ...missions.model.maze import Maze
 
 _CURVE_SEEDS, _CURVE_RUNS = 1_000, 1_000
-_RUNS_A_PART, _STEPPED_RUNS_A_PART = 300_000, 2_000  # about a second's work
+# A part is up to about a second's work, so that little is lost to a kill and the workers are evenly loaded.
+_COMPILED_RUNS_A_PART, _COMPILED_SEEDS_A_PART = 300_000, 2_000
+_STEPPED_RUNS_A_PART, _STEPPED_SEEDS_A_PART = 2_000, 12
+_PLANNING_STEPS_A_STEP = 10  # that `dyna-q` may take before its parts are made smaller
+_MOST_STEPPED_PARTS = 1_000  # of a setting, or about so
 T = TypeVar("T")
 
 
@@ -68,12 +72,14 @@ def _combinations(lists: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
 def _part_size(maze: Maze, settings: Settings, seeds: int) -> int:
     runs = settings.runs or default_runs(maze)
     if is_compiled(maze, settings):
-        return max(1, min(_RUNS_A_PART // runs, 2_000))
-    return max(1, min(_STEPPED_RUNS_A_PART // runs, 12), seeds // 1_000)
+        planning_steps = int(dict(settings.extra).get("planning_steps") or 0)
+        work = runs * max(1, planning_steps // _PLANNING_STEPS_A_STEP)
+        return max(1, min(_COMPILED_RUNS_A_PART // work, _COMPILED_SEEDS_A_PART))
+    return max(1, min(_STEPPED_RUNS_A_PART // runs, _STEPPED_SEEDS_A_PART), seeds // _MOST_STEPPED_PARTS)
 
 
 def _sample(runs: int) -> list[int]:
-    """Every run of a short training. Of a long one, every early run and ever fewer late ones."""
+    """Every episode of a short training. Of a long one, every early one and ever fewer late ones."""
     dense = min(runs, _CURVE_RUNS if runs <= _CURVE_RUNS else _CURVE_RUNS // 2)
     return sorted(
         {*range(1, dense + 1), *np.geomspace(dense, runs, _CURVE_RUNS // 2).round().astype(int).tolist()}

@@ -1,5 +1,6 @@
 """Training the parts of a sweep that its folder does not have yet."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -15,13 +16,12 @@ from ...agent.flat_maze import is_compiled
 from ...agent.learners import LearnerClass
 from ...agent.settings import SweepPlan
 from ...missions import limits
-from ...missions.errors import MalmazeError
 from ...missions.formats.recipes import recipe_of
 from ...missions.model.maze import Maze
 from ..files import explaining, write_whole
 from ..manifests import Manifest
 from ..progress import progress_bar
-from .isolation import isolated
+from .isolation import isolated, train_on_cluster
 from .parts import PARTS, Job, Part, PartId, is_ungraded, part_ids, set_aside, train_compiled, train_stepwise
 from .workers import Workers, all_cores, cluster, processes, threads
 
@@ -37,11 +37,7 @@ class Machines:
     progress: bool
 
     def __post_init__(self) -> None:
-        limits.require_between("jobs", self.jobs, 1, 1024)
-
-    def require_able(self, time_limit: float | None) -> None:
-        if time_limit and self.scheduler:
-            raise MalmazeError("a Dask cluster cannot keep --time-limit; leave one of the two out")
+        limits.require_between("jobs", self.jobs, 1, limits.JOBS)
 
 
 def _every_part(plan: SweepPlan) -> Iterator[PartId]:
@@ -62,7 +58,7 @@ def complete_sweep(
     """`learners` has the classes that were given as such, and cannot be found by their names."""
     plan = manifest.sweep
     assert plan
-    machines.require_able(manifest.time_limit)
+    sweep = os.urandom(8).hex()
     # Parts without graded policies cannot share a column with new ones, so they are trained again.
     ungraded = [which for which in _every_part(plan) if is_ungraded(folder, plan, which)]
     missing = ungraded + missing_parts(folder, plan)
@@ -72,6 +68,7 @@ def complete_sweep(
     def job(which: PartId) -> Job:
         settings, (first, stop) = plan.settings[which.setting], (which.offsets.start, which.offsets.stop)
         return Job(
+            sweep=sweep,
             level=recipe_of(maze),
             settings=settings,
             learner=learners.get(settings.agent, settings.agent),
@@ -108,7 +105,7 @@ def _workers(way: str, parts: int, machines: Machines) -> Iterator[tuple[Workers
     work = train_compiled if way == "compiled" else train_stepwise
     if machines.scheduler and size:
         with cluster(machines.scheduler) as workers:
-            yield workers, work
+            yield workers, train_on_cluster if way == "isolated" else work
     elif way == "isolated" and size:
         with isolated(size) as (workers, isolation):
             yield workers, isolation.train

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from ...missions.errors import MalmazeError
 
-_CLUSTER_SECONDS = 20
+_CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 5, 20
+_IDLE_SECONDS = 10  # after which a process ends, so that none outlives a sweep that was killed
+_FEWEST_CLUSTER_THREADS = 8  # to hand out work for, since more workers may still be joining
 
 
 class Workers(NamedTuple):
@@ -48,7 +50,7 @@ def processes(jobs: int) -> Iterator[Workers]:
 def new_processes(jobs: int) -> Any:
     from loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(jobs, timeout=10, initializer=_leave_interrupts_to_the_parent)
+    return ProcessPoolExecutor(jobs, timeout=_IDLE_SECONDS, initializer=_leave_interrupts_to_the_parent)
 
 
 def _leave_interrupts_to_the_parent() -> None:
@@ -71,18 +73,19 @@ def cluster(address: str) -> Iterator[Workers]:
             '--scheduler needs Dask; in the malmaze checkout, run: pip install ".[cluster]"'
         ) from None
     try:
-        client = Client(address, timeout=_CLUSTER_SECONDS / 4, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, *time_outs):
         raise MalmazeError(
             f"no Dask scheduler answers at {address}; start one with: dask scheduler"
         ) from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+            client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except time_outs:
             raise MalmazeError(f"the cluster has no workers; start one with: dask worker {address}") from None
         try:
-            yield Workers(client.get_executor(pure=False), max(8, sum(client.nthreads().values())))
+            size = max(_FEWEST_CLUSTER_THREADS, sum(client.nthreads().values()))
+            yield Workers(client.get_executor(pure=False), size)
         except (CancelledError, KilledWorker, OSError, *time_outs) as error:
             raise MalmazeError(
                 f"the cluster at {address} failed ({type(error).__name__}); see its log"
