@@ -15,8 +15,7 @@ from malmaze.agent.live.environment import LiveEnvironment
 from malmaze.agent.live.mapped import MappedCourse
 from malmaze.experiments import live_estimate
 from malmaze.minecraft.standin import server
-from malmaze.minecraft.standin.awkward import WAYS
-from malmaze.minecraft.standin.awkward import Awkward
+from malmaze.minecraft.standin.awkward import WAYS, Awkward
 from malmaze.missions.engine.game import Game
 from malmaze.missions.model.simulator import Simulator
 
