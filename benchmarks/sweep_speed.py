@@ -15,13 +15,14 @@ from timing import timed
 
 import malmaze
 
-LONG, SHORT, ROUNDS = 100_000, 10_000, 5
-AGENTS = (
-    "q",
-    "sarsa",
-    "expected-sarsa",
-    "double-q",
-)  # the others' work a step depends on how they are written
+LONG, SHORT, ROUNDS, RUNS = 100_000, 10_000, 5, 150
+COMPARISONS = (  # `q-lambda` and `dyna-q` are left out: their work a step depends on how they are written
+    ("level3", "q", (LONG, SHORT)),
+    ("level3", "sarsa", (LONG,)),
+    ("level3", "expected-sarsa", (LONG,)),
+    ("level3", "double-q", (LONG,)),
+    ("level4", "q", (LONG,)),
+)
 
 
 def over_gymnasium(seeds):
@@ -35,16 +36,16 @@ def over_gymnasium(seeds):
     )
     for seed in range(seeds):
         rng, q = random.Random(seed), defaultdict(lambda: [0.0] * 4 + [-2.0] * 4)
-        for _ in range(150):
-            (state, _), ended, cut_off = environment.reset(), False, False
-            while not (ended or cut_off):
+        for _ in range(RUNS):
+            (state, _), terminated, truncated = environment.reset(), False, False
+            while not (terminated or truncated):
                 values = q[state]
                 best = max(values)
                 action = rng.choice(
                     [each for each in range(8) if values[each] == best] if rng.random() > 0.01 else range(8)
                 )
-                state, reward, ended, cut_off, _ = environment.step(action)
-                values[action] += 0.1 * (reward + (0 if ended else max(q[state])) - values[action])
+                state, reward, terminated, truncated, _ = environment.step(action)
+                values[action] += 0.1 * (reward + (0 if terminated else max(q[state])) - values[action])
                 steps, total = steps + 1, total + reward
     return steps / (process_time() - start), total / steps
 
@@ -77,26 +78,26 @@ def across_levels(folder):
 
 
 def against_jax(folder):
-    header("Level 3, 150 runs", "Seeds", "`sweep`, M steps a second", "JAX", "Times faster", "Reward a step")
-    for agent in AGENTS:
-        compare(folder, agent, (LONG, SHORT) if agent == AGENTS[0] else (LONG,))
+    header(f"{RUNS} episodes", "Seeds", "`sweep`, M steps a second", "JAX", "Times faster", "Reward a step")
+    for level, agent, sizes in COMPARISONS:
+        compare(folder, level, agent, sizes)
 
 
-def compare(folder, agent, sizes):
+def compare(folder, level, agent, sizes):
     from jax_learner import stopwatch
 
     def whole_command(seeds):
-        found, seconds, _ = sweep(folder, f"level3 --agent {agent} --seeds {seeds}")
-        return found["steps"] / seconds, found["results"][0]["mean_reward"] * 150 * seeds / found["steps"]
+        found, seconds, _ = sweep(folder, f"{level} --agent {agent} --runs {RUNS} --seeds {seeds}")
+        return found["steps"] / seconds, found["results"][0]["mean_reward"] * RUNS * seeds / found["steps"]
 
-    found, _, _ = sweep(folder, f"level3 --agent {agent} --seeds 1000")
-    jax = stopwatch(malmaze.load("level3"), agent, round(found["steps"] / 1000))
+    found, _, _ = sweep(folder, f"{level} --agent {agent} --runs {RUNS} --seeds 1000")
+    jax = stopwatch(malmaze.load(level), agent, round(found["steps"] / 1000))
     # They take turns, so that a busy spell of the machine slows them all.
     rounds = np.array([[jax(), *map(whole_command, sizes)] for _ in range(ROUNDS)])
     (theirs, *speeds), (their_reward, *rewards) = rounds[:, :, 0].T / 1e6, rounds[0, :, 1]
     for seeds, ours, reward in zip(sizes, speeds, rewards, strict=True):
         cells = spread(ours), spread(theirs), spread(ours / theirs), f"{reward:.2f} and {their_reward:.2f}"
-        row(f"`{agent}`", f"{seeds:,}", *cells)
+        row(f"`{agent}` on {level}", f"{seeds:,}", *cells)
 
 
 def spread(samples):

@@ -137,13 +137,12 @@ def test_gymnasiums_wrappers_make_the_same_of_it_as_of_their_own_vector(mode):
         if mode is AutoresetMode.NEXT_STEP:  # Gymnasium's observation wrappers refuse the other
             environments = vector.FlattenObservation(environments)
         environments = vector.RecordEpisodeStatistics(environments)
-        environments = vector.DictInfoToList(vector.NormalizeReward(environments))
+        environments = vector.NormalizeReward(environments)
         steps = [environments.reset(seed=[4, 9])[0]]
         for actions in np.random.default_rng(0).integers(8, size=(60, 2)):
-            *step, infos = environments.step(actions)
-            ends = [(info["episode"]["r"], info["episode"]["l"]) for info in infos if "episode" in info]
-            steps.append((step, ends, [info.get("final_obs") for info in infos]))
-        assert any(ends for _, ends, _ in steps[1:])
+            *step, info = environments.step(actions)
+            steps.append((step, [info["episode"][key] for key in "rl"] if "episode" in info else None))
+        assert any(episodes for _, episodes in steps[1:])
         return steps
 
     np.testing.assert_equal(

@@ -44,7 +44,7 @@ def test_a_cluster_outlasts_a_lost_worker_and_faulty_learners(monkeypatch):
         sweeping = stack.enter_context(started(*MALMAZE, "sweep", *options))
         wait_until(lambda: len(list(Path("sweep/parts").glob("*.json"))) >= 2)
         doomed.kill()
-        nanny = launch("worker", address, "--nthreads", 2)  # as by default, whose worker is a daemon
+        nanny = launch("worker", address, "--nthreads", 1)  # as by default, whose worker is a daemon
         stack.callback(lambda: (nanny.terminate(), nanny.wait()))
         assert sweeping.poll() is None
         assert sweeping.wait(150) == 0, sweeping.stderr.read()
@@ -52,9 +52,11 @@ def test_a_cluster_outlasts_a_lost_worker_and_faulty_learners(monkeypatch):
         assert malmaze.read_folder("sweep").results == at_home.results
 
         causes = {written(name, FAULTS[name][0]): FAULTS[name][1] for name in ("dies", "loops")}
-        agents = [*causes, written("sound", "pass")]
+        agents = [*causes, written("sound", "assert vars(sys).setdefault('seed', self.seed) == self.seed")]
         best, *failed = malmaze.sweep(
             "level1", agents, seeds=1, runs=2, time_limit=1, scheduler=address
         ).results
         assert (best.agent, best.mean_reward) == ("sound.py:L", -106)
         assert all(causes[row.agent] in row.failure for row in failed)
+        later = malmaze.sweep("level1", best.agent, seeds=1, seed=1, runs=2, scheduler=address)
+        assert not later.results[0].failed  # what it left in `sys` is gone
