@@ -106,8 +106,10 @@ def sweep_pictures(sweep: Sweep) -> Iterator[Picture]:
         yield Picture(measure, f"Heat maps of {measure.replace('_', ' ')}", figure)
 
 
-def training_pictures(exhibit: TrainingExhibit) -> Iterator[Picture]:
-    yield Picture("route", "The maze and the learned route", route_figure(exhibit))
+def training_pictures(exhibit: TrainingExhibit, has_player: bool = False) -> Iterator[Picture]:
+    """A page with a player shows the route and the values in that, and needs no picture of them."""
+    if not has_player:
+        yield Picture("route", "The maze and the learned route", route_figure(exhibit))
     worth = exhibit.worth
     found = f"at its last value from run {worth.found:,} on" if worth.found else "without a route in the end"
     yield Picture(
@@ -118,5 +120,6 @@ def training_pictures(exhibit: TrainingExhibit) -> Iterator[Picture]:
         yield Picture("view", "The maze and the route in three dimensions", view_figure(exhibit))
     if exhibit.training.q_table:
         yield Picture("policy", "The greedy policy, as an arrow in each cell", policy_figure(exhibit))
-        yield Picture("values", "State values", value_figure(exhibit))
+        if not has_player:
+            yield Picture("values", "State values", value_figure(exhibit))
         yield Picture("q_table", "The Q-table", q_figure(exhibit))

@@ -21,18 +21,18 @@ _SHORTEST_MAP, _LONGEST_MAP, _LONGEST_PANEL = 5, 10, 7  # of its longer side
 _NARROWEST_FIGURE = 6.5  # room for the title and the legend
 _TITLE, _X_LABELS, _Y_LABEL, _DIGIT, _GAP = 0.35, 0.55, 0.4, 0.09, 0.15
 _BAR, _BAR_LABELS, _SHORTEST_BAR = 0.2, 1.05, 1.5
-_LEGEND_COLUMNS, _FOOTER_ROW = 4, 0.2
+_MOST_LEGEND_COLUMNS, _FOOTER_ROW, _SWATCH, _LETTER = 4, 0.2, 0.55, 0.07
 
 
 class MapLayout:
-    """A figure with `panels` maps, and room for a legend of `entries`, a colour bar and a title."""
+    """A figure with `panels` maps, and room for a legend of these labels, a colour bar and a title."""
 
     def __init__(
         self,
         area: Area,
         panels: int = 1,
         cell: float = USUAL_CELL,
-        entries: int = 0,
+        legend: Sequence[str] = (),
         has_bar: bool = False,
         has_title: bool = False,
     ):
@@ -47,9 +47,12 @@ class MapLayout:
         across, down = y_labels + width + _GAP, _TITLE + depth + _X_LABELS  # one panel with its labels
         bar = _BAR + _BAR_LABELS if has_bar else 0
         header = _TITLE if has_title else 0
-        footer = _GAP + _FOOTER_ROW * ceil(entries / _LEGEND_COLUMNS)
+        whole_width = max(columns * across + bar, _NARROWEST_FIGURE)
+        entry = _SWATCH + _LETTER * max(map(len, legend), default=0)
+        self._legend_columns = int(np.clip(whole_width // entry, 1, _MOST_LEGEND_COLUMNS))
+        footer = _GAP + _FOOTER_ROW * ceil(len(legend) / self._legend_columns)
         body = max(rows * down, _SHORTEST_BAR + _TITLE if has_bar else 0)
-        size = max(columns * across + bar, _NARROWEST_FIGURE), header + body + footer
+        size = whole_width, header + body + footer
         self.figure: Figure = new_figure(*size, layout="none")
 
         left, top = (size[0] - columns * across - bar) / 2, footer + body
@@ -69,7 +72,7 @@ class MapLayout:
         self.figure.colorbar(colours, cax=self._add_axes(*self._bar_box), label=label)
 
     def add_legend(self, handles: Sequence[Artist]) -> None:
-        self.figure.legend(handles=handles, loc="lower center", ncols=_LEGEND_COLUMNS, columnspacing=1.2)
+        self.figure.legend(handles=handles, loc="lower center", ncols=self._legend_columns, columnspacing=1.2)
 
     def _add_axes(self, x: float, y: float, width: float, height: float) -> Axes:
         across, up = self.figure.get_size_inches()

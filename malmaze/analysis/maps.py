@@ -1,20 +1,16 @@
 """Figures of the maze from above, and the route on it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import IdentityTransform
 
 from ..missions.model.actions import DIRECTIONS
 from ..missions.model.top_view import AGENT_COLOUR, ZOMBIE_COLOUR, place_of
@@ -22,6 +18,7 @@ from .board import Board
 from .exhibit import Exhibit
 from .figures import short
 from .map_layout import MapLayout
+from .pixel_images import show_pixels
 from .replays import lines_of
 from .strokes import STYLES, Line
 from .wording import number
@@ -29,22 +26,11 @@ from .wording import number
 _POINTERS = dict(zip(DIRECTIONS, "<>^v", strict=True))
 
 
-class _MapImage(AxesImage):
-    """A map is painted at the size at which it is usually shown, and then needs no slow resampling."""
-
-    def make_image(self, renderer: RendererBase, magnification: float = 1.0, unsampled: bool = False) -> Any:
-        pixels, box = np.asarray(self.get_array()), self.get_window_extent(renderer)
-        is_upright = self.axes.yaxis_inverted() and not self.axes.xaxis_inverted()
-        fits = np.allclose((abs(box.height), box.width), pixels.shape[:2], rtol=0, atol=0.01)
-        if fits and is_upright and magnification == 1 and not unsampled and self.get_alpha() is None:
-            return pixels[::-1], round(box.xmin), round(box.ymin), IdentityTransform()  # the bottom row first
-        return super().make_image(renderer, magnification, unsampled)
-
-
 def route_figure(exhibit: Exhibit) -> Figure:
     board, sketch, result = exhibit.board.within(exhibit.focus), exhibit.sketch, exhibit.result
     lines = lines_of(exhibit.route, exhibit.is_detailed)
-    layout = MapLayout(board.area, entries=len(board.legend) + len(lines) + bool(sketch.heading))
+    facing = [f"starts facing {sketch.heading}"] if sketch.start and sketch.heading else []
+    layout = MapLayout(board.area, legend=[*map(short, board.legend), *lines, *facing])
     (axes,) = layout.panels
     show_board(axes, board, layout.scale)
     handles = legend_of(board) + draw_lines(axes, board, lines)
@@ -56,7 +42,7 @@ def route_figure(exhibit: Exhibit) -> Figure:
         look = {
             "color": AGENT_COLOUR,
             "mec": "white",
-            "label": f"starts facing {sketch.heading}",
+            "label": facing[0],
             "zorder": 4,
         }
         handles += axes.plot(*place_of(sketch.start), _POINTERS[sketch.heading], ms=1.3 * size, **look)  # type: ignore[arg-type]
@@ -70,11 +56,9 @@ def route_figure(exhibit: Exhibit) -> Figure:
 
 def show_board(axes: Axes, board: Board, scale: int, painted: np.ndarray | None = None) -> None:
     x1, z1, x2, z2 = board.area
-    extent = x1 - 0.5, x2 + 0.5, z2 + 0.5, z1 - 0.5
-    image = _MapImage(axes, extent=extent, origin="upper")
-    image.set_data(np.asarray(board.picture(scale, painted).convert("RGBA")))
-    axes.add_image(image)
-    axes.set(xlim=extent[:2], ylim=extent[2:], aspect="equal", xlabel="x (east)", ylabel="z (south)")
+    pixels = np.asarray(board.picture(scale, painted).convert("RGBA"))
+    show_pixels(axes, pixels, (x1 - 0.5, x2 + 0.5, z2 + 0.5, z1 - 0.5))
+    axes.set(xlabel="x (east)", ylabel="z (south)")
     axes.spines[:].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))

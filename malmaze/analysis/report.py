@@ -105,8 +105,7 @@ def _training_section(exhibit: TrainingExhibit) -> dict[str, Any]:
         "frames": {step: embedded(jpeg, "image/jpeg") for step, jpeg in first_person_frames(exhibit).items()},
         "frame_size": FRAME_SIZE,
         "lookup": _lookup(exhibit) if training.q_table else None,
-        # The player shows the route, and the look-up shows the values.
-        "pictures": [each for each in training_pictures(exhibit) if each.name not in ("route", "values")],
+        "pictures": training_pictures(exhibit, has_player=True),
     }
 
 

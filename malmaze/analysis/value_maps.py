@@ -80,7 +80,7 @@ def policy_figure(exhibit: TrainingExhibit) -> Figure:
         lines[arrow.style] += [
             tuple((x + spacing * dx, z + spacing * dz) for dx, dz in line) for line in arrow.lines
         ]
-    layout = MapLayout(board.area, entries=len(board.legend) + len(lines))
+    layout = MapLayout(board.area, legend=[*map(short, board.legend), *lines])
     (axes,) = layout.panels
     show_board(axes, board, layout.scale)
     in_order = {style: lines[style] for style in STYLES if style in lines}
@@ -101,15 +101,17 @@ def _arrow(choices: list[Choice]) -> Stroke:
 
 def value_figure(exhibit: TrainingExhibit) -> Figure:
     board, values = exhibit.board, state_values(exhibit)
-    layout = MapLayout(board.area, entries=int(board.walls.any()), has_bar=True)
+    notes = (
+        ["Walls are dark; a value in a dark frame is that of the wall's top."] if board.walls.any() else []
+    )
+    layout = MapLayout(board.area, legend=notes, has_bar=True)
     (axes,), norm = layout.panels, norm_of(list(values.values()))
     show_board(axes, board, layout.scale, value_pixels(board, values, layout.scale))
     if (side := board.area.longer_side) <= _ONE_NUMBER_SIDE:
         _label(axes, board, values, norm, (0, 0), size=min(11, 130 / side))
     layout.add_bar(ScalarMappable(norm, PALETTE), "Value of the best action")
     axes.set_title(f"{short(exhibit.sketch.name)}: state values{_averaged(exhibit.training)}")
-    if board.walls.any():
-        note = "Walls are dark; a value in a dark frame is that of the wall's top."
+    for note in notes:
         layout.figure.supxlabel(note, size=9)
     return layout.figure
 

@@ -16,11 +16,13 @@ from ..missions.world.area import Area
 from ..missions.world.blocks import AIR, Block
 from ..missions.world.voxels import SIDE, FlatLayers, Numbers, Voxels, where
 from .exhibit import Exhibit
-from .figures import new_figure, short
+from .figures import DPI, new_figure, short
+from .pixel_images import show_pixels
 from .relief import Relief, relief_of
 from .strokes import DETAILED_SIDE
 
-_WIDTH, _HEIGHT = 1200, 860
+_WIDTH, _HEIGHT = 1400, 1000
+_BORDER, _CAPTION, _NARROWEST = 20, 50, 800  # pixels: around the model, for its title or legend, and in all
 _YAW, _PITCH, _FIELD_OF_VIEW = 160.0, 42.0, 35.0  # from the south-east, so that north is still up
 _MARGIN = 24  # blocks around the route, in a maze that is larger
 _WIDEST = 400  # blocks; of a wider model, only every second or third block is drawn
@@ -114,24 +116,32 @@ def view_figure(exhibit: Exhibit) -> Figure:
         area = area.clipped(Area.around(list(map(place_of, path))).grown(_MARGIN))
     model = _Model(exhibit.maze.true_voxels, area, exhibit.heights, np.array(path))
     picture = model.picture()
-    is_drawn = np.isfinite(picture.depths)
-    figure = new_figure(9, 6.6)
-    axes = figure.add_subplot()
-    opacity = np.where(is_drawn, np.uint8(255), np.uint8(0))  # the sky is left out
-    axes.imshow(
-        np.dstack([picture.colours, opacity]), extent=(0, _WIDTH, _HEIGHT, 0), interpolation="bilinear"
-    )
-    if is_drawn.any():
-        rows, columns = np.nonzero(is_drawn)
-        axes.set(xlim=(columns.min() - 10, columns.max() + 10), ylim=(rows.max() + 10, rows.min() - 10))
-    axes.set_axis_off()
+    figure, axes = _figure_around(picture)
     axes.set_title(
         f"{short(exhibit.sketch.name)} from the south-east" + (", cut open" if model.is_cut_open else "")
     )
     if exhibit.route:
         handles = _draw_route(axes, model, picture, np.array(path) + np.array([0.5, _HOVER, 0.5]))
-        figure.legend(handles=handles, loc="outside lower center", ncols=2, facecolor="#ced4da", frameon=True)
+        figure.legend(handles=handles, loc="lower center", ncols=2, facecolor="#ced4da", frameon=True)
     return figure
+
+
+def _figure_around(picture: view.Picture) -> tuple[Figure, Axes]:
+    """The model without the sky around it, on axes that count the picture's own columns and rows."""
+    is_drawn = np.isfinite(picture.depths)
+    rows, columns = np.flatnonzero(is_drawn.any(axis=1)), np.flatnonzero(is_drawn.any(axis=0))
+    top, bottom, left, right = 0, _HEIGHT, 0, _WIDTH
+    if rows.size:
+        top, bottom = max(rows[0] - _BORDER, 0), min(rows[-1] + _BORDER, _HEIGHT)
+        left, right = max(columns[0] - _BORDER, 0), min(columns[-1] + _BORDER, _WIDTH)
+    pixels = np.dstack([picture.colours, np.where(is_drawn, np.uint8(255), np.uint8(0))])
+    width, height = right - left, bottom - top
+    across, up = max(width, _NARROWEST), height + 2 * _CAPTION
+    figure = new_figure(across / DPI, up / DPI, layout="none")
+    axes = figure.add_axes(((across - width) // 2 / across, _CAPTION / up, width / across, height / up))
+    show_pixels(axes, pixels[top:bottom, left:right], (left, right, bottom, top))
+    axes.set_axis_off()
+    return figure, axes
 
 
 def _draw_route(axes: Axes, model: _Model, picture: view.Picture, points: np.ndarray) -> list[Line2D]:

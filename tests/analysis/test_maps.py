@@ -99,6 +99,16 @@ def test_a_value_map_keeps_walls_start_and_goal_in_sight():
     assert pixel(figure, 2, 0) == pixel(figure, 2, 1) != pixel(figure, 1, 1)
 
 
+def test_a_legend_of_long_names_stays_in_its_picture():
+    route = malmaze.route("S.G")
+    exhibit = Exhibit(route.subject, route)
+    exhibit.board.legend.update({f"stripped dark oak wood number {n}": "#000000" for n in range(9)})
+    figure = route_figure(exhibit)
+    encoded(figure)
+    legend = figure.legends[0].get_window_extent()
+    assert 0 < legend.x0 < legend.x1 < figure.bbox.x1 and legend.y1 < figure.axes[0].get_tightbbox().y0
+
+
 def test_the_animations_move_the_zombies_and_lift_the_fog():
     training = malmaze.solve('map = """\nS....\n.....\n....G\n"""\n[[zombies]]\nroute = [[2, 1], [4, 1]]')
     route = frames_of(route_gif(TrainingExhibit(training)))
@@ -154,10 +164,10 @@ def steps_seen(exhibit):
 
 
 def test_the_view_shows_the_route_except_under_a_bridge():
-    axes = view_figure(building(roof=0)).axes[0]
-    lines, picture = axes.collections[0].get_segments(), axes.images[0].get_array()
-    column, row = lines[-1][1].astype(int)
-    assert np.ptp(picture[row, column, :3]) < 20 and picture[row, column, 0] < 200  # it ends over stone
+    figure = view_figure(building(roof=0))
+    lines = figure.axes[0].collections[0].get_segments()
+    colour = pixel(figure, *lines[-1][1])
+    assert np.ptp(colour) < 20 and 50 < colour[0] < 200  # it ends over stone
     assert 0 < steps_seen(building(roof=6)) < len(lines)
 
 
