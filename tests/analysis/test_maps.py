@@ -119,6 +119,8 @@ def test_the_animations_move_the_zombies_and_lift_the_fog():
     frames = frames_of(discovery_gif(TrainingExhibit(training)))
     fog = [(frame == rgb("#343a40")).all(axis=2).sum() for frame in frames]
     assert fog[-1] < 0.7 * fog[0]
+    ink = [(frame[:-30] == rgb(AGENT_COLOUR)).all(axis=2).sum() for frame in frames]
+    assert min(ink[len(ink) // 2 :]) < 0.7 * max(ink[: len(ink) // 2])  # each episode has a trail of its own
 
 
 def test_the_route_has_its_heading_turns_and_prizes():
@@ -191,7 +193,7 @@ def test_the_plain_ground_around_a_maze_is_left_out():
     text = malmaze.describe(exhibit.result)
     assert "\n. . . S * * * * * G . . . . .\n. . . # # # # # # # # # . . .\n" in text
     assert "x = 9, z = 12.\nThe rest of the map is all '.'." in text
-    assert malmaze.describe(malmaze.load("S.G" + "." * 20)).count(" .") > 20
+    assert ". S G" + " ." * 20 in malmaze.describe(malmaze.load(".SG" + "." * 20))  # but a typed map is whole
 
 
 def test_a_training_without_a_map_shows_what_it_discovered():

@@ -12,6 +12,7 @@ from world_files import structure, write_nbt
 
 import malmaze
 from malmaze.analysis.curves import comparison_figure
+from malmaze.analysis.reproduction import command_for
 from malmaze.analysis.saving import save_all
 from malmaze.experiments.script_folders import script_log
 
@@ -20,13 +21,28 @@ from malmaze.experiments.script_folders import script_log
     "command",
     [
         "solve level1 --agent sarsa --runs 9 --seed 3 --alpha 0.5 --slip 0.1",
-        "solve gridworld --epsilon 1 --runs 50",
         "sweep level2 --agent explorer,q --gamma 0.5,1 --seeds 3 --runs 150 --sight 1",
     ],
 )
 def test_the_command_on_the_page_gives_the_same_result(command):
     first = result(*command.split(), "--out", "first")
     assert result(*command_on(report_without_figures("first"))) == first
+
+
+def test_the_command_names_a_usual_rate_where_leaving_it_out_would_change_it():
+    constant = malmaze.solve("gridworld", epsilon=1, runs=5)
+    malmaze.solve("level1", "q", epsilon=0.5, runs=5, out="first")
+    going_on = malmaze.solve("level1", start_from="first", epsilon=0.01, runs=5)
+    for training in (constant, going_on):
+        words = shlex.split(command_for(training.subject, [training.settings], None))
+        assert float(words[words.index("--epsilon") + 1]) == training.settings.epsilon
+
+
+def test_a_proof_that_the_reward_belies_is_not_repeated():
+    training = malmaze.solve("level1")
+    assert "proved" in malmaze.describe(training)
+    training.optimum += 1
+    assert "proved" not in malmaze.describe(training)
 
 
 def command_on(page):

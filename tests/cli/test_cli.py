@@ -135,6 +135,7 @@ def test_a_console_that_is_not_utf8():
             "sweep level1 --seeds 1000000 --alpha 0.1,0.2,0.3,0.4,0.5 --gamma 0.1,0.2,0.3,0.4,0.5",
             "the limit is 20,000,000",
         ),
+        ("solve level1 --binding malmo", "add --live"),
         ("watch . --pause nan", "from 0 to 5"),
         ("solv level1", "Did you mean 'solve'?"),
         ("resume .", "no malmaze.json"),
