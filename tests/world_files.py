@@ -51,8 +51,8 @@ def in_file_order(blocks, size, low=(0, 0, 0), empty="air"):
 
 
 def indexed(states):
-    palette = list(dict.fromkeys(states))
-    return palette, [palette.index(state) for state in states]
+    places = {state: index for index, state in enumerate(dict.fromkeys(states))}
+    return list(places), [places[state] for state in states]
 
 
 def entry(state):

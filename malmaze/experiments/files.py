@@ -86,7 +86,7 @@ def read_text(path: Path) -> str:
 
 
 def read_rows(path: Path, parse: Callable[[list[str]], T], whole_lines_only: bool = False) -> list[T]:
-    # A long run is past the csv module's limit on a field.
+    # A long episode is past the csv module's limit on a field.
     text = read_text(path)
     lines = (text[: text.rfind("\n") + 1] if whole_lines_only else text).splitlines()
     rows = []

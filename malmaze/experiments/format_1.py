@@ -1,7 +1,7 @@
 """Reading folders of format 1, which kept neither a sketch of the maze nor where each step led.
 
-Both are worked out from the level's copy, and the folder is left as it is. The runs were played under that
-release's rule of movement, which stands here as it was then, faults included. Do not correct it.
+Both are worked out from the level's copy, and the folder is left as it is. The episodes were played under
+that release's rule of movement, which stands here as it was then, faults included. Do not correct it.
 """
 
 import re
@@ -88,7 +88,7 @@ class Tracer:
             x, z = x + dx, z + dz
         floor = next((height for height in range(y, 0, -1) if self._is_solid(x, height - 1, z)), 0)
         if is_last and (x, z) != position[::2]:
-            # Touching lava or a goal could end the run on the way down.
+            # Touching lava or a goal could end the episode on the way down.
             landing = self._maze.world[x, z].land(y)
             if landing.ending and floor <= landing.position[1] <= y:
                 return x, landing.position[1], z

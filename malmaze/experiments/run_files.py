@@ -42,13 +42,13 @@ _STEPS_ROW = ",".join("%s" for _ in _STEPS_HEADER.split(",")) + "\n"
 
 @contextmanager
 def run_log(folder: Path, log: StepLog, durable: bool) -> Iterator[Callable[[int, Run], None]]:
-    """A function that appends a run with its news. The log so far is that of the runs already there."""
+    """A function that appends an episode with its news. The log so far is that of those already there."""
     write_whole(folder / STEPS, f"{_STEPS_HEADER}\n{_news_lines(log, 0)}".encode())
     saved_news = len(log.news)
 
     def append(number: int, run: Run) -> None:
         nonlocal saved_news
-        if len(log.news) > saved_news:  # first, so that a kill leaves no run without its steps
+        if len(log.news) > saved_news:  # first, so that a kill leaves no episode without its steps
             add_news(_news_lines(log, saved_news))
             saved_news = len(log.news)
         (x, y, z), moves = run.start, "" if run.moves == run.actions else run.moves

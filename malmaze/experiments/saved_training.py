@@ -94,12 +94,12 @@ def _play(
             subject, solution = Subject(maze.source, maze), solve_exactly(maze)
             learner, runs = train(maze, settings, learner_class, saved.history if saved else (), log, earlier)
         advance = stack.enter_context(progress_bar(progress, settings.runs, "runs"))
-        # The folder stays as it is until its runs have all come out the same.
+        # The folder stays as it is until its episodes have all come out the same.
         for run in _replayed(saved, runs, log, manifest.format) if saved else ():
             history.append(run)
             advance(1)
         if folder:
-            # A live run is slow enough to be worth waiting for the disk.
+            # A live episode is slow enough to be worth waiting for the disk.
             append = stack.enter_context(run_log(folder, log, durable=bool(live)))
             with explaining(folder):
                 (folder / RESULT).unlink(missing_ok=True)
@@ -124,7 +124,7 @@ def _play(
 
 
 def _replayed(saved: Training, runs: Iterator[Run], log: StepLog, saved_format: int) -> Iterator[Run]:
-    """As many of the runs as were saved, each of which must be as it was."""
+    """As many of the episodes as were saved, each of which must be as it was."""
     assert saved.folder
     checked = 0  # of the news
     for number, then in enumerate(saved.history, 1):
@@ -134,7 +134,7 @@ def _replayed(saved: Training, runs: Iterator[Run], log: StepLog, saved_format: 
                 "on; the folder still opens with plot and report"
             )
         is_same = run == then
-        if is_same and len(log.news) > checked:  # a run without news goes where earlier ones went
+        if is_same and len(log.news) > checked:  # one without news goes where earlier ones went
             path = [run.start, *(each.state.position for each in log.steps(number, run))]
             is_same, checked = path == saved.path_of(number), len(log.news)
         if not is_same and saved_format == 1:

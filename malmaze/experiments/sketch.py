@@ -15,6 +15,7 @@ from ..missions.engine.handlers import EACH_LANDING
 from ..missions.errors import MalmazeError
 from ..missions.model.changes import Changes
 from ..missions.model.maze import Maze
+from ..missions.model.tiles import TILES, TRAP
 from ..missions.model.top_view import TopView, top_view
 from ..missions.world.area import Area, Place, Position
 
@@ -41,7 +42,7 @@ class Sketch(msgspec.Struct, kw_only=True):
     slip: float
     mistime: float
     has_chance: bool
-    success: str  # the ending of a run that has done what it should
+    success: str  # the ending of an episode that has done what it should
     chance_was_changed: bool  # from what the file says
     usual_settings: Settings  # of a tabular learner
     notes: list[str]
@@ -133,7 +134,8 @@ def _rewards(maze: Maze) -> list[tuple[str, float]]:
     rewards = [(f"ending '{name}'", amount) for name, amount in endings.items() if amount]
     names = {each.trigger: each.description for each in handlers.quits} if maze.map_area else {}
     for each in handlers.rewards:
-        name = "trap" if each.behaviour == EACH_LANDING else names.get(each.trigger, str(each.trigger))
+        is_trap = each.behaviour == EACH_LANDING and str(each.trigger) == TILES[TRAP].block.name
+        name = "trap" if is_trap else names.get(each.trigger, str(each.trigger))
         rewards.append((name, each.amount))
     if maze.waypoints:
         rewards.append(("zombie", maze.zombie_reward))

@@ -137,5 +137,5 @@ def test_a_scripts_missions_are_saved_as_they_end():
     assert paths_figure(log).axes[0].lines[0].get_xydata().tolist() == [[0, 0], [1, 2]]
     assert malmaze.plot("out") == [Path("out/curves.png"), Path("out/paths.png")]
     assert "The paths of mine.py" in malmaze.report("out").read_text(encoding="utf-8")
-    with pytest.raises(malmaze.MalmazeError, match="another --out$"), script_log(Path("out"), "other.py"):
+    with pytest.raises(malmaze.MalmazeError, match=r"another --out$"), script_log(Path("out"), "other.py"):
         pass

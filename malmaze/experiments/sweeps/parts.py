@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from math import isnan
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
@@ -16,6 +16,7 @@ from ...agent.learners import LearnerClass, Pinned, find_learner, require_unedit
 from ...agent.loop import has_finished
 from ...agent.neighbours import LOCK
 from ...agent.settings import FINAL_RUNS, Settings, SweepPlan
+from ...missions import limits
 from ...missions.formats.recipes import Recipe
 from ...missions.model.maze import Maze
 from ...missions.model.step import ENDINGS
@@ -31,7 +32,7 @@ _SAME_REWARD, _SAME_EXPECTATION = 1e-7, 1e-4  # what rounding can leave between 
 
 class Part(msgspec.Struct, omit_defaults=True):
     runs: int
-    most_runs: int
+    most_runs: Annotated[int, msgspec.Meta(ge=0, le=limits.RUNS)]
     steps: int
     total_reward: float
     # By seed, of those that did not fail:

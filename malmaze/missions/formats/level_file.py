@@ -13,9 +13,12 @@ from .level_options import LevelOptions, OptionsText
 from .level_tiles import handlers_of, tiles_of
 from .map_text import read_map
 
+_TOML_KEY = re.compile(r"""^[^\S\n]*["']?[A-Za-z_]{2,}["']?[^\S\n]*=""", re.MULTILINE)  # at a line's start
+_FEWEST_STEPS, _STEPS_PER_TILE = 200, 4
+
 
 def default_max_steps(tiles: int) -> int:
-    return min(max(200, 4 * tiles), limits.STEPS_PER_RUN)
+    return min(max(_FEWEST_STEPS, _STEPS_PER_TILE * tiles), limits.STEPS_PER_RUN)
 
 
 def read_level(source: bytes, file: str) -> Maze:
@@ -25,8 +28,10 @@ def read_level(source: bytes, file: str) -> Maze:
         raise MalmazeError(located(file, None, "not UTF-8 text; save it as plain text in UTF-8")) from None
     text = re.sub(r"\r\n?", "\n", text)
     text = re.sub(r"\Asep=.\n", "\n", text)  # a spreadsheet's note of its separator
+    # Text that is copied from a web page or a chat may bring its code fence and no-break spaces.
+    text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
     toml = OptionsText(text, file)
-    if re.search(r"^[^\S\n]*[\"']?[A-Za-z_]{2,}[\"']?[^\S\n]*=", text, re.MULTILINE):
+    if _TOML_KEY.search(text):
         options = toml.decode(LevelOptions)
         # TOML drops a line end that directly follows the opening quotes.
         first_line = (toml.line_of("map") or 1) + bool(re.search(r"map\s*=\s*(\"\"\"|''')\n", text))

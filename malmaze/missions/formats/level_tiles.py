@@ -27,7 +27,7 @@ def tiles_of(options: LevelOptions, toml: OptionsText) -> dict[str, Tile]:
                 cause = f"{letter!r} and {other_letter!r} are both {tile.block.name} but act differently"
                 raise toml.mistake(own.block, f"{cause}; choose another block")
         if tile.block in (AIR, BARRIER) and (tile.reward or tile.ends):
-            raise toml.mistake(own.block, f"{own.block} is all around the map, so it cannot pay or end a run")
+            raise toml.mistake(own.block, f"{own.block} is all around the map, so it cannot pay or terminate")
         tiles[letter] = tile
     return tiles
 

@@ -149,13 +149,13 @@ def _feet_cell(world: World, what: str, cell: tuple[int, ...]) -> Position:
     for level in (y - 1, y, y + 1):
         if hazard := world.handlers.quit_for(voxels[x, level, z]):
             raise MalmazeError(
-                f"the {what} at {[x, y, z]} is in {hazard.description}, which ends a run; move it"
+                f"the {what} at {[x, y, z]} is in {hazard.description}, which ends an episode; move it"
             )
     return x, y, z
 
 
 def _enough(maze: Maze) -> float:
-    """A round reward for the goal that is more than a run can cost, so that dying early never pays."""
+    """A round reward for the goal that is more than an episode can cost, so that dying early never pays."""
     dearest = max(maze.costs[motion.kind] for motion in MOTIONS if motion.name in maze.action_names)
     most = max(maze.max_steps * dearest, TILES[GOAL_TILE].reward)
     unit = 10 ** floor(log10(most))

@@ -68,6 +68,8 @@ def _missing_goal(maze: Maze) -> list[str]:
     goal = maze.goals[0]
     if maze.changes.area:
         cause = f"the area {maze.world.scenery.arena} holds no goal, which is {goal.trigger}; widen it"
+    elif isinstance(maze.changes.goal, str):
+        cause = f"there is no {goal.trigger} to be the goal; give --goal a block that is there"
     elif isinstance(goal.trigger, Marker):
         cause = f"the goal, {goal.trigger}, is beyond its tolerance from every cell's centre; use x.5 and z.5"
     else:

@@ -48,7 +48,7 @@ class Maze:
     patrols: Patrols = field(default_factory=Patrols)
     zombie_reward: float = -100.0
     cut_off_reason: str = ""
-    cut_off_by_quota: bool = False  # a quota also fires on a last step that ends the run anyway
+    cut_off_by_quota: bool = False  # a quota also fires on a last step that terminates anyway
     time_limit_ms: float | None = None  # of a mission
     things: tuple[Spawn, ...] = ()  # boats and the like, which a route must keep clear of
     allows_spawning: bool = False
@@ -119,7 +119,7 @@ class Maze:
 
     @cached_property
     def prizes(self) -> dict[Hashable, float]:
-        """The rewards that are paid once and that a run can outlive, in the order of `Rules.prizes`."""
+        """The rewards that are paid once and that terminate nothing, in the order of `Rules.prizes`."""
         met = [self.first_touch, *self.transitions.distinct_outcomes]
         paid = (prize for each in met if not each.ending for prize in each.prizes)
         found = {key: amount for key, amount in paid if amount or key in self._counted}

@@ -29,7 +29,7 @@ class Tile(NamedTuple):
     reward: float = 0.0
     ends: bool = False
     is_goal: bool = False
-    once: bool = False  # each such tile pays once a run, not on every landing
+    once: bool = False  # each such tile pays once an episode, not on every landing
 
 
 START, GOAL_TILE, FLOOR, LAVA, WALL, TRAP = "SG.~#^"

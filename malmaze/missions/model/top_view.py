@@ -17,6 +17,8 @@ from .transitions import ENDED
 PRIZE = "+"  # a block that pays and ends nothing, which only missions have
 COLOURS = {tile: each.colour for tile, each in TILES.items()} | {PRIZE: "#f3dc6b"}
 AGENT_COLOUR, ZOMBIE_COLOUR = "#111827", "#2e8b3d"
+_WIDEST_SPACED = 50  # tiles; a wider map is printed without spaces between them
+_LEAST_GRID_SCALE = 8  # pixels a tile
 _FARTHEST_GOAL = 256  # columns beyond the agent's reach, at which a goal is still drawn
 
 
@@ -31,7 +33,7 @@ class TopView(NamedTuple):
         return COLOURS | dict(self.own_colours)
 
     def text(self, marks: Mapping[Place, str]) -> str:
-        gap = " " if self.area.width <= 50 else ""
+        gap = " " if self.area.width <= _WIDEST_SPACED else ""
         return "\n".join(
             gap.join(marks.get((x, z), tile) for x, tile in enumerate(row, self.area.x1))
             for z, row in enumerate(self.rows, self.area.z1)
@@ -44,9 +46,9 @@ class TopView(NamedTuple):
             palette[ord(tile)] = rgb(colour)
         tiles = np.array([list(row.encode()) for row in self.rows])
         image: np.ndarray = palette[tiles].repeat(scale, axis=0).repeat(scale, axis=1)
-        if scale >= 8:
+        if scale >= _LEAST_GRID_SCALE:
             for lines in (image[::scale], image[:, ::scale]):
-                lines -= lines // 12
+                lines -= lines // 12  # a shade darker
         return image
 
 

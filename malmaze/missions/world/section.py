@@ -19,7 +19,7 @@ class Section:
     """A background for Voxels.
 
     Malmo's handlers cannot tell deep water from shallow. With `marks_beds`, each block that lies under two
-    of water is replaced by `bed`, so that a handler can end the run of whoever sinks down to it.
+    of water is replaced by `bed`, so that a handler can end the episode of whoever sinks down to it.
     """
 
     def __init__(self, saved: Background, area: Area, spawn: Position | None, marks_beds: bool) -> None:

@@ -3,6 +3,8 @@
 A section is held only where something was drawn; elsewhere the background answers, be it flat layers or a
 saved world that is read on demand. Sections are copied on write: one that is shared (with the background, a
 copy, or its like in a large cuboid) is marked read-only, and whoever changes it takes a copy first.
+
+`x >> 4` and `x & 15` are `x // 16` and `x % 16`: the section, and the place within it.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -54,7 +54,7 @@ def test_a_change_is_played_exported_and_stored(level, flags, best):
         ({"start": "2,1"}, "ends the run at once"),
         ({"start": "1,46,1"}, "inside a solid block"),
         ({"goal": "1,45,0"}, "cannot stand at the goal"),
-        ({"goal": "gold_block"}, "never drawn"),
+        ({"goal": "gold_block"}, "there is no gold_block to be the goal"),
         ({"area": "1,0,4,1"}, "the start at [0, 46, 0] is outside the area"),
     ],
 )

@@ -10,6 +10,7 @@ from mission_xml import GOAL_AND_LAVA, block, mission
 import malmaze
 from malmaze.minecraft.messages import read_control, read_tick
 from malmaze.minecraft.wire import Frames, frame
+from malmaze.missions.formats.changes import changes_from, flags_of
 from malmaze.missions.formats.loading import BUILT_INS, parse
 
 ODD = [
@@ -105,3 +106,16 @@ def test_message_decoders(body):
             decode(body)
         except malmaze.MalmazeError as error:
             assert "\n" not in str(error)
+
+
+@given(
+    st.sampled_from(["actions", "costs", "rewards", "start", "goal", "area"]),
+    st.lists(st.sampled_from([*ODD, *",,,= ()", "2", "46", "walk", "goal"]), max_size=7).map("".join),
+)
+def test_flags(flag, text):
+    try:
+        changes = changes_from(**{flag: text})
+        assert changes_from(**{flag: flags_of(changes)[1::2]}) == changes or flag == "goal"
+        assert malmaze.load("S..\n..G", **{flag: text}).changes == changes
+    except malmaze.MalmazeError as error:
+        assert len(str(error)) < 1000

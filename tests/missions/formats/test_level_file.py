@@ -233,3 +233,12 @@ def test_messages_about_flags_name_the_cause():
         malmaze.load("level3", area="0,0,1,1")
     with pytest.raises(malmaze.MalmazeError, match=r"a way with --actions forward,jumpforward,turn$"):
         malmaze.load("level3", actions="forward,turn")
+
+
+def test_toml_that_is_pasted_from_a_web_page():
+    assert malmaze.load('```toml\nmap = "S.G"\nmax_steps\xa0=\xa07\n```\n').max_steps == 7
+
+
+def test_a_tile_of_ones_own_is_not_called_a_trap():
+    maze = malmaze.load('map = "Sm^G"\n[tiles]\nm = { block = "soul_sand", reward = -5 }')
+    assert "trap -20, soul_sand -5" in malmaze.describe(maze)

@@ -139,8 +139,9 @@ def test_the_surface_is_under_a_tree_and_a_cell_in_the_air_is_taken_down():
 
 def test_the_section_is_widened_for_a_way_that_leaves_the_margin():
     path = world("S#G", *[".#."] * 30, "...")
-    assert len(malmaze.solve(path, out="run").actions) == 64
-    assert malmaze.route(malmaze.read_folder("run").maze).notes == malmaze.route(path).notes
+    route, training = malmaze.route(path), malmaze.solve(path, "q", runs=1, out="run")
+    assert len(route.actions) == 64 and training.optimum == route.reward
+    assert malmaze.read_folder("run").maze.notes == malmaze.load(path).notes
 
 
 def test_a_loaded_maze_can_be_given_a_goal_beyond_its_section():
@@ -211,8 +212,9 @@ def test_a_folder_outlives_its_world(is_mission):
     level = on_saved_world() if is_mission else path
     whole = malmaze.solve(level, "q", runs=40)
     malmaze.solve(level, "q", runs=10, out="run")
-    sweep = malmaze.sweep(level, "explorer", seeds=1, time_limit=100)
-    assert sweep.results[0].final_reward == whole.optimum
+    if is_mission:  # a time limit sends the maze to another process, and here both its parts must get there
+        sweep = malmaze.sweep(level, "explorer", seeds=1, time_limit=100)
+        assert sweep.results[0].final_reward == whole.optimum
     shutil.rmtree(path)
     assert malmaze.resume("run", runs=40).rewards == whole.rewards
     script = "import pickle, sys, malmaze; print(malmaze.route(pickle.load(sys.stdin.buffer)).reward)"

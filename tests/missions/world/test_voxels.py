@@ -55,3 +55,12 @@ def test_memory_follows_neither_the_span_nor_a_cuboids_size():
     tracemalloc.stop()
     assert peak < 4_000_000  # as a plain array, the cuboid alone takes 39 MB
     assert [voxels[x, 5, 3] for x in (2, 3, 300, 301)] == [STONE, DIRT, DIRT, STONE]
+
+
+def test_the_numbers_of_many_cells_are_those_of_each():
+    voxels, rng = Voxels(), np.random.default_rng(0)
+    cells = rng.integers(-20, 20, (300, 3))
+    for number, (x, y, z) in enumerate(cells[:200].tolist()):
+        voxels[x, y, z] = Block.from_meta("wool", number)
+    assert voxels.numbers_at(cells).tolist() == [voxels[x, y, z].number for x, y, z in cells.tolist()]
+    assert len(voxels.numbers_at(cells[:0])) == 0

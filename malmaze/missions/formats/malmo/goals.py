@@ -9,6 +9,7 @@ from ...model.terrain import World
 from ...world.blocks import Block
 
 OWN_ENDINGS = {"goal": True, "lava": False}  # in an exported level, whatever they pay
+_LAVA_OR_FIRE, _WATER, _BLOCK, _PLACE = range(4)  # endings, from the least likely to be meant as a goal
 
 
 def with_goals(world: World, is_level: bool, note: Callable[[Quit], None] | None) -> Handlers:
@@ -22,7 +23,8 @@ def with_goals(world: World, is_level: bool, note: Callable[[Quit], None] | None
     if not goals and note:
         # A reward that ends nothing is more likely a goal whose quit was forgotten.
         has_prize = any(reward.amount > 0 for reward in world.handlers.rewards)
-        free = [rule for rule, payoff in payoffs.items() if payoff == 0 and _likelihood(rule) > 2 * has_prize]
+        least = _PLACE if has_prize else _WATER
+        free = [rule for rule, payoff in payoffs.items() if payoff == 0 and _likelihood(rule) >= least]
         goals = {rule for rule in free if _likelihood(rule) == max(map(_likelihood, free))}
         for rule in [rule for rule in free if rule in goals][:1]:
             note(rule)
@@ -40,9 +42,11 @@ def _name(rule: Quit) -> str:
 def _likelihood(rule: Quit) -> int:
     """Of an ending that pays nothing being meant as the goal."""
     if isinstance(rule.trigger, Marker):
-        return 3
+        return _PLACE
     block = Block(rule.trigger.names[0])
-    return 2 if block.shape != "fluid" else int("water" in block.name)
+    if block.shape != "fluid":
+        return _BLOCK
+    return _WATER if block.liquid == "water" else _LAVA_OR_FIRE
 
 
 def _parts(world: World, rule: Quit) -> Iterator[tuple[Quit, float]]:

@@ -130,9 +130,8 @@ def _own_description(root: Node) -> OptionsText:
     if node is None or not re.search(rf"^[ \t]*(({keys})[ \t]*=|\[+({keys})\])", node.text(), re.MULTILINE):
         return OptionsText("", root.file)
     # A misspelt key just above is no prose.
-    prose = re.split(rf"^[ \t]*(?:\w+[ \t]*=|\[+(?:{keys})\])", node.text(), maxsplit=1, flags=re.MULTILINE)[
-        0
-    ]
+    first_key = re.compile(rf"^[ \t]*(?:\w+[ \t]*=|\[+(?:{keys})\])", re.MULTILINE)
+    prose = first_key.split(node.text(), maxsplit=1)[0]
     return OptionsText(node.text()[len(prose) :], node.file, node.line + prose.count("\n"))
 
 

@@ -12,7 +12,8 @@ from ... import limits
 from ...errors import MalmazeError, located
 
 NAMESPACE = "http://ProjectMalmo.microsoft.com"
-_LARGEST = 2**31
+_LARGEST = 2**31  # Malmo's numbers are Java's ints
+_SAFE_DIGITS = 9  # a number of so many is below that
 
 
 class Node(NamedTuple):
@@ -71,7 +72,7 @@ class Node(NamedTuple):
 
     def whole(self, attribute: str, default: int | None = None) -> int:
         text = self.element.get(attribute, "")
-        if text.isdecimal() and len(text) < 10:  # a large drawing has millions of these
+        if text.isdecimal() and len(text) <= _SAFE_DIGITS:  # a large drawing has millions of these
             return int(text)
         number = self.number(attribute, default)
         if not number.is_integer():

@@ -1,4 +1,8 @@
-"""One chunk of a region file, in any layout since Minecraft 1.8."""
+"""One chunk of a region file (the Anvil format), in any layout since Minecraft 1.8.
+
+A region holds 32 x 32 chunks. It begins with a table of the sector in which each starts. There follow a
+length, a kind of compression and the chunk's NBT, which lists its sections of 16 x 16 x 16 blocks.
+"""
 
 import struct
 from collections.abc import Callable, Iterable, Mapping

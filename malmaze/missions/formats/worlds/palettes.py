@@ -1,4 +1,9 @@
-"""The ways in which files store blocks: numeric ids, or a palette and packed indices into it."""
+"""The ways in which files store blocks.
+
+Before Minecraft 1.13 a block is an id and four bits of `meta`. Since then a file lists the block states that
+it uses, its palette, and gives each block as an index into that list. Chunks and .litematic files pack the
+indices into 64-bit longs, with as few bits each as the palette needs. A .schem has a varint for each.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
