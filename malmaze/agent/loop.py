@@ -80,4 +80,5 @@ def play_runs(
             before, total = after, total + reward
             actions.append(letters[action])
             moves.append(MOTIONS[info["motion"]].letter)
-        yield Run(tidy(total), before.ending, start, "".join(actions), "".join(moves))
+        chosen = "".join(actions)
+        yield Run(tidy(total), before.ending, start, chosen, chosen if moves == actions else "".join(moves))

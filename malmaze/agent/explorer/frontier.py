@@ -65,7 +65,7 @@ class Frontier:
         self.detour_cost = worth(rules, wanted_prizes(rules))
         self._optimism: Optimism | None = None
         self._best_hope = 0.0
-        self._tie_breakers = array("d")  # by cell, then direction
+        self._tie_breakers = array("f")  # by cell, then direction
         self._heap: list[Candidate] = []  # each cell's best probe, when it was last looked at
         self._listed = 0  # cells
         self._farthest = 1
@@ -99,7 +99,7 @@ class Frontier:
         heap = self._heap
         self._measure_new_cells()
         for cell in range(self._listed, len(self._graph.positions)):
-            if self._graph.unknown[cell] and (best := self.best_from(cell)):
+            if best := self.best_from(cell):
                 heappush(heap, best)
         self._listed = len(self._graph.positions)
         while heap:
@@ -119,9 +119,10 @@ class Frontier:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""
         graph, spent = self._graph, self.retry_budget.spent
         unknown = graph.unknown[cell] & graph.worth_trying
-        motions = motions_in(unknown)
-        if graph.is_large:
-            motions = motions_in(unknown & self._most_telling) + motions_in(unknown & ~self._most_telling)
+        if not unknown:
+            return None
+        first = unknown & self._most_telling if graph.is_large else 0
+        motions = motions_in(first) + motions_in(unknown ^ first)
         lowest, best_probe, its_danger = inf, None, 0.0
         dullness = self._dullness(cell * self._width) if self._optimism is None else 0.0
         for motion in motions:

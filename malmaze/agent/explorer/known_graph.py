@@ -21,7 +21,6 @@ from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs
 from .inference import OUT_OF_LIFE
-from .lines import MOST_REMEMBERED
 from .move_results import UNKNOWN, MoveResults
 from .path_tree import Move, PathTree
 from .rays import Ray, rays_for
@@ -73,7 +72,7 @@ class KnownGraph:
         self._fresh_cells: list[int] = []  # whose tried moves are still to be entered
         self._learned: list[Move] = []  # and not yet weighed
         self._refreshed_at = 0  # known outcomes
-        self._links: dict[bytes, list[int]] = {}  # by the result numbers of a cell's moves
+        self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is learned
         self.include(start, heading)
 
     @property
@@ -135,20 +134,19 @@ class KnownGraph:
         spread: np.ndarray = np.array(by_result, dtype)[np.asarray(self.result_numbers)]
         return spread.reshape(-1, self.width)
 
-    def links(self, cell: int) -> list[int]:
-        """The cheapest motion to each neighbour. Cells whose moves come out alike share the answer."""
-        first = cell * self.width
-        row = self.result_numbers[first : first + self.width].tobytes()
-        if row not in self._links:
-            if len(self._links) >= MOST_REMEMBERED:
-                self._links.clear()
-            cheapest: dict[int, Move] = {}
-            for move in self.moves_of(cell):
-                rival = cheapest.get(self.targets[move])
-                if self.weight(move) < (inf if rival is None else self.weight(rival)):
-                    cheapest[self.targets[move]] = move
-            self._links[row] = [move - first for move in cheapest.values()]
-        return self._links[row]
+    def links(self, cell: int) -> dict[int, Move]:
+        """The cheapest move to each neighbour."""
+        if cell in self._links:
+            return self._links[cell]
+        links: dict[int, Move] = {}
+        first, weights, numbers = cell * self.width, self.results.weights, self.result_numbers
+        for move, target in enumerate(self.targets[first : first + self.width], first):
+            if weights[numbers[move]] < (weights[numbers[links[target]]] if target in links else inf):
+                links[target] = move
+        if len(self._links) >= LARGE_GRAPH:  # all of a large graph's would take more room than the graph
+            self._links.clear()
+        self._links[cell] = links
+        return links
 
     def update(self, places: Iterable[Place], probes: Iterable[Move] = ()) -> None:
         """Work out all that follows from news about these columns and these probes."""
@@ -157,13 +155,15 @@ class KnownGraph:
             if move in self.doubtful_deaths:
                 self.doubtful_deaths.remove(move)
                 self.unknown[cell] |= 1 << motion
-            self._enter_tried(cell)
+            self._enter_tried(cell, motion)
         pending, fresh_cells = self._pending, self._fresh_cells
         for place in places:
             pending += self._waiting.pop(place, ())
         while pending:
             while fresh_cells:  # what was tried goes before what is predicted
-                self._enter_tried(fresh_cells.pop())
+                cell = fresh_cells.pop()
+                for motion in motions_in(self._all_motions) if self.positions[cell] in self._tried else ():
+                    self._enter_tried(cell, motion)
             self._predict(*pending.pop())
         self._weigh()
 
@@ -200,11 +200,9 @@ class KnownGraph:
             self._pending.append((cell, ray))
         return cell
 
-    def _enter_tried(self, cell: int) -> None:
-        for compass_motion, outcome in self._tried.results_from(self.positions[cell]).items():
-            for motion, (made, _) in self.facing[self.headings[cell]].items():
-                if made == compass_motion and self.unknown[cell] >> motion & 1:
-                    self._enter(cell, [(motion, self.results.number(motion, outcome))])
+    def _enter_tried(self, cell: int, motion: int) -> None:
+        if outcome := self._tried.result(self.positions[cell], self.compass_motion(cell, motion)):
+            self._enter(cell, [(motion, self.results.number(motion, outcome))])
 
     def _predict(self, cell: int, ray: Ray) -> None:
         unknown = self.unknown[cell] & ray.motions
@@ -238,6 +236,7 @@ class KnownGraph:
                 elif outcome.reason == OUT_OF_LIFE:
                     self.doubtful_deaths.add(move)
         self.unknown[cell] = unknown
+        self._links.pop(cell, None)
 
     def _weigh(self) -> None:
         moves, self._learned = self._learned, []

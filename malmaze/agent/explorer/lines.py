@@ -2,7 +2,8 @@
 
 A motion meets only the columns on its line. Where the beliefs about those are the same, so is everything that
 follows from them, shifted. A large maze has millions of moves but only some thousands of distinct lines, so
-each question is worked out once for each line (memoisation). An answer must hold no absolute position.
+each question is worked out once for each line (memoisation). An answer must hold no absolute
+position, and one `ByLine` gives the same answer for each direction.
 """
 
 from collections.abc import Callable, Hashable, Mapping
@@ -13,7 +14,7 @@ from ...missions.world.area import Place, Position
 
 T = TypeVar("T")
 MOST_REMEMBERED = 20_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
-_WAYS = [(motion.dx, motion.dz, range(motion.reach + 1)) for motion in MOTIONS]
+_WAYS = [(motion.kind, motion.dx, motion.dz, range(motion.reach + 1)) for motion in MOTIONS]
 
 
 class Summarised(Protocol):
@@ -28,8 +29,8 @@ class ByLine(Generic[T]):
         self._answers: dict[tuple[Hashable, ...], T] = {}
 
     def answer(self, position: Position, compass_motion: int) -> T:
-        (x, y, z), (dx, dz, distances), beliefs = position, _WAYS[compass_motion], self._beliefs
-        line: tuple[Hashable, ...] = (compass_motion, y)
+        (x, y, z), (kind, dx, dz, distances), beliefs = position, _WAYS[compass_motion], self._beliefs
+        line: tuple[Hashable, ...] = (kind, y)
         for distance in distances:
             line += (beliefs[x + dx * distance, z + dz * distance].summary,)
         try:

@@ -244,7 +244,7 @@ class Memory:
 
     def _note_tried(self, start: Position, explanations: list[Explanation]) -> None:
         for motion, outcome, _, _ in explanations:
-            known = self._tried.outcome(start, motion)
+            known = self._tried.result(start, motion)
             if not known or known.reason == OUT_OF_LIFE:
                 self._tried.note(start, motion, outcome)
             if outcome.position != start and outcome.reason != OUT_OF_LIFE:

@@ -18,6 +18,7 @@ from ...missions.world.area import Area, Place
 from .beliefs import SurfaceBelief
 from .goals import Goals
 from .known_graph import KnownGraph
+from .lines import MOST_REMEMBERED
 from .path_tree import Move
 
 ToGo = Callable[[Place, int], float]  # from entering a column no higher than y
@@ -47,7 +48,7 @@ class Optimism:
             ]
             for index in self._compass_costs
         }
-        self._costs_after: dict[Move, float] = {}
+        self._costs_after: dict[Move, float] = {}  # of the probes that were asked about lately
         self._knows_heights = rules.one_surface and ends_on_a_goal
         self.to_go = self._over_heights() if self._knows_heights else self._as_the_crow_flies()
 
@@ -57,6 +58,8 @@ class Optimism:
 
     def cost_after(self, probe: Move) -> float:
         if probe not in self._costs_after:
+            if len(self._costs_after) >= MOST_REMEMBERED:
+                self._costs_after.clear()
             self._costs_after[probe] = self._cost_after(probe)
         return self._costs_after[probe]
 
@@ -152,13 +155,14 @@ class Optimism:
     def _over_heights(self) -> ToGo:
         """Search backward from the goals. An unknown column takes the height that the way on needs."""
         graph = self._graph
-        informative = {
-            place: belief
-            for place, belief in graph.beliefs.items()
+        informative = [
+            belief
+            for belief in graph.beliefs.values()
             if isinstance(belief, SurfaceBelief) and belief.known.lowest > -inf
-        }
+        ]
         # Beyond one ring of unknown columns, a detour gains nothing that the ring cannot offer.
-        area = Area.around([*informative, *((x, z) for x, _, z in graph.positions)]).grown(1)
+        stood_on = Area.around([position[::2] for position in graph.positions])
+        area = Area.around([stood_on[:2], stood_on[2:], *(belief.place for belief in informative)]).grown(1)
         padded = area.grown(LONGEST_REACH)
         size, stride = padded.width * padded.depth, padded.depth
         ground = min(y for _, y, _ in graph.positions)
@@ -176,7 +180,8 @@ class Optimism:
             is_ring[first : last + 1] = [x in (area.x1, area.x2)] * area.depth
             is_ring[first] = is_ring[last] = True
         heap: list[tuple[float, float, int]] = []
-        for (x, z), belief in informative.items():
+        for belief in informative:
+            x, z = belief.place
             here = (x - padded.x1) * stride + z - padded.z1
             lowest[here] = max(belief.known.lowest, ground)
             if surface := belief.known.landing:
@@ -215,6 +220,7 @@ def _search_backward(
 ) -> list[Labels]:
     """For each column, the heights that are needed there and the cost from entering it, cheapest first."""
     labels: list[Labels] = [()] * len(lowest)
+    distinct: dict[Labels, Labels] = {}  # columns that are as far from a goal share their labels
     least_need = [inf] * len(lowest)
     climb = min((cost for options in moves for cost, rise in options if rise), default=inf)
     heapify(heap)
@@ -226,7 +232,8 @@ def _search_backward(
         if is_ring[here] and need > lowest[here] and climb < inf:
             heappush(heap, (cost + climb, need - 1, here))
         cost += penalties[here]
-        labels[here] += ((need, cost),)
+        longer = (*labels[here], (need, cost))
+        labels[here] = distinct.setdefault(longer, longer)
         for step in (1, -1, stride, -stride):
             source, top = here, need
             for options in moves:

@@ -12,9 +12,10 @@ from random import Random
 from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, Observation
 from ..settings import Settings
+from .dodging import Dodger
 from .frontier import SAFE_ENOUGH, Frontier
 from .memory import Memory
-from .navigation import Trail, dodge, head_for, nearest_first, way_along
+from .navigation import Trail, head_for, nearest_first, way_along
 from .path_tree import Move
 
 _NEARBY = 25  # positions
@@ -39,6 +40,7 @@ class Pilot:
         self.frontier = Frontier(memory, settings)
         self.wanted: list[Move] = []  # probes that go before those of the frontier
         self._random = Random(settings.seed)
+        self._dodger = Dodger(self.graph, memory.patrol_model)
         self._phase = Phase.PROBING
         self._watch_until = 0
         self._nearby_cells = _NEARBY * len(self.graph.facing)
@@ -113,7 +115,7 @@ class Pilot:
     def _go(self, way: list[Move] | None, step: int, life: int, probe: Move | None = None) -> bool:
         """Follow a way, if the zombies, the steps left and the life left allow it."""
         if way is not None:
-            way = dodge(self.graph, self._memory.patrol_model, step, way)
+            way = self._dodger.dodge(step, way)
         if way is None:
             return False
         graph, moves = self.graph, way if probe is None else [*way, probe]

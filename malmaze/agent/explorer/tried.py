@@ -17,18 +17,22 @@ class Tried:
         self._by_start: dict[Position, Results] = {}
         self._shared: dict[Results, Results] = {}  # most positions have the same results as some other
 
-    def results_from(self, start: Position) -> dict[int, Outcome]:
-        """By compass motion, as if from (0, 0, 0)."""
-        return dict(self._by_start.get(start, ()))
+    def __contains__(self, start: Position) -> bool:
+        return start in self._by_start
 
-    def outcome(self, start: Position, motion: int) -> Outcome | None:
+    def result(self, start: Position, motion: int) -> Outcome | None:
+        """A compass motion's outcome, as if from (0, 0, 0)."""
         for made, outcome in self._by_start.get(start, ()):
             if made == motion:
-                return shifted(outcome, *start)
+                return outcome
         return None
 
+    def outcome(self, start: Position, motion: int) -> Outcome | None:
+        result = self.result(start, motion)
+        return result and shifted(result, *start)
+
     def note(self, start: Position, motion: int, outcome: Outcome) -> None:
-        results = self.results_from(start)
+        results = dict(self._by_start.get(start, ()))
         results[motion] = relative(outcome, start)
         self._keep(start, tuple(results.items()))
 
