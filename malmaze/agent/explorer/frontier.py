@@ -68,6 +68,7 @@ class Frontier:
         self._tie_breakers = array("f")  # by cell, then direction
         self._heap: list[Candidate] = []  # each cell's best probe, when it was last looked at
         self._listed = 0  # cells
+        self._passed_over: dict[int, int] = {}  # by cell: its unknown motions at the time
         self._farthest = 1
         self._reviewed_at = 0  # discoveries
         self._outlooks = ByLine(self._graph.beliefs, self._outlook)
@@ -94,6 +95,7 @@ class Frontier:
         cells = np.flatnonzero(self._graph.unknown).tolist()
         self._heap = [best for cell in cells if (best := self.best_from(cell))]
         heapify(self._heap)
+        self._passed_over.clear()
 
     def top(self) -> Candidate | None:
         heap = self._heap
@@ -114,6 +116,16 @@ class Frontier:
 
     def drop_top(self) -> None:
         heappop(self._heap)
+
+    def safe_probe_from(self, cell: int) -> Move | None:
+        """For a large maze. A cell that has none is passed over until more is known of its moves."""
+        unknown = self._graph.unknown[cell]
+        if not unknown or self._passed_over.get(cell) == unknown:
+            return None
+        if (best := self.best_from(cell)) and best.danger < SAFE_ENOUGH:
+            return best.probe
+        self._passed_over[cell] = unknown
+        return None
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""

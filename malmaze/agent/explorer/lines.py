@@ -14,7 +14,7 @@ from ...missions.world.area import Place, Position
 
 T = TypeVar("T")
 MOST_REMEMBERED = 20_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
-_WAYS = [(motion.kind, motion.dx, motion.dz, range(motion.reach + 1)) for motion in MOTIONS]
+_WAYS = [(motion.kind, motion.dx, motion.dz, motion.reach) for motion in MOTIONS]
 
 
 class Summarised(Protocol):
@@ -29,10 +29,11 @@ class ByLine(Generic[T]):
         self._answers: dict[tuple[Hashable, ...], T] = {}
 
     def answer(self, position: Position, compass_motion: int) -> T:
-        (x, y, z), (kind, dx, dz, distances), beliefs = position, _WAYS[compass_motion], self._beliefs
-        line: tuple[Hashable, ...] = (kind, y)
-        for distance in distances:
-            line += (beliefs[x + dx * distance, z + dz * distance].summary,)
+        (x, y, z), (kind, dx, dz, reach), beliefs = position, _WAYS[compass_motion], self._beliefs
+        line: tuple[Hashable, ...] = (kind, y, beliefs[x, z].summary)
+        while reach:
+            x, z, reach = x + dx, z + dz, reach - 1
+            line += (beliefs[x, z].summary,)
         try:
             return self._answers[line]
         except KeyError:

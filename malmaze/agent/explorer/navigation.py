@@ -26,13 +26,14 @@ def way_along(graph: KnownGraph, trail: Trail, cell: int) -> list[Move]:
 def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tuple[int, int]]:
     """Cells, each with its number of steps from the origin, by breadth-first search over safe moves."""
     targets, safe_cost, queue = graph.targets, graph.results.safe_cost, [(origin, 0)]
+    yield origin, 0
     for cell, steps in queue:
-        yield cell, steps
         first = cell * graph.width
         for move, target in enumerate(targets[first : first + graph.width], first):
             if target not in trail and target not in (FINISH, origin) and graph.weight(move) < safe_cost:
                 trail[target] = move
                 queue.append((target, steps + 1))
+                yield target, steps + 1
 
 
 def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | None:

@@ -13,7 +13,7 @@ from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, Observation
 from ..settings import Settings
 from .dodging import Dodger
-from .frontier import SAFE_ENOUGH, Frontier
+from .frontier import Frontier
 from .memory import Memory
 from .navigation import Trail, head_for, nearest_first, way_along
 from .path_tree import Move
@@ -196,9 +196,8 @@ class Pilot:
         """A large maze has so many probes to make that their order matters less than the time to choose."""
         trail: Trail = {}
         for cell, _ in islice(nearest_first(self.graph, origin, trail), self._nearby_cells):
-            nearby = self.frontier.best_from(cell)
-            if nearby and nearby.danger < SAFE_ENOUGH:
-                return self._go(way_along(self.graph, trail, cell), step, life, nearby.probe)
+            if (probe := self.frontier.safe_probe_from(cell)) is not None:
+                return self._go(way_along(self.graph, trail, cell), step, life, probe)
         return False
 
     def _head_for_goal(self, cell: int, step: int, life: int) -> bool:
