@@ -12,7 +12,7 @@ import numpy as np
 
 from ..agent.loop import Run
 from ..missions.model.maze import Maze
-from ..missions.model.rules import FULL_LIFE, HEADINGS, situation_number
+from ..missions.model.rules import HEADINGS, situation_number
 from ..missions.model.simulator import Simulator
 from ..missions.model.step import take_step
 from .step_log import Cause, Effect, State, StepLog
@@ -37,7 +37,8 @@ class SimulatedLog:
         self._cells, self._collected = array("i"), list[int]()  # by state, as the simulator has them
         self._last_steps: dict[tuple[int, str], bool] = {}  # whether each was taken at the step limit
         self._last_entries: dict[Run, int] = {}  # the row plus the move of each episode's last step
-        self._start_cells = {start: cell for cell, start in enumerate(maze.starts)}
+        # An episode's first state is known by its position alone, without a heading.
+        self._starts = {start: self._row(State(*start), cell, 0) for cell, start in enumerate(maze.starts)}
 
     def noting(self, runs: Iterable[Run]) -> Iterator[Run]:
         """The same runs, each of which is in the log by the time that it is handed on."""
@@ -54,7 +55,7 @@ class SimulatedLog:
     def _follow(self, number: int, run: Run) -> int:
         """Note what is new before the last step, and return that step's entry."""
         moves, following = self._moves_of(run), self._following
-        row, last = self._row(self._start_cells[run.start], FULL_LIFE, 0), len(moves) - 1
+        row, last = self._starts[run.start], len(moves) - 1
         ahead = iter(moves[:last])
         for move in ahead:
             if (next_row := following[row + move]) == _NEW:
@@ -78,7 +79,9 @@ class SimulatedLog:
         _, cell, life, collected, reward = take_step(
             tables, cell, int(before.life), collected, move, step, step % self._period
         )
-        row = self._row(cell, life, collected)
+        heading = HEADINGS.index(self._headings[cell]) if self._headings else 0
+        fields = (*self._positions[cell], life, situation_number(heading, life, collected))
+        row = self._row(fields, cell, collected)
         after = self._states[row // self._width]
         self._log.news.add(number, step + 1, before, (run.actions[step], run.moves[step], "", reward), after)
         return row
@@ -91,9 +94,7 @@ class SimulatedLog:
         cause = Cause(before, run.actions[step], run.moves[step], run.ending)
         self._log.note(number, step + 1, cause, Effect(State.of(simulator.observe()), reward))
 
-    def _row(self, cell: int, life: int, collected: int) -> int:
-        heading = HEADINGS.index(self._headings[cell]) if self._headings else 0
-        fields = (*self._positions[cell], life, situation_number(heading, life, collected))
+    def _row(self, fields: tuple[float, ...], cell: int, collected: int) -> int:
         if (row := self._rows.get(fields)) is None:  # a plain tuple finds its named twin
             state = State._make(fields)
             row = self._rows[state] = len(self._following)

@@ -223,18 +223,19 @@ class KnownGraph:
         (x, y, z), unknown, first = self.positions[cell], self.unknown[cell], cell * self.width
         turned, outcomes = self.facing[self.headings[cell]], self.results.outcomes
         for motion, number in numbers:
-            if unknown >> motion & 1:
-                unknown ^= 1 << motion
-                move, outcome = first + motion, outcomes[number]
-                self.result_numbers[move] = number
-                self._learned.append(move)
-                if not outcome.ending:
-                    (dx, dy, dz), heading = outcome.position, turned[motion][1]
-                    position = (x + dx, y + dy, z + dz)
-                    target = self.numbers[heading].get(position)
-                    self.targets[move] = self._add(position, heading) if target is None else target
-                elif outcome.reason == OUT_OF_LIFE:
-                    self.doubtful_deaths.add(move)
+            if not unknown & 1 << motion:
+                continue
+            unknown ^= 1 << motion
+            move, outcome = first + motion, outcomes[number]
+            self.result_numbers[move] = number
+            self._learned.append(move)
+            if not outcome.ending:
+                (dx, dy, dz), heading = outcome.position, turned[motion][1]
+                position = (x + dx, y + dy, z + dz)
+                target = self.numbers[heading].get(position)
+                self.targets[move] = self._add(position, heading) if target is None else target
+            elif outcome.reason == OUT_OF_LIFE:
+                self.doubtful_deaths.add(move)
         self.unknown[cell] = unknown
         self._links.pop(cell, None)
 

@@ -83,7 +83,8 @@ class RouteProof:
 
     def note_routine(self, moves: list[Move], rewards: list[float]) -> None:
         self._moves += moves
-        self._reward = reduce(add, [reward for reward in rewards if reward < 0], self._reward)
+        costs = rewards if max(rewards) <= 0 else [reward for reward in rewards if reward < 0]
+        self._reward = reduce(add, costs, self._reward)
 
     def end_run(self, last: Observation) -> None:
         rules, reward = self._memory.rules, self._reward

@@ -58,13 +58,13 @@ class Risk:
         for counts in (self._lines[0][x], self._lines[1][z]):
             counts[0] += deadly
             counts[1] += 1
-        if not deadly and not (self._is_inside(0, x) and self._is_inside(1, z)):
+        if not deadly and not self._is_among_safe_ground(x, z):
             for axis in (0, 1):
                 self._safe_low[axis] = min(self._safe_low[axis], place[axis])
                 self._safe_high[axis] = max(self._safe_high[axis], place[axis])
                 if self._safe_low[axis] < self._start[axis] < self._safe_high[axis]:
                     self.is_start_in_a_corner = False
-        if self._is_inside(0, x) and self._is_inside(1, z):
+        if self._is_among_safe_ground(x, z):
             self._share += (deadly - self._share) / (len(self._deadly) + _MAZE_PRIOR)
         self._outside.clear()
         self._estimates.clear()
@@ -79,12 +79,19 @@ class Risk:
             return float(self._deadly[place])
         x, z = place
         share = self._share
-        around = list(map(self._deadly.get, ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1))))
+        met_so = self._deadly.get
+        around = [met_so((x - 1, z)), met_so((x + 1, z)), met_so((x, z - 1)), met_so((x, z + 1))]
         deadly, met = around.count(True), len(around) - around.count(None)
         (column_deadly, column_met), (row_deadly, row_met) = self._lines[0][x], self._lines[1][z]
         in_line = (column_deadly + row_deadly + _LINE_PRIOR * share) / (column_met + row_met + _LINE_PRIOR)
         inside = (deadly + _NEIGHBOUR_PRIOR * in_line) / (met + _NEIGHBOUR_PRIOR)
+        if self._is_among_safe_ground(x, z):
+            return inside
         return 1 - (1 - inside) * (1 - self._beyond_edge(0, x)) * (1 - self._beyond_edge(1, z))
+
+    def _is_among_safe_ground(self, x: int, z: int) -> bool:
+        (west, north), (east, south) = self._safe_low, self._safe_high
+        return west <= x <= east and north <= z <= south
 
     def _is_inside(self, axis: int, line: int) -> bool:
         return self._safe_low[axis] <= line <= self._safe_high[axis]

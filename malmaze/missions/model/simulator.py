@@ -90,18 +90,18 @@ class Simulator:
         tables, period, headings = self.tables, self._period, self._headings
         cell, life, collected = self.cell, self.life, self.collected
         positions, rewards = [], []
+        repeated, reward = None, 0.0  # an action that has just left the agent where no zombie comes
         for step, action in enumerate(actions, self.steps):
-            ending, target, left, had, reward = take_step(
-                tables, cell, life, collected, action, step, step % period
-            )
-            if (
-                ending
-                or left != life
-                or had != collected
-                or (headings and headings[target] != headings[cell])
-            ):
-                break
-            cell = target
+            if action != repeated or step + 1 == tables.max_steps:  # else it goes as it did before
+                ending, target, left, had, reward = take_step(
+                    tables, cell, life, collected, action, step, step % period
+                )
+                if ending or left != life or had != collected:
+                    break
+                if headings and headings[target] != headings[cell]:
+                    break
+                is_still = target == cell and not (tables.period and tables.guard_rows[cell])
+                cell, repeated = target, action if is_still else None
             positions.append(self._positions[cell])
             rewards.append(reward)
         self.place(cell, self.steps + len(rewards), life, collected)
