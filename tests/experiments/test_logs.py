@@ -85,6 +85,8 @@ def test_the_command_asks_and_takes_the_answer():
         ("1,90\n2,80", "line 1"),
         ("n/a\n1", "line 1"),
         ("", "no rewards"),
+        ("1\n1_0\n3", "line 2"),
+        ("1\ninf\n3", "line 2"),
         ("run,steps,reward\n1,5,\n2,4,", "line 2"),
         ("episode,steps\n1,5\n2,4", "say which"),
         ("n/a\t7\n2\t5\n3\t4", "say which"),

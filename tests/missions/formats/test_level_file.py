@@ -242,3 +242,8 @@ def test_toml_that_is_pasted_from_a_web_page():
 def test_a_tile_of_ones_own_is_not_called_a_trap():
     maze = malmaze.load('map = "Sm^G"\n[tiles]\nm = { block = "soul_sand", reward = -5 }')
     assert "trap -20, soul_sand -5" in malmaze.describe(maze)
+
+
+def test_a_last_row_with_mistyped_tiles_is_not_taken_for_a_comment():
+    with pytest.raises(malmaze.MalmazeError, match="line 3: unknown tile 'x'"):
+        malmaze.load("#S.#\n#.G#\n#xo#")

@@ -284,3 +284,9 @@ def test_an_item_that_lies_beyond_all_drawn_blocks_is_fetched():
         imported(GOAL + '<DrawItem x="0" y="4" z="12" type="apple"/>', GOAL_AND_LAVA + paying)
     )
     assert max(z for _, _, z in route.path) == 11 and route.reward > 100
+
+
+def test_a_block_that_ends_for_nothing_is_no_goal_beside_one_that_pays():
+    handlers = GOAL_AND_LAVA.replace('<Block type="gold_block"/>', '<Block type="clay"/>')
+    with pytest.raises(malmaze.MalmazeError, match="gold_block, pays 100 but ends nothing"):
+        imported(GOAL + block(0, 3, 3, "clay"), handlers)

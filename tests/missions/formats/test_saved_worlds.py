@@ -11,6 +11,7 @@ from functools import partial
 from itertools import product
 
 import pytest
+from hypothesis import settings
 from world_files import chunk, litematic, nbt_bytes, schem, schematic, structure, write_nbt, write_region
 
 from malmaze.missions import limits
@@ -116,6 +117,39 @@ def test_every_kind_of_building(tmp_path, write):
     building = open_world(write_nbt(tmp_path / "house", write(MANY, SIZE)))
     assert states_in(building.voxels, (0, 0, 0), SIZE) == MANY
     assert building.ground.high == (6, 4, 8)
+
+
+def test_one_box_of_a_litematic_does_not_blank_another(tmp_path):
+    content = litematic({(0, 0, 0): "stone", (1, 1, 0): "dirt"}, (2, 2, 1))
+    content["Regions"]["upper"]["Position"]["y"] = 5
+    voxels = open_world(write_nbt(tmp_path / "a.litematic", content)).voxels
+    assert states_in(voxels, (0, 0, 0), SIZE) == {(0, 0, 0): "stone", (1, 0, 0): "dirt"}
+
+
+def test_of_a_shipwrecks_palettes_the_first_is_taken(tmp_path):
+    content = structure(FEW, SIZE)
+    palette = content.pop("palette")
+    file = write_nbt(tmp_path / "a.nbt", content | {"palettes": [palette, palette[::-1]]})
+    assert states_in(open_world(file).voxels, (0, 0, 0), SIZE) == FEW
+
+
+def test_the_sides_of_a_schem_are_unsigned(tmp_path):
+    content = schem({}, (40_000, 1, 1)) | {"Width": 40_000 - 2**16}
+    assert open_world(write_nbt(tmp_path / "a.schem", content)).bounds.width == 40_000
+
+
+def test_damage_that_could_pass_for_blocks_is_refused(tmp_path):
+    wrapping = write_nbt(tmp_path / "a.schem", schem({}, (1, 1, 1)) | {"BlockData": b"\x80\x80\x04"})
+    unchecked = write_nbt(tmp_path / "b.schem", schem(FEW, SIZE))
+    unchecked.write_bytes(unchecked.read_bytes()[:-8])  # without gzip's checksum
+    for file in (wrapping, unchecked):
+        with pytest.raises(MalmazeError, match="damaged or cut off"):
+            open_world(file)
+
+
+def test_an_old_chunk_that_waits_to_be_deepened_has_its_terrain(tmp_path):
+    write_region(tmp_path, {(0, 0): chunk(FEW, 3955, "empty") | {"below_zero_retrogen": {}}})
+    assert states_in(open_world(tmp_path).voxels, (0, 0, 0), SIZE) == FEW
 
 
 def test_a_name_means_what_it_meant_when_it_was_saved(tmp_path):
@@ -244,9 +278,8 @@ def mutated(data, rng):
     return bytes(data)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_damage_gives_blocks_or_a_message(tmp_path, world, seed):
-    rng, size = random.Random(seed), (2, 3, 3)
+def test_any_damage_gives_blocks_or_a_message(tmp_path, world):
+    rng, size, rounds = random.Random(0), (2, 3, 3), 3 * settings().max_examples
     buildings = [nbt_bytes(write(FEW, size)) for write in (structure, litematic, schem)]
     buildings.append(nbt_bytes(schematic({}, size)))
     chunks = [
@@ -257,7 +290,7 @@ def test_any_damage_gives_blocks_or_a_message(tmp_path, world, seed):
     (world / "level.dat").unlink()
     (tmp_path / "flat").mkdir()
     opened = 0
-    for _ in range(100):
+    for _ in range(rounds):
         (tmp_path / "a.nbt").write_bytes(mutated(rng.choice(buildings), rng))
         (tmp_path / "a.blocks").write_bytes(gzip.compress(mutated(section, rng)))
         (tmp_path / "flat/level.dat").write_bytes(mutated(level, rng))
@@ -268,7 +301,7 @@ def test_any_damage_gives_blocks_or_a_message(tmp_path, world, seed):
             with suppress(MalmazeError):
                 states_in(open_world(tmp_path / name, extend_flat=True).voxels, (0, 0, 0), size)
                 opened += 1
-    assert 0 < opened < 400
+    assert 0 < opened < 4 * rounds
 
 
 def test_a_section_outlives_its_world_and_its_process(world, tmp_path):

@@ -206,6 +206,15 @@ def test_a_mission_draws_on_its_saved_world():
     assert malmaze.route("mission.xml", world="Elsewhere", goal=(3, 1)).reward == 100 - 4
 
 
+def test_a_missions_section_holds_its_items():
+    world("." * 30, "G")
+    xml = on_saved_world('<DrawItem x="29" y="11" z="0" type="apple"/>').read_text()
+    paying = '<RewardForCollectingItem><Item type="apple" reward="99"/></RewardForCollectingItem>'
+    assert (28, 11, 0) in malmaze.route(
+        xml.replace("<AgentHandlers>", f"<AgentHandlers>{paying}"), world="My World"
+    ).path
+
+
 @pytest.mark.parametrize("is_mission", [False, True])
 def test_a_folder_outlives_its_world(is_mission):
     path = world("S.W.G", ".w_..", ".....")
