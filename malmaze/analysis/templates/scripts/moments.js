@@ -1,4 +1,4 @@
-// A run as the state after each of its steps, and those in words.
+// An episode as the state after each of its steps, and those in words.
 import { numberText } from "./elements.js";
 
 export function momentsOf(run, data) {

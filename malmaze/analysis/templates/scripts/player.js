@@ -4,7 +4,7 @@ import { momentsOf, momentText, outcomeText } from "./moments.js";
 import { Stage } from "./stage.js";
 
 const STEP_MILLISECONDS = 300;
-const MOST_PLAYED_FRAMES = 300; // a longer run is played several steps at a time
+const MOST_PLAYED_FRAMES = 300; // a longer episode is played several steps at a time
 
 export function startPlayer(form) {
   const data = dataOf(form);
@@ -27,7 +27,7 @@ export function startPlayer(form) {
   }
 
   function showStep(number) {
-    step.value = number; // the slider keeps it within the run
+    step.value = number; // the slider keeps it within the episode
     stage.showStep(step.valueAsNumber, near?.checked);
     moment.value = momentText(moments, step.valueAsNumber, data);
   }

@@ -1,4 +1,4 @@
-// The player's pictures: the map, the heights along the run, and the first-person view.
+// The player's pictures: the map, the heights along the episode, and the first-person view.
 import { shape, withAttributes } from "./elements.js";
 import { zombiesAt } from "./moments.js";
 
