@@ -37,13 +37,13 @@ _JUMP = 0.02  # a walk tells as much, unless there is a wall
 _BLIND_LEAP = 0.3  # for each unknown column on the way, which could stop it short over a hazard
 _NOTHING_NEW = 0.3  # for landing on known ground while a goal is still to be found
 _TIE_BREAK = 0.005
+_TIE_BREAKERS = 1_021  # random numbers, used over and over; a prime, so that they fall into no pattern
 _STALE = 0.02  # a score that has risen by more is put back in its place
 
 
 class Candidate(NamedTuple):
     score: float
     probe: Move
-    danger: float  # the part of the score that is not for being unpromising
 
 
 class _Outlook(NamedTuple):
@@ -57,7 +57,7 @@ class _Outlook(NamedTuple):
 class Frontier:
     def __init__(self, memory: Memory, settings: Settings):
         self._memory, self._graph, self._sight = memory, memory.graph, settings.sight
-        self._width, self._random = self._graph.width, Random(settings.seed)
+        self._width = self._graph.width
         rules = memory.rules
         self.retry_budget = RetryBudget()
         self.step_price = max(1 / rules.max_steps, _STEP)
@@ -65,10 +65,12 @@ class Frontier:
         self.detour_cost = worth(rules, wanted_prizes(rules))
         self._optimism: Optimism | None = None
         self._best_hope = 0.0
-        self._tie_breakers = array("f")  # by cell, then direction
+        random = Random(settings.seed).random
+        self._tie_breakers = [_TIE_BREAK * random() for _ in range(_TIE_BREAKERS)]  # by cell, then direction
         self._heap: list[Candidate] = []  # each cell's best probe, when it was last looked at
         self._listed = 0  # cells
         self._passed_over: dict[int, int] = {}  # by cell: its unknown motions at the time
+        self._distances = array("i")  # by cell: how many columns from the start
         self._farthest = 1
         self._reviewed_at = 0  # discoveries
         self._outlooks = ByLine(self._graph.beliefs, self._outlook)
@@ -81,9 +83,8 @@ class Frontier:
         memory, graph = self._memory, self._graph
         self._measure_new_cells()
         news = memory.discoveries - self._reviewed_at
-        reviews = 1 if graph.is_large else REVIEWS
-        is_due = news * reviews > max(0, graph.size - _SMALL_GRAPH)
-        if is_due or (graph.knows_a_goal and self._optimism is None):
+        is_due = news > 0 and news * (1 if graph.is_large else REVIEWS) > graph.size - _SMALL_GRAPH
+        if is_due or (self._optimism is None and graph.knows_a_goal):
             self._reviewed_at = memory.discoveries
             if graph.knows_a_goal:
                 self._hope_anew(memory.optimism())
@@ -122,34 +123,48 @@ class Frontier:
         unknown = self._graph.unknown[cell]
         if not unknown or self._passed_over.get(cell) == unknown:
             return None
-        if (best := self.best_from(cell)) and best.danger < SAFE_ENOUGH:
-            return best.probe
+        probe = self._first_probe(cell)
+        if probe is not None and self._danger(probe) < SAFE_ENOUGH:
+            return probe
         self._passed_over[cell] = unknown
         return None
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""
-        graph, spent = self._graph, self.retry_budget.spent
-        unknown = graph.unknown[cell] & graph.worth_trying
-        if not unknown:
+        if not self._graph.unknown[cell]:
             return None
-        first = unknown & self._most_telling if graph.is_large else 0
-        motions = motions_in(first) + motions_in(unknown ^ first)
-        lowest, best_probe, its_danger = inf, None, 0.0
-        dullness = self._dullness(cell * self._width) if self._optimism is None else 0.0
-        for motion in motions:
+        if self._graph.is_large:
+            probe = self._first_probe(cell)
+            return None if probe is None else self._scored(probe, self._dullness(probe))
+        best = None
+        for motion in self._graph.open_motions(cell):
             probe = cell * self._width + motion
-            if self._optimism is not None:  # until then, a cell's probes are all as dull
-                dullness = self._dullness(probe)
-            if dullness < lowest and probe not in spent:
-                danger = self._danger(cell, motion)
-                tie_breaker = self._tie_breakers[cell * len(DIRECTIONS) + motion % len(DIRECTIONS)]
-                score = danger + dullness + tie_breaker
-                if best_probe is None or (score, probe) < (lowest, best_probe):
-                    lowest, best_probe, its_danger = score, probe, danger
-                if graph.is_large:
-                    break
-        return None if best_probe is None else Candidate(lowest, best_probe, its_danger)
+            dullness = self._dullness(probe)
+            if dullness < (best.score if best else inf) and probe not in self.retry_budget.spent:
+                candidate = self._scored(probe, dullness)
+                best = min(best, candidate) if best else candidate
+        return best
+
+    def _first_probe(self, cell: int) -> Move | None:
+        """The most telling of those that could still lead to a better route."""
+        graph, optimism = self._graph, self._optimism
+        if optimism and graph.cheapest.costs[cell] + optimism.cost_from(cell) >= self._cost_to_beat():
+            return None
+        unknown = graph.unknown[cell] & graph.worth_trying
+        for motions in (unknown & self._most_telling, unknown & ~self._most_telling):
+            for motion in motions_in(motions):
+                probe = cell * self._width + motion
+                if probe not in self.retry_budget.spent and not (optimism and self._dullness(probe) == inf):
+                    return probe
+        return None
+
+    def _scored(self, probe: Move, dullness: float) -> Candidate:
+        cell, motion = divmod(probe, self._width)
+        way = cell * len(DIRECTIONS) + motion % len(DIRECTIONS)
+        return Candidate(self._danger(probe) + dullness + self._tie_breakers[way % _TIE_BREAKERS], probe)
+
+    def _cost_to_beat(self) -> float:
+        return self._graph.cheapest.costs[FINISH] + self.detour_cost - 100 * TOLERANCE
 
     def _hope_anew(self, optimism: Optimism) -> None:
         self._optimism, costs = optimism, self._graph.cheapest.costs
@@ -169,16 +184,17 @@ class Frontier:
         if self._optimism is None:
             if not self._memory.risk.is_start_in_a_corner:
                 return 0.0
-            return _AT_THE_START * (1 - self._distance_from_start(cell) / self._farthest)
+            return _AT_THE_START * (1 - self._distances[cell] / self._farthest)
         hope = graph.cheapest.costs[cell] + self._optimism.probe_cost(probe)
-        to_beat = graph.cheapest.costs[FINISH] + self.detour_cost
-        if hope >= to_beat - 100 * TOLERANCE:
+        to_beat = self._cost_to_beat()
+        if hope >= to_beat:
             return inf
         return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
 
-    def _danger(self, cell: int, chosen: int) -> float:
+    def _danger(self, probe: Move) -> float:
         """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
-        position, index = self._graph.positions[cell], self._graph.compass_motion(cell, chosen)
+        graph, (cell, chosen) = self._graph, divmod(probe, self._width)
+        position, (index, _) = graph.positions[cell], graph.facing[graph.headings[cell]][chosen]
         price, distance, is_known_ground = self._outlooks.answer(position, index)
         if distance:
             (x, _, z), motion = position, MOTIONS[index]
@@ -205,11 +221,10 @@ class Frontier:
             return _Outlook(price + 1) if landing.ending else _Outlook(price, is_known_ground=True)
         return _Outlook(price, case.distance)
 
-    def _distance_from_start(self, cell: int) -> int:
-        (x, _, z), (start_x, _, start_z) = self._graph.positions[cell], self._graph.positions[0]
-        return abs(x - start_x) + abs(z - start_z)
-
     def _measure_new_cells(self) -> None:
-        for cell in range(len(self._tie_breakers) // len(DIRECTIONS), len(self._graph.positions)):
-            self._farthest = max(self._farthest, self._distance_from_start(cell))
-            self._tie_breakers.extend(_TIE_BREAK * self._random.random() for _ in DIRECTIONS)
+        positions = self._graph.positions
+        start_x, _, start_z = positions[0]
+        for x, _, z in positions[len(self._distances) :]:
+            self._distances.append(distance := abs(x - start_x) + abs(z - start_z))
+            if distance > self._farthest:
+                self._farthest = distance

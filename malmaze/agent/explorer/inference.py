@@ -63,6 +63,10 @@ def as_variant(observed: Outcome, variant: Variant) -> Outcome:
     return observed._replace(payoff=round(observed.payoff + variant.cost, 9))
 
 
+def _ending_so(cases: Sequence[Case], distance: int, rise: int) -> list[Case]:
+    return [case for case in cases if case.distance == distance and case.height >= rise]
+
+
 class Inference:
     def __init__(self, beliefs: Beliefs):
         self._rules, self._beliefs = beliefs.rules, beliefs
@@ -171,27 +175,22 @@ class Inference:
         if not self._rules.whole_blocks:
             return Explanation(motion, outcome, [], agrees_with_beliefs=True)
 
-        def ends_so(case: Case) -> bool:
-            return case.distance == distance and y + case.height >= to_y
-
-        agreeing = list(filter(ends_so, self._beliefs.open_cases(start, motion)))
-        cases = agreeing or list(filter(ends_so, self._beliefs.cases[motion]))
-        if not cases:
+        open_cases = self._beliefs.open_cases(start, motion)
+        agreeing = cases = _ending_so(open_cases, distance, to_y - y)
+        if not agreeing and not (cases := _ending_so(self._beliefs.cases[motion], distance, to_y - y)):
             return None
         return Explanation(motion, outcome, self._facts(start, motion, cases, outcome), bool(agreeing))
 
     def _facts(self, start: Position, motion: int, cases: list[Case], outcome: Outcome) -> list[Fact]:
         (x, y, z), way, rules, first = start, MOTIONS[motion], self._rules, cases[0]
-        facts = [
-            Fact(
-                Kind.FREE if answer.is_free else Kind.BLOCKED,
-                (x + way.dx * answer.distance, z + way.dz * answer.distance),
-                y + answer.height,
-            )
-            for answer in first.answers
-            if all(answer in case.answers for case in cases[1:])
-            and not (rules.one_surface and answer.is_free and answer.distance == first.distance)
-        ]
+        answers = first.answers
+        for case in cases[1:]:
+            answers = tuple(answer for answer in answers if answer in case.answers)
+        facts = []
+        for distance, height, is_free in answers:
+            if not (rules.one_surface and is_free and distance == first.distance):  # the landing tells more
+                place = (x + way.dx * distance, z + way.dz * distance)
+                facts.append(Fact(Kind.FREE if is_free else Kind.BLOCKED, place, y + height))
         if first.distance and self._is_the_floors_doing(start, motion, outcome):
             facts.append(Fact(Kind.LANDING, outcome.position[::2], max(y, outcome.position[1]), outcome))
         elif not rules.one_surface and all(case.bump_height == case.height == 0 for case in cases):

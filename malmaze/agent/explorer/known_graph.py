@@ -71,7 +71,7 @@ class KnownGraph:
         self._pending: list[tuple[int, Ray]] = []  # to be predicted
         self._fresh_cells: list[int] = []  # whose tried moves are still to be entered
         self._learned: list[Move] = []  # and not yet weighed
-        self._refreshed_at = 0  # known outcomes
+        self._quickest_at = self._cheapest_at = 0  # known outcomes, when each tree was refreshed
         self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is learned
         self.include(start, heading)
 
@@ -169,11 +169,11 @@ class KnownGraph:
 
     def refresh(self) -> bool:
         """Make the ways from the start the shortest again. It returns whether any were not."""
-        stale = [tree for tree in (self.cheapest, self.quickest) if tree.is_stale]
-        for tree in stale:
-            tree.refresh()
-        self._refreshed_at = self.known
-        return bool(stale)
+        was_stale = self.cheapest.is_stale or self.quickest.is_stale
+        self.cheapest.refresh()
+        self.quickest.refresh()
+        self._quickest_at = self._cheapest_at = self.known
+        return was_stale
 
     def untried(self) -> list[Move]:
         """The probes, and the moves that more life might survive."""
@@ -228,20 +228,22 @@ class KnownGraph:
             unknown ^= 1 << motion
             move, outcome = first + motion, outcomes[number]
             self.result_numbers[move] = number
-            self._learned.append(move)
+            self.known += 1
             if not outcome.ending:
                 (dx, dy, dz), heading = outcome.position, turned[motion][1]
                 position = (x + dx, y + dy, z + dz)
                 target = self.numbers[heading].get(position)
-                self.targets[move] = self._add(position, heading) if target is None else target
+                self.targets[move] = target = self._add(position, heading) if target is None else target
+                if target == cell and not self._has_chance:
+                    continue  # staying put is on no shortest way
             elif outcome.reason == OUT_OF_LIFE:
                 self.doubtful_deaths.add(move)
+            self._learned.append(move)
         self.unknown[cell] = unknown
         self._links.pop(cell, None)
 
     def _weigh(self) -> None:
         moves, self._learned = self._learned, []
-        self.known += len(moves)
         if self._has_chance:  # a move's risk depends on the other moves from its cell
             cells, numbers = {move // self.width for move in moves}, self.result_numbers
             moves = [move for cell in cells for move in self.moves_of(cell) if numbers[move] != UNKNOWN]
@@ -250,5 +252,10 @@ class KnownGraph:
                 numbers[move] = self.results.with_risk(move - first, numbers[first : first + self.width])
         self.cheapest.relax(moves, in_full=not self.is_large)
         self.quickest.relax(moves, in_full=not self.is_large)
-        if self.known > self._refreshed_at * _GROWTH_BETWEEN_REFRESHES:
-            self.refresh()
+        if self.known > self._quickest_at * _GROWTH_BETWEEN_REFRESHES:
+            self._quickest_at = self.known
+            self.quickest.refresh()
+        # The cheapest ways are of use only once there is a route to beat.
+        if self.known > self._cheapest_at * _GROWTH_BETWEEN_REFRESHES and self.knows_a_goal:
+            self._cheapest_at = self.known
+            self.cheapest.refresh()

@@ -13,7 +13,7 @@ from ...missions.model.actions import MOTIONS
 from ...missions.world.area import Place, Position
 
 T = TypeVar("T")
-MOST_REMEMBERED = 20_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
+MOST_REMEMBERED = 10_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
 _WAYS = [(motion.kind, motion.dx, motion.dz, motion.reach) for motion in MOTIONS]
 
 

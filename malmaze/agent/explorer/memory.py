@@ -9,10 +9,10 @@ from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ...missions.model.actions import MOTIONS, Variant
+from ...missions.model.actions import MOTIONS, Action, facing
 from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
 from ...missions.model.routes import FINISH
-from ...missions.model.rules import FULL_LIFE, Observation, Rules
+from ...missions.model.rules import FULL_LIFE, HEADINGS, Observation, Rules
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs, FloorsBelief, SurfaceBelief
 from .goals import Goals
@@ -46,6 +46,10 @@ class Visit(NamedTuple):
     collected: int
 
 
+def _compass_variants(action: Action, heading: Heading) -> Variants:
+    return tuple(each._replace(motion=facing(each.motion, heading)[0]) for each in action.variants)
+
+
 class Memory:
     def __init__(self, rules: Rules, first: Observation):
         self.start, self._first_heading = first.position, first.heading
@@ -56,6 +60,9 @@ class Memory:
         self.first_visits = {self.start: Visit(first.heading, 0, first.life, first.collected)}
         self.surprises: set[tuple[Position, int]] = set()  # where, and at which compass motion
         self._intended = [action.variants[0] for action in rules.actions]
+        self._compass_variants = {
+            heading: [_compass_variants(action, heading) for action in rules.actions] for heading in HEADINGS
+        }
         self._optimism: Optimism | None = None
         self._optimism_at = 0  # discoveries
         self._goals = Goals()
@@ -141,9 +148,7 @@ class Memory:
         graph, chosen = self.graph, self.rules.actions[action].variants
         cell = graph.include(before.position, before.heading)
         known = [graph.outcome_with(cell * graph.width + variant.motion, before.life) for variant in chosen]
-        variants = tuple(
-            Variant(chance, graph.compass_motion(cell, motion), cost) for chance, motion, cost in chosen
-        )
+        variants = self._compass_variants[before.heading][action]
         if not after.ending and after.heading != graph.facing[before.heading][chosen[0].motion][1]:
             self.surprises.add((before.position, variants[0].motion))
         observed = self._observed(before, reward, after)

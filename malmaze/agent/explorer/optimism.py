@@ -56,6 +56,11 @@ class Optimism:
         """The least that it can cost to make an untried move and go on to a goal."""
         return self._own_costs[probe % self._graph.width] + self.cost_after(probe)
 
+    def cost_from(self, cell: int) -> float:
+        """The least that it can cost to get from a cell to a goal, by any move."""
+        x, y, z = self._graph.positions[cell]
+        return self._after_staying((x, z), y)
+
     def cost_after(self, probe: Move) -> float:
         if probe not in self._costs_after:
             if len(self._costs_after) >= MOST_REMEMBERED:
@@ -203,7 +208,10 @@ class Optimism:
         )
 
         def to_go(place: Place, y: int) -> float:
-            return next((cost for need, cost in labels[index_of(place)] if need <= y), inf)
+            for need, cost in labels[index_of(place)]:
+                if need <= y:
+                    return cost
+            return inf
 
         return to_go
 

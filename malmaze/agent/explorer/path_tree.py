@@ -62,6 +62,8 @@ class PathTree:
             moves = range(cell * width, (cell + 1) * width) if cost == costs[cell] else ()
 
     def refresh(self) -> None:
+        if not self.is_stale:
+            return
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
