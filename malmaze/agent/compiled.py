@@ -22,7 +22,7 @@ from .q_learning import State, TabularLearner, state_number
 from .settings import Settings
 
 _EPISODES_A_CALL, _MOVES_A_CALL = 10_000, 4_000_000  # of a long training, between which Python shows progress
-_FEWEST_LANES, _MOST_LANES = 3, 32
+_FEWEST_LANES, _MOST_LANES = 6, 32
 _CACHED_VALUES = 700_000  # lanes with more than this between them crowd each other out of the cache
 _MOST_VALUES = 30_000_000  # in all lanes together, unless one alone needs more
 _VALUE_BYTES, _CACHE_LINE_BYTES = 8, 64

@@ -10,11 +10,12 @@ from inspect import getmembers, isfunction
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, uint32, uint64
+from numba import config, njit, uint32, uint64
 from numba.extending import register_jitable
 
 from ..agent.code_cache import checksum_of_sources, compiling_alone
 from ..agent.compiling import OPTIONS, inline_all, inlined
+from ..missions.errors import MalmazeError
 from ..missions.formats.generation import challenge, landscape, plot, tile_moves
 from ..missions.formats.generation.plot import Plot, origin_of
 from ..missions.formats.generation.tile_moves import TileMoves, outcome_of
@@ -203,8 +204,10 @@ def _are_valid(actions: np.ndarray, count: int) -> bool:
 
 def play(world: FixedMaze | GeneratedMazes, *arguments: Any) -> bool:
     """Tell whether the actions were in range, and otherwise do nothing. With no actions, lanes wait."""
+    if config.DISABLE_JIT:  # in Python, NumPy's small integers would overflow
+        raise MalmazeError("this environment has to be compiled; unset NUMBA_DISABLE_JIT")
     kernel = _kernel_for(isinstance(world, GeneratedMazes))
-    if getattr(kernel, "overloads", True):  # compiled, or left in Python by NUMBA_DISABLE_JIT
+    if kernel.overloads:
         return kernel(world, *arguments)  # type: ignore[no-any-return]
     njit(lambda: None)()  # numba sets itself up at its first call, which no other process should wait for
     # numba takes no lock, and two processes that save different loops at once can mix up its index.

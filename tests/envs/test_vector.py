@@ -157,6 +157,12 @@ def test_more_prizes_than_an_integer_has_bits_are_still_paid_once():
     assert [environments.step([way] * 2)[1][1] for way in (0, 0, 1)][1:] == [0, -1]
 
 
+def test_it_is_refused_where_numba_is_switched_off(monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
+    with pytest.raises(malmaze.MalmazeError, match="unset NUMBA_DISABLE_JIT"):
+        gymnasium.make_vec("malmaze/Level1-v0", 2).reset()
+
+
 def test_wrong_actions_and_orders_are_refused():
     environments = gymnasium.make_vec("malmaze/Maze-v0", 2, level="SG", autoreset_mode="Disabled")
     with pytest.raises(RuntimeError, match="reset"):
