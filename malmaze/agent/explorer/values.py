@@ -9,9 +9,10 @@ from math import inf
 
 import numpy as np
 
+from ...missions.model.costs_to_go import costs_to_finish
 from ...missions.model.decision_process import Model
 from ...missions.model.patrols import Patrols
-from ...missions.model.routes import FINISH, costs_to_finish
+from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, HEADINGS, situation_number
 from ...missions.model.states import START, State
 from ...missions.model.step import flatten, for_python, take_step

@@ -18,9 +18,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
+from .costs_to_go import costs_to_finish
 from .decision_process import Model
 from .route_search import OutOfEffort, RouteSearch
-from .routes import FINISH, TIE_BREAK, Route, costs_to_finish
+from .routes import FINISH, TIE_BREAK, Route
 from .rules import FULL_LIFE
 from .tours import Tour, all_tours, entries_by_prize, good_tour
 
@@ -42,7 +43,7 @@ def plan_route(model: Model) -> Plan:
 
 def _without_prizes(search: RouteSearch) -> Route | None:
     weights = search.weights
-    to_go, steps = search.to_finish(weights), search.to_finish(search.steps_of(weights))
+    to_go, steps = search.costs_and_steps_to_finish()
     route = search.find(weights, lambda cell, life, _: (to_go.item(cell), steps.item(cell)), mortal=False)
     if route is None or search.replay(route):
         return route
@@ -142,7 +143,7 @@ class _PrizeSearch:
         return {
             prize: -self._amounts[prize] / (len(self._useful) + 1)
             for prize in self._penalties
-            if len(np.unique(search.targets.flat[self._entries[prize]])) == 1
+            if len(np.unique(np.maximum(search.targets.flat[self._entries[prize]], FINISH))) == 1
         }
 
     def _charged(self, charges: dict[int, float]) -> np.ndarray:

@@ -11,9 +11,10 @@ from math import inf
 
 import numpy as np
 
+from .costs_to_go import costs_and_steps_to_finish, costs_to_finish
 from .decision_process import Model
 from .patrols import Patrols
-from .routes import FINISH, TIE_BREAK, Link, Route, Zombies, a_star, costs_to_finish, weights_for
+from .routes import FINISH, TIE_BREAK, Link, Route, Zombies, a_star, into_weights
 from .rules import FULL_LIFE
 from .step import (
     ANY_STEP,
@@ -38,16 +39,20 @@ class OutOfEffort(Exception):
 
 
 class RouteSearch:
-    """`targets` and `weights` are indexed by cell, then move. So are a route's legs: a move and a cell."""
+    """`targets` and `weights` are indexed by cell, then move. So are a route's legs: a move and a cell.
+
+    A move that wins has the target FINISH, which is minus WON. One that loses has an infinite weight.
+    """
 
     def __init__(self, model: Model):
         self.model, self.rules = model, model.rules
         # The zombies are left out, since their joint period may be too long for a table.
-        self.arrays = flatten(model._replace(patrols=Patrols()))
-        self.maze = for_python(self.arrays, copy=False)
-        shape = (model.cells, self.maze.moves)
-        targets, rewards = self.arrays.targets.reshape(shape), self.arrays.rewards.reshape(shape)
-        self.targets = np.maximum(targets, FINISH)
+        arrays = flatten(model._replace(patrols=Patrols()))
+        shape = (model.cells, arrays.moves)
+        targets, rewards = arrays.targets.reshape(shape), arrays.rewards.reshape(shape)
+        # The rewards become the weights below, and the search has no other use for them.
+        self.arrays = arrays._replace(rewards=np.broadcast_to(0.0, targets.size))
+        self.maze, self.targets = for_python(self.arrays, copy=False), targets
         self._waits = [
             number * self.maze.variants
             for number, action in enumerate(self.rules.actions)
@@ -58,12 +63,12 @@ class RouteSearch:
         self.can_end_anywhere = self.rules.ends_by_clock or bool(self.rules.items_needed)
         self.has_goal_cells = bool(wins.any())
         if self.rules.ends_by_clock:  # every run is as long, so only what a step costs beyond the best counts
-            rewards = rewards - rewards[targets >= 0].max(initial=-inf if (targets >= 0).any() else 0.0)
+            rewards -= rewards[targets >= 0].max(initial=-inf if (targets >= 0).any() else 0.0)
         self._best_goal = float(model.payoffs[model.wins].max(initial=-inf))
         if self.rules.items_needed:
             self._best_goal = max(self._best_goal, self.rules.items_reward)
-        self.weights = weights_for(rewards)
-        self.weights[wins] = weights_for(rewards[wins] - self._best_goal)
+        rewards[wins] -= self._best_goal
+        self.weights = into_weights(rewards)
         self.weights[targets == -LOST] = inf
 
     def steps_of(self, weights: np.ndarray) -> np.ndarray:
@@ -158,6 +163,12 @@ class RouteSearch:
             return np.zeros(len(weights) + 1)
         return costs_to_finish(self.targets, weights)
 
+    def costs_and_steps_to_finish(self) -> tuple[np.ndarray, np.ndarray]:
+        """`to_finish` by the search's own weights, and by steps."""
+        if self.can_end_anywhere:
+            return self.to_finish(self.weights), self.to_finish(self.weights)
+        return costs_and_steps_to_finish(self.targets, self.weights)
+
     def _close(self, ending: int, cell: int, step: int) -> tuple[int, float]:
         """How a step ends once the zombies and the cut-off have had their turn, and what they pay."""
         patrols = self.model.patrols
@@ -179,18 +190,18 @@ class RouteSearch:
         model, cells = self.model, self.model.cells
         if not model.patrols.guards:
             return Zombies(lambda node: False, lambda step: 0, inf)
-        is_guarded = np.array(
-            [*(each in model.patrols.guards for each in model.positions), False]
-        )  # FINISH is last
-        is_open = self.weights < inf
-        borders = (is_guarded[self.targets] & is_open).any(axis=1) & ~is_guarded[:-1]
-        stays = self.targets == np.arange(cells)[:, None]
+        guarded = {cell for cell, position in enumerate(model.positions) if position in model.patrols.guards}
+        is_guarded = np.zeros(cells + 1, bool)  # FINISH is last
+        is_guarded[list(guarded)] = True
+        enters = is_guarded[self.targets] & (self.weights < inf)
+        borders = np.flatnonzero(enters.any(axis=1) & ~is_guarded[:-1])
+        stays = self.targets[borders] == borders[:, None]
         if model.has_history:
-            is_eventful = (self.arrays.damage > 0) | (np.diff(self.arrays.first_prize) > 0)
-            stays &= ~is_eventful.reshape(stays.shape)
-        guarded = set(np.flatnonzero(is_guarded).tolist())
+            entries = borders[:, None] * self.maze.moves + np.arange(self.maze.moves)
+            first_prize = self.arrays.first_prize
+            stays &= (self.arrays.damage[entries] == 0) & (first_prize[entries] == first_prize[entries + 1])
         return Zombies(
             is_guarded=lambda node: node != FINISH and node % cells in guarded,
             phase=model.patrols.phase,
-            pause=float(np.where(stays, self.weights, inf)[borders].min(axis=1).max(initial=0.0)),
+            pause=float(np.where(stays, self.weights[borders], inf).min(axis=1).max(initial=0.0)),
         )

@@ -1,7 +1,7 @@
 """Cheapest routes through a graph whose cells can be deadly at some steps.
 
-Dijkstra's search, backwards from the finish, gives each cell's cost to go without zombies or a step limit.
-A* takes that as its estimate, and searches cells and time together.
+A* searches cells and time together. Its estimate is each cell's cost to go without zombies or a step limit,
+from costs_to_go.py.
 """
 
 from array import array
@@ -20,7 +20,6 @@ FINISH = -1
 TIE_BREAK = 2.0**-30  # added to every weight: of two equally cheap routes the shorter wins
 Link = tuple[float, int, int]  # weight, the cell it leads to or FINISH, action
 Leg = tuple[int, int]  # action, and the cell it leads to or FINISH
-_WORTH_SCIPY = 60_000  # links, for which Python takes about as long as SciPy takes to load
 
 
 class Route(NamedTuple):
@@ -38,54 +37,17 @@ def weight(reward: float) -> float:
     return (-reward if reward < 0 else 0.0) + TIE_BREAK
 
 
-def weights_for(rewards: np.ndarray) -> np.ndarray:
-    """Multiples of TIE_BREAK, so that their sums are exact and equal routes really tie."""
-    weights: np.ndarray = np.minimum(rewards, 0.0)  # the rest is done in place, since the table may be large
+def into_weights(rewards: np.ndarray) -> np.ndarray:
+    """Overwrite a table of rewards, which may be large, with weights.
+
+    They are multiples of TIE_BREAK, so that their sums are exact and equal routes really tie.
+    """
+    weights: np.ndarray = np.minimum(rewards, 0.0, out=rewards)
     weights /= -TIE_BREAK
     np.rint(weights, out=weights)
     weights += 1
     weights *= TIE_BREAK
     return weights
-
-
-def costs_to_finish(targets: np.ndarray, weights: np.ndarray, searches: int = 1) -> np.ndarray:
-    """The least cost from each cell, and 0 at index FINISH.
-
-    Row n of the arrays has the links out of cell n, and an infinite weight is no link. `searches` says how
-    many more like this one are to come, which decides whether SciPy is worth importing.
-    """
-    cells = len(targets)
-    is_link = (weights < inf) & (targets != np.arange(cells)[:, None])  # staying put leads nowhere
-    heads, costs, counts = targets[is_link], weights[is_link], is_link.sum(axis=1)
-    if len(heads) * searches < _WORTH_SCIPY:
-        incoming: list[list[tuple[float, int]]] = [[] for _ in range(cells + 1)]
-        tails = np.repeat(np.arange(cells), counts)
-        for cell, target, cost in zip(tails.tolist(), heads.tolist(), costs.tolist(), strict=True):
-            incoming[target].append((cost, cell))
-        return np.array(_dijkstra(incoming))
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
-    heads[heads == FINISH] = cells
-    rows = np.cumsum(np.concatenate([[0], counts, [0]]), dtype=np.int32)
-    # Built from its rows, the matrix keeps parallel links apart. Built from pairs, it would add them up.
-    graph = csr_array((costs, heads.astype(np.int32, copy=False), rows), shape=(cells + 1, cells + 1))
-    backwards = graph.T.tocsr()
-    del graph, heads, costs, is_link  # they are large, and the search makes copies of its own
-    return np.asarray(dijkstra(backwards, indices=cells))
-
-
-def _dijkstra(incoming: list[list[tuple[float, int]]]) -> list[float]:
-    costs = [inf] * len(incoming)
-    costs[FINISH], heap = 0.0, [(0.0, FINISH)]
-    while heap:
-        so_far, target = heappop(heap)
-        if so_far == costs[target]:
-            for cost, cell in incoming[target]:
-                if so_far + cost < costs[cell]:
-                    costs[cell] = so_far + cost
-                    heappush(heap, (so_far + cost, cell))
-    return costs
 
 
 class _Arrivals:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .decision_process import Model
 from .movement import CUT_OFF, GOAL, HAZARD, ZOMBIE
+from .narrowing import narrowed
 from .rules import FULL_LIFE, Rules
 from .transitions import ENDED
 
@@ -178,7 +179,7 @@ def for_python(maze: FlatMaze, copy: bool = True) -> FlatMaze:
         if isinstance(value, np.ndarray) and len(value) < _LONGEST_LIST:
             value = value.tolist()
         elif isinstance(value, np.ndarray):
-            value = _as_array(value) if copy else value.data
+            value = _as_array(narrowed(value)) if copy else value.data
         setattr(fields, name, value)
     return cast(FlatMaze, fields)
 
@@ -199,8 +200,10 @@ def _prize_tables(model: Model, motions: list[int]) -> tuple[np.ndarray, np.ndar
     )
     entries, prize_lists = np.array(touched, np.int64).reshape(-1, 2).T
     counts = np.zeros(model.cells * len(motions) + 1 if model.has_history else 0, np.int32)
-    np.add.at(counts, entries + 1, 1)
-    return counts.cumsum(dtype=np.int32), prize_lists.copy()
+    if touched:  # else the table stays unwritten, and takes no memory
+        np.add.at(counts, entries + 1, 1)
+        counts.cumsum(out=counts)
+    return counts, prize_lists.copy()
 
 
 def _zombie_tables(model: Model, period: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,8 +8,6 @@ from .actions import MOTIONS
 from .terrain import PATCH, World
 from .transitions import Transitions
 
-_NO_FLOOR = 2**31 - 1
-
 
 def has_one_surface(table: Transitions) -> bool:
     """Whether one height and one effect for each column explain every move that can be made."""
@@ -22,22 +20,22 @@ def has_one_surface(table: Transitions) -> bool:
         effect_numbers.append(effects.setdefault((outcome.payoff - prizes, outcome.ending), len(effects)))
         if outcome.position[::2] == (0, 0) and effect_numbers[-1]:
             return False
-    columns = _Columns(table)
-    landed, heights, landings = [], [], []
-    for motion in table.motions:
-        ends = table.ends_of(motion)
-        end_columns = columns.of(ends)
-        has_left = end_columns != columns.of_cells
-        landed.append(end_columns[has_left])
-        heights.append(ends[has_left, 1])
-        landings.append(np.array(effect_numbers, np.int32)[table.outcome_numbers[has_left, motion]])
-    if not columns.have_one_each(np.concatenate(landed), np.concatenate(landings)):
+    columns, outcomes = _Columns(table), table.distinct_outcomes
+    dx, dy, dz = np.array([each.position for each in outcomes], np.int32).T
+    steps, effect_of = columns.step(dx, dz), np.array(effect_numbers, np.int32)
+    # Both tables count from 1, so that 0 is a column of which nothing is known.
+    floors, landings = columns.zeros(), columns.zeros()
+    if not _fill_in(floors, columns.of_cells, columns.heights):
         return False
-    floored, floors = (
-        np.concatenate([*landed, columns.of_cells]),
-        np.concatenate([*heights, table.cells[:, 1]]),
-    )
-    return columns.have_one_each(floored, floors) and _is_open_above(table, columns, floored, floors)
+    for motion in table.motions:
+        leaving = np.flatnonzero(steps[table.outcome_numbers[:, motion]])
+        numbers = table.outcome_numbers[leaving, motion]
+        ends = columns.of_cells[leaving] + steps[numbers]
+        if not _fill_in(landings, ends, effect_of[numbers] + 1):
+            return False
+        if not _fill_in(floors, ends, columns.heights[leaving] + dy[numbers]):
+            return False
+    return _is_open_above(table, columns, floors)
 
 
 class _Columns:
@@ -45,23 +43,29 @@ class _Columns:
 
     def __init__(self, table: Transitions):
         reach = max(MOTIONS[motion].reach for motion in table.motions)
-        self.area = table.world.scenery.arena.grown(reach)
-        self.of_cells = self.of(table.cells)
+        self._area = table.world.scenery.arena.grown(reach)
+        x, y, z = table.cells.T
+        self.of_cells = self.step(x - self._area.x1, z - self._area.z1)
+        deepest_drop = min(each.position[1] for each in table.distinct_outcomes)
+        self.heights = y - (y.min() + min(deepest_drop, 0)) + 1  # by cell; no move ends below 1
 
-    def of(self, cells: np.ndarray) -> np.ndarray:
-        numbers: np.ndarray = (cells[:, 0] - self.area.x1) * self.area.depth + (cells[:, 2] - self.area.z1)
-        return numbers
+    def step(self, dx: np.ndarray, dz: np.ndarray) -> np.ndarray:
+        """What a move adds to a column's number."""
+        steps: np.ndarray = dx * self._area.depth + dz
+        return steps
 
-    def blank(self) -> np.ndarray:
-        return np.empty(self.area.width * self.area.depth, np.int32)
-
-    def have_one_each(self, columns: np.ndarray, values: np.ndarray) -> bool:
-        by_column = self.blank()
-        by_column[columns] = values
-        return bool((by_column[columns] == values).all())
+    def zeros(self) -> np.ndarray:
+        return np.zeros(self._area.width * self._area.depth, np.int32)
 
 
-def _is_open_above(table: Transitions, columns: _Columns, floored: np.ndarray, floors: np.ndarray) -> bool:
+def _fill_in(by_column: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
+    """Set the values, and tell whether they agree with each other and with those that were set before."""
+    before = by_column[columns]
+    by_column[columns] = values
+    return bool(((before == 0) | (before == values)).all() and (by_column[columns] == values).all())
+
+
+def _is_open_above(table: Transitions, columns: _Columns, floors: np.ndarray) -> bool:
     """Wherever a body is tried, it must fit just if it is at or above the column's floor."""
     offsets = sorted(
         {
@@ -72,14 +76,17 @@ def _is_open_above(table: Transitions, columns: _Columns, floored: np.ndarray, f
         }
     )
     dx, dy, dz = np.array(offsets, np.int32).T
-    tried = columns.of_cells[:, None] + (dx * columns.area.depth + dz)
-    heights = table.cells[:, 1, None] + dy
-    is_free = _are_free(table.world, table.cells, offsets)
-    floor = columns.blank()
-    floor[tried] = _NO_FLOOR
-    np.minimum.at(floor, tried[is_free], heights[is_free])
-    floor[floored] = floors
-    return bool((is_free == (heights >= floor[tried])).all())
+    tries = list(zip(columns.step(dx, dz), dy, _are_free(table.world, table.cells, offsets).T, strict=True))
+    highest_blocked = columns.zeros()
+    for step, rise, is_free in tries:
+        np.maximum.at(highest_blocked, columns.of_cells[~is_free] + step, columns.heights[~is_free] + rise)
+    for step, rise, is_free in tries:
+        tried = columns.of_cells + step
+        # Where no move ends, any floor will do that is above all the places where the body does not fit.
+        floor = np.where(floors[tried], floors[tried], highest_blocked[tried] + 1)
+        if (is_free != (columns.heights + rise >= floor)).any():
+            return False
+    return True
 
 
 def _are_free(world: World, cells: np.ndarray, offsets: list[Position]) -> np.ndarray:
@@ -93,6 +100,7 @@ def _are_free(world: World, cells: np.ndarray, offsets: list[Position]) -> np.nd
         (x1, y1, z1), (x2, y2, z2) = low.tolist(), high.tolist()
         is_solid = where(world.array(Area(x1, z1, x2, z2), y1, y2 + 1), lambda block: block.is_solid)
         fits = ~is_solid[:, :, :-1] & ~is_solid[:, :, 1:]
-        xs, ys, zs = ((cells[group] - low)[:, None] + offsets).transpose(2, 0, 1)
-        is_free[group] = fits[xs, zs, ys]
+        _, depth, height = fits.shape
+        strides = np.array([depth * height, 1, height])  # of x, y and z, in the flattened array
+        is_free[group] = fits.take(((cells[group] - low) @ strides)[:, None] + offsets @ strides)
     return is_free

@@ -191,6 +191,12 @@ class World(dict[Place, Column]):
         )
         return column
 
+    def forget_columns(self) -> None:
+        """Free their memory. Any that is asked for again is made again."""
+        self.clear()
+        self._chunks.clear()
+        self._stacks.clear()
+
     def _stack_at(self, x: int, z: int) -> Stack:
         heights = self.voxels.heights
         if not self.scenery.arena.holds(x, z):

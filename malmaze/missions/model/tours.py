@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .costs_to_go import costs_to_finish
 from .route_search import Estimate, RouteSearch
-from .routes import FINISH, TIE_BREAK, costs_to_finish
+from .routes import FINISH, TIE_BREAK
 
 # These keep either method to seconds, and to a few hundred megabytes.
 _MOST_STOPS = 300
@@ -47,7 +48,9 @@ class _Distances(NamedTuple):
 
 def entries_by_prize(search: RouteSearch) -> list[np.ndarray]:
     arrays = search.arrays
-    entries = np.repeat(np.arange(search.targets.size), np.diff(arrays.first_prize))
+    entries = (
+        np.searchsorted(arrays.first_prize, np.arange(len(arrays.prize_lists), dtype=np.int32), "right") - 1
+    )
     counts = np.bincount(arrays.prize_lists, minlength=len(search.rules.prizes))
     return np.split(entries[np.argsort(arrays.prize_lists, kind="stable")], counts.cumsum()[:-1])
 

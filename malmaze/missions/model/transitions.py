@@ -1,16 +1,17 @@
 """The transition table: every motion from every cell that the agent can get to."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
-from .. import limits
 from ..engine.handlers import Reward
-from ..world.area import Place, Position
+from ..world.area import Position
 from .actions import MOTION_BY_LETTER, table_width
 from .movement import GOAL, HAZARD, Outcome
-from .neighbourhoods import STAY, Layer, Neighbourhoods
+from .narrowing import narrowed
+from .neighbourhoods import Neighbourhoods
+from .reachable import reach
 from .terrain import World
 from .touches import BlockPrize, shifted
 
@@ -30,31 +31,26 @@ class Transitions:
     def __init__(self, world: World, starts: Sequence[Position], motions: Sequence[int], at_start: Outcome):
         self.world, self.motions, self.at_start = world, motions, at_start
         self.compass = self  # the table of the same maze without headings
-        search = _Search(world, motions)
-        codes = np.array(search.reach(starts))
-        self.cells = search.decode(codes).astype(np.int32)  # x, y and z of each
+        neighbourhoods = Neighbourhoods(world, motions)
+        self.cells, found, next_cells = reach(neighbourhoods, starts)  # `cells` has x, y and z of each
+        world.forget_columns()
+        width = table_width(motions)
+        next_cells[np.array([bool(each.ending) for each in neighbourhoods.outcomes])[found]] = ENDED
+        self.next_cells = np.repeat(np.arange(len(self.cells), dtype=np.int32)[:, None], width, axis=1)
+        self.next_cells[:, motions] = next_cells
 
         # A layer also has cells that are never reached, and only they may have some of the outcomes.
-        found = search.outcome_numbers(codes)
-        is_met = np.bincount(found.ravel(), minlength=len(search.neighbourhoods.outcomes)) > 0
+        is_met = np.zeros(len(neighbourhoods.outcomes), bool)
+        is_met[found] = True
         met = np.flatnonzero(is_met).tolist()
-        self.distinct_outcomes = [search.neighbourhoods.outcomes[number] for number in met]
-        self.whole_blocks = all(search.neighbourhoods.follows_rule[number] for number in met)
-        width = table_width(motions)
-        self.outcome_numbers = np.full((len(codes), width), -1, np.int32)  # -1 where not allowed
+        self.distinct_outcomes = [neighbourhoods.outcomes[number] for number in met]
+        self.whole_blocks = all(neighbourhoods.follows_rule[number] for number in met)
+        self.outcome_numbers = np.full((len(self.cells), width), -1, np.int32)  # -1 where not allowed
         self.outcome_numbers[:, motions] = (np.cumsum(is_met, dtype=np.int32) - 1)[found]
         self._place_prizes()
         self._charge_first_fall()
+        self.outcome_numbers = narrowed(self.outcome_numbers)
         self._outcomes = [*self.distinct_outcomes, Outcome((0, 0, 0))]
-
-        self.next_cells = np.repeat(np.arange(len(codes), dtype=np.int32)[:, None], width, axis=1)
-        order = np.argsort(codes)
-        in_order = codes[order]
-        ends = np.array([bool(each.ending) for each in search.neighbourhoods.outcomes])
-        for index, motion in enumerate(motions):
-            numbers = found[order, index]
-            targets = order[np.searchsorted(in_order, in_order + search.steps[numbers])]
-            self.next_cells[order, motion] = np.where(ends[numbers], ENDED, targets)
 
     def _place_prizes(self) -> None:
         """Outcomes that are alike but pay for different blocks become different outcomes.
@@ -117,7 +113,11 @@ class Transitions:
 
     @cached_property
     def positions(self) -> list[Position]:
-        return list(zip(*self.cells.T.tolist(), strict=True))
+        # All the cells with one coordinate share one Python number for it, which halves the memory.
+        axes = [
+            np.arange(axis.min(), axis.max() + 1).astype(object)[axis - axis.min()] for axis in self.cells.T
+        ]
+        return list(zip(*axes, strict=True))
 
     @cached_property
     def numbers(self) -> dict[Position, int]:
@@ -163,85 +163,3 @@ class Transitions:
             path.append(self.outcome(cell, motion).position)
             cell = self.next_cells.item(cell, motion)
         return path
-
-
-class _Search:
-    """A breadth-first search, which asks for a layer when it first comes to it.
-
-    A cell goes by one integer, its code, so that a move is an addition.
-    """
-
-    def __init__(self, world: World, motions: Sequence[int]):
-        self.world, self.neighbourhoods = world, Neighbourhoods(world, motions)
-        arena = world.scenery.arena
-        self._corner = np.array([arena.x1, 0, arena.z1])
-        self._strides = np.array([arena.depth, arena.width * arena.depth, 1])
-        self.steps = np.zeros(0, np.int64)  # by outcome: what it adds to a code; 0 where it ends the run
-        self._layers: list[Layer] = []
-        self._asked: set[tuple[Place, int]] = set()
-        self._exits: dict[int, tuple[int, ...]] = {}  # of the cells in those layers still to be visited
-        self._distinct_steps = cache(_distinct_steps)
-
-    def encode(self, cells: np.ndarray) -> np.ndarray:
-        codes: np.ndarray = (cells - self._corner) @ self._strides
-        return codes
-
-    def decode(self, codes: np.ndarray) -> np.ndarray:
-        ys, rest = np.divmod(codes, self._strides[1])
-        xs, zs = np.divmod(rest, self._strides[0])
-        cells: np.ndarray = np.column_stack([xs, ys, zs]) + self._corner
-        return cells
-
-    def reach(self, starts: Sequence[Position]) -> list[int]:
-        queue: list[int] = self.encode(np.array(starts)).tolist()
-        seen, exits = set(queue), self._exits
-        for code in queue:
-            if code not in exits:
-                what, hint = "cells or more within the agent's reach", "wall it in, or give --area"
-                limits.require_within(len(queue), limits.REACHED_CELLS, what, hint)
-                self._add_layer(code)
-                limits.require_within(self._open_ground_at(code), limits.REACHED_CELLS, what, hint)
-            for step in exits.pop(code):
-                if (target := code + step) not in seen:
-                    seen.add(target)
-                    queue.append(target)
-        return queue
-
-    def _open_ground_at(self, code: int) -> int:
-        """How many columns of bare ground can be walked to from this cell, known without a search."""
-        east, _, south = self._strides.tolist()
-        if not {east, -east, south, -south}.issubset(self._exits[code]):
-            return 0
-        x, _, z = self.decode(np.array([code]))[0].tolist()
-        return self.world.bare_columns_around(x, z)
-
-    def outcome_numbers(self, codes: np.ndarray) -> np.ndarray:
-        known = np.concatenate([self.encode(layer.cells) for layer in self._layers])
-        numbers = np.concatenate([layer.outcome_numbers for layer in self._layers])
-        order = np.argsort(known)
-        found: np.ndarray = numbers[order[np.searchsorted(known[order], codes)]]
-        return found
-
-    def _add_layer(self, code: int) -> None:
-        cells = self.decode(np.array([code]))
-        x, y, z = cells[0].tolist()
-        patch = self.world.patch_of(x, z)
-        if (patch, y) not in self._asked:
-            self._asked.add((patch, y))
-            self._layers.append(layer := self.neighbourhoods.layer(patch, y))
-            fresh = self.neighbourhoods.outcomes[len(self.steps) :]
-            moves = np.array([(0, 0, 0) if each.ending else each.position for each in fresh], np.int64)
-            self.steps = np.concatenate([self.steps, moves.reshape(-1, 3) @ self._strides])
-            steps = self.steps[layer.outcome_numbers]
-            rows = steps.view(f"V{steps.shape[1] * steps.itemsize}").ravel().tolist()
-            exits = map(self._distinct_steps, rows)
-            self._exits.update(zip(self.encode(layer.cells).tolist(), exits, strict=True))
-        if code not in self._exits:  # a start inside a block, or with no floor
-            stays = np.full((1, len(self.neighbourhoods.motions)), STAY, np.int32)
-            self._layers.append(Layer(cells, stays))
-            self._exits[code] = ()
-
-
-def _distinct_steps(row: bytes) -> tuple[int, ...]:
-    """Those of a cell's steps that lead somewhere else. Many cells have the same ones, and share them."""
-    return tuple(dict.fromkeys(filter(None, memoryview(row).cast("q"))))

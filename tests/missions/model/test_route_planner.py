@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from malmaze.missions import limits
-from malmaze.missions.model import routes
+from malmaze.missions.model import costs_to_go
 from malmaze.missions.model.actions import MOTIONS, action_names, build_actions
 from malmaze.missions.model.decision_process import Model
 from malmaze.missions.model.patrols import Patrols
@@ -138,5 +138,9 @@ def test_past_a_limit_there_is_still_a_route_that_finishes_alive(limit, seed, ai
 def test_scipy_and_the_search_for_small_graphs_agree_on_parallel_links(seed):
     rng = np.random.default_rng(seed)
     targets, weights = rng.integers(-1, 6, (6, 4)), rng.choice([0.0, 1.0, 2.5, inf], (6, 4))
-    by_scipy = routes.costs_to_finish(targets, weights, searches=10**6)
-    assert by_scipy.tolist() == routes.costs_to_finish(targets, weights).tolist()
+    costs, steps = costs_to_go.costs_and_steps_to_finish(targets, weights)
+    assert costs.tolist() == costs_to_go.costs_to_finish(targets, weights, searches=10**6).tolist()
+    assert steps.tolist() == costs_to_go.costs_to_finish(targets, np.where(weights < inf, 1.0, inf)).tolist()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(costs_to_go, "_WORTH_SCIPY", 0)
+        assert np.array_equal(costs_to_go.costs_and_steps_to_finish(targets, weights), [costs, steps])
