@@ -7,6 +7,10 @@ from mazes import EVERY_ACTION, maze_of, orientations, scattered
 from mission_xml import GOAL_AND_LAVA, block, caves, imported
 
 import malmaze
+from malmaze.agent.evaluation import evaluate
+from malmaze.agent.explorer.explorer import Explorer
+from malmaze.agent.settings import Settings
+from malmaze.experiments.training import train
 from malmaze.missions.model.top_view import top_view
 
 seeds = st.integers(0, 10**6)
@@ -109,3 +113,13 @@ def test_choices_depend_only_on_what_was_told_and_seen(agent, seed):
         return
     assert other.rules == maze.rules
     assert malmaze.solve(other, agent, runs=3, seed=seed).history == runs
+
+
+@given(seeds)
+def test_taken_through_episodes_that_it_would_not_have_chosen_it_still_delivers_the_optimum(seed):
+    """As when a folder that another release saved is resumed."""
+    maze = scattered(seed, 6)
+    saved = malmaze.solve(maze, seed=seed + 1).history
+    explorer, runs = train(maze, Settings(agent="explorer", seed=seed), Explorer, saved)
+    assert list(runs)[: len(saved)] == saved
+    assert evaluate(maze, explorer.best_action, 0).reward == malmaze.route(maze).reward

@@ -13,19 +13,33 @@ from malmaze.experiments.step_log import Effect, State, StepLog
 from malmaze.missions.model.simulator import Simulator
 
 
-@pytest.mark.parametrize("level", ["level5", "gridworld"])
-def test_a_folder_has_each_position_and_reward_that_the_learner_saw(level, monkeypatch):
+def goal_that_pays_less_at_the_quota():
+    quota = '<AgentQuitFromReachingCommandQuota total="3" description="spent"/>'
+    penalty = '<RewardForMissionEnd><Reward description="spent" reward="-50"/></RewardForMissionEnd>'
+    return imported(block(1, 3, 0, "gold_block"), GOAL_AND_LAVA + quota + penalty)
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        lambda: malmaze.load("level5", slip=0.1, mistime=0.2),
+        lambda: malmaze.load("gridworld", slip=0.1),
+        lambda: malmaze.load("level1", actions="forward,turn"),
+        goal_that_pays_less_at_the_quota,
+    ],
+)
+def test_a_folder_has_each_position_and_reward_that_the_learner_saw(load, monkeypatch):
     seen, step = [], Simulator.step
 
     def spy(simulator, action):
         after, reward, *_ = outcome = step(simulator, action)
-        seen.append((after.position, reward))
+        seen.append(Effect(State.of(after), reward))
         return outcome
 
     monkeypatch.setattr(Simulator, "step", spy)
-    malmaze.solve(level, "q", runs=60, slip=0.1, mistime=0.2, out="run")
+    malmaze.solve(load(), "q", runs=100, epsilon=0.5, out="run")
     saved = malmaze.read_folder("run")
-    assert [(each.state.position, each.reward) for n in range(60) for each in saved.steps_of(n + 1)] == seen
+    assert [each for n in range(100) for each in saved.steps_of(n + 1)] == seen
     assert len(Path("run/steps.csv").read_text().splitlines()) < len(seen)
 
 

@@ -123,29 +123,36 @@ class Frontier:
         unknown = self._graph.unknown[cell]
         if not unknown or self._passed_over.get(cell) == unknown:
             return None
-        probe = self._first_probe(cell)
-        if probe is not None and self._danger(probe) < SAFE_ENOUGH:
-            return probe
+        motion = self._first_motion(cell)
+        if motion is not None and self._danger(cell, motion) < SAFE_ENOUGH:
+            return cell * self._width + motion
         self._passed_over[cell] = unknown
         return None
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""
-        if not self._graph.unknown[cell]:
+        graph, spent = self._graph, self.retry_budget.spent
+        if not graph.unknown[cell]:
             return None
-        if self._graph.is_large:
-            probe = self._first_probe(cell)
-            return None if probe is None else self._scored(probe, self._dullness(probe))
-        best = None
-        for motion in self._graph.open_motions(cell):
+        motions: tuple[int, ...]
+        if graph.is_large:
+            first = self._first_motion(cell)
+            motions = () if first is None else (first,)
+        else:
+            motions = graph.open_motions(cell)
+        lowest, best, dullness = inf, None, None
+        for motion in motions:
             probe = cell * self._width + motion
-            dullness = self._dullness(probe)
-            if dullness < (best.score if best else inf) and probe not in self.retry_budget.spent:
-                candidate = self._scored(probe, dullness)
-                best = min(best, candidate) if best else candidate
-        return best
+            if dullness is None or self._optimism:  # until a goal is known, a cell's probes are all as dull
+                dullness = self._dullness(probe)
+            if dullness < lowest and probe not in spent:
+                way = cell * len(DIRECTIONS) + motion % len(DIRECTIONS)
+                score = self._danger(cell, motion) + dullness + self._tie_breakers[way % _TIE_BREAKERS]
+                if score < lowest:
+                    lowest, best = score, probe
+        return None if best is None else Candidate(lowest, best)
 
-    def _first_probe(self, cell: int) -> Move | None:
+    def _first_motion(self, cell: int) -> int | None:
         """The most telling of those that could still lead to a better route."""
         graph, optimism = self._graph, self._optimism
         if optimism and graph.cheapest.costs[cell] + optimism.cost_from(cell) >= self._cost_to_beat():
@@ -155,13 +162,8 @@ class Frontier:
             for motion in motions_in(motions):
                 probe = cell * self._width + motion
                 if probe not in self.retry_budget.spent and not (optimism and self._dullness(probe) == inf):
-                    return probe
+                    return motion
         return None
-
-    def _scored(self, probe: Move, dullness: float) -> Candidate:
-        cell, motion = divmod(probe, self._width)
-        way = cell * len(DIRECTIONS) + motion % len(DIRECTIONS)
-        return Candidate(self._danger(probe) + dullness + self._tie_breakers[way % _TIE_BREAKERS], probe)
 
     def _cost_to_beat(self) -> float:
         return self._graph.cheapest.costs[FINISH] + self.detour_cost - 100 * TOLERANCE
@@ -191,9 +193,9 @@ class Frontier:
             return inf
         return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
 
-    def _danger(self, probe: Move) -> float:
+    def _danger(self, cell: int, chosen: int) -> float:
         """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
-        graph, (cell, chosen) = self._graph, divmod(probe, self._width)
+        graph = self._graph
         position, (index, _) = graph.positions[cell], graph.facing[graph.headings[cell]][chosen]
         price, distance, is_known_ground = self._outlooks.answer(position, index)
         if distance:
