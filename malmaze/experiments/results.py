@@ -133,7 +133,8 @@ def conclude(
     if solution.note and not maze.random_start:
         training.notes.append(solution.note)
     try:
-        training.q_table = _tidy_table(getattr(learner, "q_table", {}), len(maze.actions))
+        table = getattr(learner, "q_table", {})
+        training.q_table = table if type(learner) is Explorer else _tidy_table(table, len(maze.actions))
     except (AttributeError, TypeError, ValueError):
         training.notes.append(
             "The learner's q_table was left out: it must map positions to one value an action."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from math import isfinite, isnan, nan
 from pathlib import Path
 
@@ -190,7 +191,7 @@ def read_training(folder: Path, manifest: Manifest) -> Training:
 
 
 def _write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_whole(path, _lines((header, *rows)).encode())
+    write_whole(path, _lines(chain([header], rows)).encode())
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> str:

@@ -5,7 +5,7 @@ one at which the policy is likeliest to be in that state, or else that of the ce
 """
 
 from collections import defaultdict
-from math import inf
+from math import inf, nan
 
 import numpy as np
 
@@ -34,11 +34,16 @@ def policy_values(memory: Memory, unfolded: Unfolded, policy: Policy) -> QTable:
         chances[unfolded.states[number], step] += chance
     met = sorted(chances, key=chances.__getitem__, reverse=True)
     moments = _one_a_state(memory, unfolded, met)
-    return _table(memory, unfolded.model, moments, _values_at(unfolded, moments, 0.0, policy))
+    return _table(memory, unfolded.model.patrols.period, moments, _values_at(unfolded, moments, 0.0, policy))
 
 
 def route_values(memory: Memory, route: list[Move]) -> QTable:
     """Without chance, the policy is to take the best known way to a goal, even where dying pays better."""
+    return _table(memory, memory.patrol_model.best_guess().period, *_along(memory, route))
+
+
+def _along(memory: Memory, route: list[Move]) -> tuple[list[Moment], np.ndarray]:
+    """The moments of a route and of all other cells, with their action values."""
     graph, rules = memory.graph, memory.rules
     graph.refresh()
     model = cautious_model(memory, memory.patrol_model.best_guess())
@@ -52,14 +57,14 @@ def route_values(memory: Memory, route: list[Move]) -> QTable:
         bonus = 4 * reward_span(rules)  # puts every way to a goal above every other
         values = _values_at(unfolded, moments, bonus, None)
         values[values > bonus / 2] -= bonus
-        return _table(memory, model, moments, values)
+        return moments, values
     moments = _with_other_cells(memory, met, model.patrols.period)
     values = _values_by_one_search(memory, model, [state.cell for state, _ in moments])
     if not is_plain:  # one search knows nothing of time, life or prizes, but the route's own worth is known
         values[: len(met)] = np.nan
         actions = [graph.action_for[move % memory.graph.width] for move in route[: len(met)]]
         values[np.arange(len(met)), actions] = np.cumsum(rewards[::-1])[::-1]
-    return _table(memory, model, moments, values)
+    return moments, values
 
 
 def _replay(memory: Memory, model: Model, route: list[Move]) -> tuple[list[Moment], list[float]]:
@@ -101,12 +106,14 @@ def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> list[Mo
 
 
 def _values_by_one_search(memory: Memory, model: Model, cells: list[int]) -> np.ndarray:
-    weights = memory.graph.table(memory.graph.results.weights, float)
-    onward = model.rules.goal_reward - costs_to_finish(model.targets.T, weights)
+    graph = memory.graph
+    onward = model.rules.goal_reward - costs_to_finish(
+        model.targets.T, graph.table(graph.results.weights, float)
+    )
     onward[FINISH] = 0.0
-    _, motions, costs = zip(*model.rules.variants, strict=True)
-    rows = np.ix_(motions, cells)
-    values: np.ndarray = (model.payoffs[rows] + onward[model.targets[rows]]).T - costs
+    rows, values = np.array(cells), np.empty((len(cells), len(model.rules.variants)))
+    for action, (_, motion, cost) in enumerate(model.rules.variants):
+        values[:, action] = model.payoffs[motion, rows] + onward[model.targets[motion, rows]] - cost
     values[values == -inf] = np.nan
     return values
 
@@ -125,18 +132,19 @@ def _values_at(
     return values
 
 
-def _table(memory: Memory, model: Model, moments: list[Moment], values: np.ndarray) -> QTable:
+def _table(memory: Memory, period: int, moments: list[Moment], values: np.ndarray) -> QTable:
     """An action that has not been tried has no value."""
-    graph, rules, table = memory.graph, model.rules, QTable()
+    graph, rules, table = memory.graph, memory.rules, QTable()
     intended = [action.variants[0].motion for action in rules.actions]
-    numbers = np.asarray(graph.result_numbers).reshape(-1, graph.width)
-    values[numbers[np.ix_([state.cell for state, _ in moments], intended)] == UNKNOWN] = np.nan
+    is_untried = np.asarray(graph.result_numbers).reshape(-1, graph.width)[:, intended] == UNKNOWN
+    values[is_untried[[state.cell for state, _ in moments]]] = inf
+    values[np.isnan(values)] = inf  # which, unlike nan, can be looked up
+    values.round(4, out=values)
     # Equal values share one float object, since a large table has millions of them and few that differ.
-    values = values.round(4) + 0.0
-    distinct, _ = np.unique(values, return_counts=True)  # without counts, NumPy would import numpy.ma
-    rows = distinct.astype(object)[np.searchsorted(distinct, values)]
-    for (state, step), row in zip(moments, rows, strict=True):
+    shared = {inf: nan, 0.0: 0.0}
+    for (state, step), row in zip(moments, values, strict=True):
         situation = situation_number(HEADINGS.index(graph.headings[state.cell]), state.life, state.collected)
-        scene = state_number(rules, step % model.patrols.period, situation)
-        table.setdefault((graph.positions[state.cell], scene), row.tolist())
+        key = graph.positions[state.cell], state_number(rules, step % period, situation)
+        floats = row.tolist()
+        table.setdefault(key, [*map(shared.setdefault, floats, floats)])
     return table
