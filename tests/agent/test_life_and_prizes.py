@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 import gymnasium
+import numpy as np
 import pytest
 from mission_xml import GOAL_AND_LAVA, block, cuboid, imported
 
@@ -150,7 +151,8 @@ def test_with_only_prizes_and_a_clock_the_aim_is_to_last_with_the_most(slip):
     maze = replace(drawn, max_steps=4, slip=slip)
     vars(maze)["rules"] = maze.rules._replace(goals=0)
     maze.transitions.wins[:] = False
-    maze.transitions.payoffs[maze.transitions.next_cells < 0] = -100
+    payoffs = np.where(maze.transitions.next_cells < 0, -100, maze.transitions.payoffs)
+    maze.transitions.new_payoffs = payoffs.copy
     route = exact_route(maze)
     assert len(route.actions) == 4
     assert route.reward == solve_exactly(maze).optimum == pytest.approx(50 - 4 * (1 + 9 * slip))
