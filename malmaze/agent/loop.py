@@ -63,7 +63,7 @@ def play_runs(
     at_least: int = 0,
     coast: Callable[[Observation], Stretch | None] | None = None,
 ) -> Iterator[Run]:
-    """Runs until the learner is finished, if it ever is. `coast` may take many plain steps at once."""
+    """Episodes until the learner is finished, if it ever is. `coast` may take many plain steps at once."""
     letters = [action.letter for action in rules.actions]
     while at_least > 0 or not has_finished(learner):
         at_least -= 1

@@ -65,7 +65,7 @@ class Training(Result, kw_only=True):
         return self.subject.sketch
 
     def steps_of(self, number: int) -> list[Effect]:
-        """The state after each step of a run, and what the step paid. Runs are counted from 1."""
+        """The state after each step of an episode, and what the step paid. Episodes are counted from 1."""
         if not 1 <= number <= len(self.history):
             raise MalmazeError(f"there is no run {number}; give a number from 1 to {len(self.history):,}")
         try:
@@ -76,7 +76,7 @@ class Training(Result, kw_only=True):
             ) from None
 
     def path_of(self, number: int) -> list[Position]:
-        """A run's positions, from its start on."""
+        """An episode's positions, from its start on."""
         steps = self.steps_of(number)
         return [self.history[number - 1].start, *(each.state.position for each in steps)]
 
@@ -99,7 +99,7 @@ class Training(Result, kw_only=True):
 def unfinished(
     subject: Subject, settings: Settings, history: list[Run], log: StepLog | Tracer, optimum: float | None
 ) -> Training:
-    """All that can be said from the runs alone."""
+    """All that can be said from the episodes alone."""
     success = subject.success
     optimal = (
         number for number, run in enumerate(history, 1) if run.ending == success and run.reward == optimum

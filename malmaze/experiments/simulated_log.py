@@ -41,7 +41,7 @@ class SimulatedLog:
         self._starts = {start: self._row(State(*start), cell, 0) for cell, start in enumerate(maze.starts)}
 
     def noting(self, runs: Iterable[Run]) -> Iterator[Run]:
-        """The same runs, each of which is in the log by the time that it is handed on."""
+        """The same episodes, each of which is in the log by the time that it is handed on."""
         for number, run in enumerate(runs, 1):
             if (entry := self._last_entries.get(run)) is None:  # once the policy has settled, few are new
                 entry = self._last_entries[run] = self._follow(number, run)

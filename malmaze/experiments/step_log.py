@@ -39,18 +39,18 @@ class State(NamedTuple):
 
 class Cause(NamedTuple):
     state: State
-    action: str  # letters, as in a run
+    action: str  # letters, as in an episode
     move: str
-    ending: str  # empty unless the run ends here. A zombie or the cut-off changes what a step pays.
+    ending: str  # empty unless the episode ends here. A zombie or the cut-off changes what a step pays.
 
 
 class Effect(NamedTuple):
     state: State
-    reward: float | None  # None in a folder of format 1, which kept only each run's sum
+    reward: float | None  # None in a folder of format 1, which kept only each episode's sum
 
 
 class News(NamedTuple):
-    """From this step of this run on, the cause has this effect."""
+    """From this step of this episode on, the cause has this effect."""
 
     run: int
     step: int
@@ -94,7 +94,7 @@ class NewsTable:
 
 
 class StepLog:
-    """Runs and steps are counted from 1."""
+    """Episodes and steps are counted from 1."""
 
     def __init__(self, news: Iterable[News] = ()):
         self.news = NewsTable()
@@ -119,7 +119,7 @@ class StepLog:
             self.note(number, index + 1, cause, effects[index])
 
     def steps(self, number: int, run: Run) -> list[Effect]:
-        """Raises LookupError if a step of the run was never noted."""
+        """Raises LookupError if a step of the episode was never noted."""
         for each in self.news.since(self._indexed):
             self._by_cause.setdefault(each.cause, []).append(each)
         self._indexed = len(self.news)

@@ -1,4 +1,4 @@
-"""One training offline, from nothing or from saved runs."""
+"""One training offline, from nothing or from saved episodes."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -34,7 +34,7 @@ class Stage(NamedTuple):
 
 
 class Replay:
-    """Takes a new learner through saved runs. It thinks as it did then, and the saved choice stands."""
+    """Takes a new learner through saved episodes. It thinks as it did then, and the saved choice stands."""
 
     def __init__(self, learner: Learner, rules: Rules, saved: Sequence[Run]):
         numbers = {action.letter: number for number, action in enumerate(rules.actions)}
@@ -56,7 +56,7 @@ def train(
     log: StepLog | None = None,
     earlier: Sequence[Stage] = (),
 ) -> tuple[Learner, Iterator[Run]]:
-    """A learner and all its runs, which it learns from as they are drawn. Saved ones come first."""
+    """A learner and all its episodes, which it learns from as they are drawn. Saved ones come first."""
     learner, simulator = taught(maze, settings, learner_class, earlier)
     steps = (settings.runs or 0) * min(maze.max_steps, len(maze.transitions.positions))
     if steps > _WORTH_COMPILING and is_compiled(maze, settings):
@@ -78,7 +78,7 @@ def train(
 def logged_runs(
     environment: Environment, learner: Learner, rules: Rules, log: StepLog, at_least: int = 0, first: int = 1
 ) -> Iterator[Run]:
-    """For a live game, where a step may come out differently each time. `first` is its first run's number."""
+    """For a live game, where a step may come out differently each time. The log counts on from `first`."""
     effects: list[Effect] = []  # of the current episode
     watched = Watched(environment, effects.append)
     for number, run in enumerate(play_runs(watched, learner, rules, at_least), first):

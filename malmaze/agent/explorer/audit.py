@@ -1,4 +1,4 @@
-"""Planning the runs in a maze with chance, until nothing unknown could beat the best known policy.
+"""Planning the episodes in a maze with chance, until nothing unknown could beat the best known policy.
 
 This is the explore-or-exploit argument of E3 and R-max. The hopeful model's value is at least the optimum.
 A policy's true value differs from its value in either model by no more than its chance of meeting something
@@ -45,7 +45,7 @@ class PolicyAudit:
         self._hunt: PrizeHunt | None = None
         self._abandoned: set[Move] = set()  # though they could matter
         self._has_abandoned_watch = False
-        self._delivered: tuple[Unfolded, Policy] | None = None  # until the next run ends
+        self._delivered: tuple[Unfolded, Policy] | None = None  # until the next episode ends
         self.finished = self._has_passed = False
 
     @property
@@ -81,7 +81,7 @@ class PolicyAudit:
         return pilot.graph.action_for[pilot.next_move(observation) % pilot.graph.width]
 
     def note_step(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        """What one run paid says little of a policy."""
+        """What one episode paid says little of a policy."""
 
     def end_run(self, last: Observation) -> None:
         self._delivered = None

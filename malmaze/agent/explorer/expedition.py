@@ -1,4 +1,4 @@
-"""Going after what only luck can reach, by the policy with the best chance of getting there in one run.
+"""Going after what only luck can reach, by the policy with the best chance of getting there in one episode.
 
 That is value iteration with a reward for arriving and no other. Its value is the chance itself, which tells
 how long the wait will be.

@@ -1,12 +1,12 @@
-"""The explorer: it spends thought to save runs.
+"""The explorer: it spends thought to save episodes.
 
 It is a model-based learner that explores by optimism under uncertainty, like R-max, but it learns blocks
 rather than transitions, so one step tells it of many. It has three parts:
 
 - the memory, which holds what has been learned;
-- the pilot, which chooses the moves within a run;
-- the strategy, which says between runs what the next one is for, or that none is needed. Without chance that
-  is a proof of the best route, and under chance an audit of the best policy.
+- the pilot, which chooses the moves within an episode;
+- the strategy, which says between episodes what the next one is for, or that none is needed. Without chance
+  that is a proof of the best route, and under chance an audit of the best policy.
 """
 
 from ...missions.model.rules import Observation, Rules

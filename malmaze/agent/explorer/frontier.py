@@ -1,7 +1,8 @@
 """Which untried moves are worth trying, and in what order. No proof rests on this.
 
-A probe's score is its chance of ending the run, plus a little for being unpromising, so scores are fractions
-of a run and the lowest goes first. Once a goal is known, a probe that can lead to no better route is dropped.
+A probe's score is its chance of ending the episode, plus a little for being unpromising. So scores are
+fractions of an episode, and the lowest goes first. Once a goal is known, a probe that can lead to no better
+route is dropped.
 """
 
 from array import array
@@ -29,7 +30,7 @@ SAFE_ENOUGH = 0.3  # a score that is no real risk
 _SMALL_GRAPH = 100  # positions
 REVIEWS = 4  # while a graph of middle size doubles
 
-# Prices, as fractions of a run.
+# Prices, as fractions of an episode.
 _LEAST_PROMISING = 0.5  # of the probes that could still lead to a better route
 _AT_THE_START = 0.1  # from a corner, the goal tends to lie far away
 _STEP = 0.01

@@ -55,7 +55,7 @@ def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
     if wanted := list(prizes_in(wanted_prizes(rules))):
         hoped_for = dict.fromkeys(zip(motions.tolist(), cells.tolist(), strict=True), wanted)
         model = model._replace(prizes={**model.prizes, **hoped_for})
-    if rules.ends_by_clock:  # no move can finish the run, so it leads to a cell in which all is well
+    if rules.ends_by_clock:  # no move can finish the episode, so it leads to a cell in which all is well
         model = _with_a_haven(model)
         model.targets[motions, cells], model.payoffs[motions, cells] = model.cells - 1, 0.0
         return model
@@ -109,14 +109,14 @@ def chances_to_try(memory: Memory, unfolded: Unfolded, probes: Container[Move]) 
 
 
 def best_finish(rules: Rules) -> float:
-    """The most that a run can be paid for ending well."""
+    """The most that an episode can be paid for ending well."""
     if rules.ends_by_clock:
         return rules.cut_off_reward
     return max(rules.goal_reward, rules.items_reward) if rules.items_needed else rules.goal_reward
 
 
 def reward_span(rules: Rules) -> float:
-    """The most by which the rewards of two runs can differ."""
+    """The most by which the rewards of two episodes can differ."""
     endings = [*rules.ending_rewards, best_finish(rules), rules.zombie_reward, rules.cut_off_reward, 0.0]
     dearest = max(abs(variant.cost) for variant in rules.variants) + max(map(abs, rules.touch_rewards))
     once = abs(rules.death_reward) + sum(map(abs, rules.prizes))

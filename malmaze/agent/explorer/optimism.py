@@ -29,7 +29,7 @@ class Optimism:
     def __init__(self, graph: KnownGraph, goals: Goals, timing_matters: bool):
         rules = graph.rules
         self._graph, self._goals = graph, goals.places
-        # A run that ends by collecting, or by the clock, can end anywhere.
+        # An episode that ends by collecting, or by the clock, can end anywhere.
         ends_on_a_goal = not (rules.items_needed or rules.ends_by_clock)
         self._all_goals_found = ends_on_a_goal and goals.count >= rules.goals
         self._best_touch = max(rules.touch_rewards)

@@ -1,4 +1,4 @@
-"""The zombies as the explorer has watched them. Patrols are the same in every run."""
+"""The zombies as the explorer has watched them. Patrols are the same in every episode."""
 
 from array import array
 from collections import defaultdict

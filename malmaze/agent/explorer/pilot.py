@@ -1,7 +1,7 @@
-"""Choosing the moves of a run. No proof rests on this.
+"""Choosing the moves of an episode. No proof rests on this.
 
 The pilot replays its plan for as long as the plan holds. When the plan is used up it goes on probing while
-that is of use, and then finishes the run.
+that is of use, and then finishes the episode.
 """
 
 from enum import Enum, auto
@@ -19,8 +19,8 @@ from .navigation import Trail, head_for, nearest_first, way_along
 from .path_tree import Move
 
 _NEARBY = 25  # positions
-_LONG_WAIT = 100  # steps; with nothing left to do, it ends a run rather than wait longer for the cut-off
-_LONGEST_WATCH = 1_000  # steps of a run, after which it sits out the rest without watching the zombies
+_LONG_WAIT = 100  # steps; with nothing left to do, it ends an episode rather than wait longer for the cut-off
+_LONGEST_WATCH = 1_000  # steps of an episode, after which it sits out the rest without watching the zombies
 _SHORTEST_ROUTINE, _LONGEST_ROUTINE = 4, 500  # steps that are worth handing over at once
 
 
@@ -28,7 +28,7 @@ class Phase(Enum):
     PROBING = auto()
     WATCHING = auto()  # the zombies, because a plan has outrun what is known of their patrols
     STRANDED = auto()  # with neither a probe nor a goal in reach
-    SITTING_OUT = auto()  # the rest of the run, in a pit
+    SITTING_OUT = auto()  # the rest of the episode, in a pit
 
 
 class Pilot:
@@ -88,7 +88,7 @@ class Pilot:
         self._phase, self._watch_until = Phase.WATCHING, until
 
     def set_out(self) -> bool:
-        """Plan a run to the best probe that can be reached from the start, if there is one."""
+        """Plan an episode to the best probe that can be reached from the start, if there is one."""
         if any(map(self._set_out_for, self._still_wanted())):
             return True
         watched = self._memory.patrol_model.until
@@ -204,7 +204,7 @@ class Pilot:
         return self.graph.knows_a_goal and self._go(head_for(self.graph, cell, FINISH), step, life)
 
     def _head_for_an_end(self, origin: int) -> bool:
-        """Make the nearest move that ends the run, or may help to: one that hurts, or has not been tried."""
+        """Make the nearest move that ends the episode, or may help to: one that hurts, or is untried."""
         graph, trail = self.graph, Trail()
         for cell, _ in nearest_first(graph, origin, trail):
             known = (
@@ -219,12 +219,12 @@ class Pilot:
         return False
 
     def _stay(self, cell: int, steps: int) -> bool:
-        """Sit out the run, unless chance may yet find a way on."""
+        """Sit out the episode, unless chance may yet find a way on."""
         stays = [move for move in self.graph.moves_of(cell) if self.graph.targets[move] == cell]
         if not stays or self.graph.rules.has_chance:
             return False
         self.follow([min(stays, key=self.graph.weight)] * steps)
-        if not self.graph.rules.ends_by_clock:  # else this run may be the best, and all of it matters
+        if not self.graph.rules.ends_by_clock:  # else this episode may be the best, and all of it matters
             self._phase = Phase.SITTING_OUT
         return True
 

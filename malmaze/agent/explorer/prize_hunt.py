@@ -9,7 +9,7 @@ from ...missions.model.value_iteration import best_policy
 from .learned_model import cautious_states, states_with_hidden_prizes
 from .memory import Memory
 
-_PATIENCE = 20  # runs without news; what takes more luck than that is left
+_PATIENCE = 20  # episodes without news; what takes more luck than that is left
 
 
 class PrizeHunt:
@@ -28,7 +28,7 @@ class PrizeHunt:
         return self._could_gain and self._runs < _PATIENCE
 
     def action(self, observation: Observation) -> int | None:
-        """None once a hope has failed, which leaves the run in a state that the policy did not foresee."""
+        """None once a hope has failed, which leaves the episode in a state that was not foreseen."""
         if observation.step == 0:
             self._runs += 1
         state = self._states.number(self._memory, observation)

@@ -1,6 +1,6 @@
 """Which moves pay which prizes. A set of prizes is a bit mask, as in an observation.
 
-A prize shows only the first time in a run that it is touched. So a move that paid nothing may still hold
+A prize shows only the first time in an episode that it is touched. So a move that paid nothing may still hold
 any prize that had been collected by then, and that is only ruled out by making the move without it.
 """
 

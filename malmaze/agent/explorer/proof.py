@@ -1,4 +1,4 @@
-"""Planning the runs in a maze without chance, until nothing unknown could beat the best route played.
+"""Planning the episodes in a maze without chance, until nothing unknown could beat the best route played.
 
 The best route of the hopeful model is at least as good as the optimum. Playing it as far as its first guess
 either bears it out or teaches something. Once it is no better than a route that has been played, that route
@@ -26,7 +26,7 @@ from .pilot import Pilot
 from .prize_model import wanted_prizes, worth
 from .values import route_values
 
-_PATIENCE = 8  # runs in a row that teach nothing, after which the world is taken to be fickle
+_PATIENCE = 8  # episodes in a row that teach nothing, after which the world is taken to be fickle
 
 
 class Route(NamedTuple):
@@ -43,10 +43,10 @@ class RouteProof:
 
     def __init__(self, memory: Memory):
         self._memory, self._graph = memory, memory.graph
-        self._moves: list[Move] = []  # of this run, and its reward so far
+        self._moves: list[Move] = []  # of this episode, and its reward so far
         self._reward = 0.0
         self._best_played = NO_ROUTE
-        self._best_known: Route | None = None  # until the next run ends
+        self._best_known: Route | None = None  # until the next episode ends
         self._exploited = _Exploit(cost=inf, prizes=0, discoveries=0)
         self._last_audit: tuple[int, ...] = ()  # how much was known then
         self._idle_audits = 0

@@ -17,7 +17,7 @@ class Forecast(NamedTuple):
 
 
 class Ray:
-    """The motions that go one compass way, or nowhere, for an agent with one heading."""
+    """The motions that go one compass way, for an agent with one heading."""
 
     def __init__(self, beliefs: Beliefs, results: MoveResults, compass_motions: dict[int, int]):
         self._beliefs, self._results, self._compass_motions = beliefs, results, compass_motions
@@ -45,5 +45,6 @@ def rays_for(beliefs: Beliefs, results: MoveResults, motions: list[int], heading
     by_way: dict[str, dict[int, int]] = {}
     for motion in motions:
         made, _ = facing(motion, heading)
-        by_way.setdefault(MOTIONS[made].direction, {})[motion] = made
+        # A motion that goes nowhere meets only its own column, which is on every line.
+        by_way.setdefault(MOTIONS[made].direction or "west", {})[motion] = made
     return [Ray(beliefs, results, compass_motions) for compass_motions in by_way.values()]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from .path_tree import Move
 
-_TRIES = 8  # runs; a probe that still matters afterwards is left to the audit
+_TRIES = 8  # episodes; a probe that still matters afterwards is left to the audit
 
 
 class RetryBudget:

@@ -23,7 +23,7 @@ class Simulator:
         self._variants = maze.rules.variants
         self._thresholds = [ceil(chance * WORD_VALUES) for chance in self.tables.mishap_chances]
         self._period = maze.patrols.period
-        self._last_positions: dict[int, Position] = {}  # by entry, of moves that end a run
+        self._last_positions: dict[int, Position] = {}  # by entry, of moves that end an episode
         self._rng = seeded(seed, WORLD)
         self._move = 0
         self.place(0, 0)
@@ -52,7 +52,7 @@ class Simulator:
         self.place(cell, 0)
 
     def place(self, cell: int, steps: int, life: int = FULL_LIFE, collected: int = 0) -> None:
-        """Jump to the middle of a run."""
+        """Jump to the middle of an episode."""
         self.cell, self.position = cell, self._positions[cell]
         self.steps, self.life, self.collected = steps, life, collected
         self.ending: str | None = None
