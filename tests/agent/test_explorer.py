@@ -115,10 +115,11 @@ def test_choices_depend_only_on_what_was_told_and_seen(agent, seed):
     assert malmaze.solve(other, agent, runs=3, seed=seed).history == runs
 
 
-@given(seeds)
+@pytest.mark.parametrize("seed", range(6))
 def test_taken_through_episodes_that_it_would_not_have_chosen_it_still_delivers_the_optimum(seed):
     """As when a folder that another release saved is resumed."""
-    maze = scattered(seed, 6)
+    prize = GOAL_AND_LAVA.replace("</RewardForT", '<Block type="diamond_block" reward="20"/></RewardForT')
+    maze = imported(block(2, 3, 0, "gold_block") + block(1, 3, seed % 3, "diamond_block"), prize)
     saved = malmaze.solve(maze, seed=seed + 1).history
     explorer, runs = train(maze, Settings(agent="explorer", seed=seed), Explorer, saved)
     assert list(runs)[: len(saved)] == saved

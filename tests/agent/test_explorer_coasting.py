@@ -7,6 +7,7 @@ from malmaze.agent.explorer.explorer import Explorer
 from malmaze.agent.settings import Settings
 from malmaze.experiments.step_log import StepLog
 from malmaze.experiments.training import train
+from malmaze.missions.model.simulator import Simulator
 
 
 class StepByStep(Explorer):
@@ -45,3 +46,17 @@ def test_a_long_wait_in_a_pit_is_coasted_and_not_watched(monkeypatch):
     assert max(len(run.actions) for run in runs) == 20_000
     assert len(choices) < 2_000
     assert choices[0].memory.patrol_model.until < 2_000
+
+
+@pytest.mark.parametrize("first", ["wait", "walk-east", "walk-south"])
+def test_a_coasted_wait_stops_before_a_zombie_or_the_cut_off_does_anything(first):
+    maze = maze_of(["S.....", ".....G"], actions=["walk", "wait"], max_steps=9, zombies=[[(5, 0), (1, 0)]])
+    actions = [maze.action_names.index(name) for name in [first, *["wait"] * 12]]
+    stepwise, positions, rewards = Simulator(maze), [], []
+    for action in actions:
+        reward = stepwise.advance(action)
+        if stepwise.ending:
+            break
+        positions.append(stepwise.position)
+        rewards.append(reward)
+    assert Simulator(maze).coast(actions) == (positions, rewards)

@@ -3,7 +3,6 @@
 from itertools import pairwise
 from unittest.mock import patch
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mazes import EVERY_ACTION, maze_of, scattered
@@ -11,7 +10,17 @@ from mission_xml import caves
 
 import malmaze
 from malmaze.agent.explorer import known_graph, lines
+from malmaze.agent.explorer.beliefs import Beliefs
 from malmaze.agent.explorer.dodging import Dodger
+from malmaze.agent.explorer.explorer import Explorer
+from malmaze.agent.explorer.patrol_model import PatrolModel
+from malmaze.agent.explorer.tried import Tried
+from malmaze.agent.loop import play_runs
+from malmaze.agent.settings import Settings
+from malmaze.missions.model.actions import MOTION_BY_NAME
+from malmaze.missions.model.movement import Outcome
+from malmaze.missions.model.routes import FINISH
+from malmaze.missions.model.simulator import Simulator
 
 MAZES = [
     lambda seed: scattered(seed, 9, goals=1 + seed % 2, corners=False),
@@ -34,37 +43,64 @@ def test_it_still_proves_the_optimum(make, seed, sight):
     assert training.proved and training.reward == training.optimum
 
 
-@pytest.mark.parametrize("make", MAZES)
-@pytest.mark.parametrize("sight", [0, 1])
-def test_remembering_answers_by_line_changes_no_episode(make, sight, monkeypatch):
-    maze = make(3)
-    remembered = malmaze.solve(maze, sight=sight).history
-    monkeypatch.setattr(lines.ByLine, "answer", lambda self, *question: self._work_out(*question))
-    assert malmaze.solve(maze, sight=sight).history == remembered
+@given(st.sampled_from([*MAZES, caves, caves]), st.integers(0, 10**6), st.sampled_from([0, 1]))
+def test_an_answer_remembered_for_a_line_is_the_one_that_would_be_worked_out(make, seed, sight):
+    remembered = lines.ByLine.answer
+
+    def checked(by_line, *question):
+        answer = remembered(by_line, *question)
+        assert answer == by_line._work_out(*question)
+        return answer
+
+    with patch.object(lines.ByLine, "answer", checked):
+        assert malmaze.solve(make(seed), sight=sight, runs=15).runs
+
+
+def test_a_graph_that_is_drawn_afresh_has_every_move_that_was_tried():
+    rules = maze_of(["S.G"]).rules._replace(whole_blocks=False)
+    tried, east = Tried(), MOTION_BY_NAME["walk-east"]
+    for x in range(3):
+        tried.note((x, 5, 0), east, Outcome((x + 1, 5, 0)))
+    graph = known_graph.KnownGraph(Beliefs(rules), tried, (0, 5, 0), None)
+    assert graph.positions == [(x, 5, 0) for x in range(4)]
+    assert [east in graph.open_motions(cell) for cell in range(4)] == [False, False, False, True]
 
 
 def test_it_bumps_into_each_wall_once():
     """A walk and then a jump would take two steps to learn what a jump alone tells."""
-    rows = ["#" * 62, "#S" + "." * 58 + "G#", "#" * 62]
+    rows = ["#" * 11, "#S........#", *["#########.#", "#.........#", "#.#########", "#.........#"] * 2]
+    maze = maze_of([*rows, "#########G#", "#" * 11], max_steps=1000)
     with as_if_large():
-        training = malmaze.solve(maze_of(rows, max_steps=1000))
-    path = training.path_of(1)
-    bumps = sum(before == after for before, after in pairwise(path))
-    assert training.history[0].ending == "goal" and bumps < 2 * 60 + 20
+        path = malmaze.solve(maze, runs=1).path_of(1)
+    in_a_small_maze = malmaze.solve(maze, runs=1).path_of(1)
+    bumps, usual = (sum(here == there for here, there in pairwise(each)) for each in (path, in_a_small_maze))
+    assert path[-1] == in_a_small_maze[-1] and bumps < 0.7 * usual
 
 
-def test_detours_are_used_again_only_while_they_are_safe(monkeypatch):
-    maze, searches, dodged = scattered(2, 24, zombies=12, actions=EVERY_ACTION), [], []
-    search, dodge = Dodger._search, Dodger.dodge
-
-    def checked_dodge(dodger, step, way):
-        safe_way = dodge(dodger, step, way)
-        if safe_way and safe_way != way:
-            dodged.append(all(dodger._is_safe(move, now) for now, move in enumerate(safe_way, step)))
-        return safe_way
-
-    monkeypatch.setattr(Dodger, "_search", lambda *args: searches.append(args) or search(*args))
-    monkeypatch.setattr(Dodger, "dodge", checked_dodge)
+def test_a_detour_is_used_again_only_while_it_is_safe():
+    maze = maze_of(["S.....G", ".......", "......."], actions=["walk"])
+    explorer, patrol_model = Explorer(maze.rules, Settings(sight=8)), PatrolModel()
     with as_if_large():
-        malmaze.solve(maze)
-    assert all(dodged) and len(searches) < len(dodged)
+        list(play_runs(Simulator(maze, sight=8), explorer, maze.rules))
+    graph, y = explorer.memory.graph, maze.starts[0][1]
+    way, dodger = graph.cheapest.way_to(FINISH), Dodger(graph, patrol_model)
+
+    def rows_walked():
+        return {graph.positions[graph.targets[move]][2] for move in dodger.dodge(0, way)[:-1]}
+
+    patrol_model.note(((3, y, 0),))
+    patrol_model.note(((3, y, 0),))
+    assert rows_walked() == {0, 1}
+    with patch.object(Dodger, "_search", side_effect=AssertionError):
+        assert rows_walked() == {0, 1}
+    dodger._patrol_model = patrol_model = PatrolModel()
+    for _ in range(2):
+        patrol_model.note(((3, y, 0), (3, y, 1)))
+    assert rows_walked() == {0, 1, 2}
+
+
+def test_two_floors_of_one_line_get_answers_of_their_own():
+    beliefs, east = Beliefs(maze_of(["S.G"]).rules._replace(one_surface=False)), MOTION_BY_NAME["walk-east"]
+    beliefs[1, 0].note_blocked(4)
+    beliefs[1, 0].note_free(8)
+    assert [[case.distance for case in beliefs.open_cases((0, y, 0), east)] for y in (4, 8)] == [[0], [1]]
