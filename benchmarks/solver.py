@@ -48,5 +48,5 @@ if __name__ == "__main__":
     header("Field", "Seconds", "Exact", "Steps")
     for name, make in cases.items():
         model, start = make(), process_time()
-        route, is_exact = plan_route(model)
+        route, is_exact, _ = plan_route(model)
         row(name, f"{process_time() - start:.1f}", "yes" if is_exact else "no", str(len(route.legs)))

@@ -39,6 +39,11 @@ class PatrolModel:
         self._tracks: dict[int, Track[Position]] = defaultdict(Track)
         self._scenes: Track[tuple[Position, ...]] = Track()
 
+    @property
+    def period(self) -> int:
+        """The shortest with which all the zombies together have repeated themselves so far."""
+        return self._scenes.period
+
     def note(self, zombies: tuple[Position, ...]) -> None:
         """Record the step after `until`."""
         self.until += 1
@@ -75,7 +80,7 @@ class PatrolModel:
         guess = Patrols(track.items[: track.period] for track in self._tracks.values())
         if guess.period <= max(1, self.until):
             return guess
-        return Patrols(track.items[: self._scenes.period] for track in self._tracks.values())
+        return Patrols(track.items[: self.period] for track in self._tracks.values())
 
 
 class WatchedPatrols(Patrols):
@@ -84,6 +89,7 @@ class WatchedPatrols(Patrols):
     def __init__(self, patrol_model: PatrolModel):
         super().__init__()
         self._patrol_model = patrol_model
+        self.period = patrol_model.period
         self.guards = {position: [] for position in patrol_model.visitors}
 
     def catches(self, position: Position, step: int) -> bool:

@@ -160,7 +160,7 @@ class RouteProof:
         return self._plan(model._replace(rules=model.rules._replace(max_steps=max_steps)))
 
     def _plan(self, model: Model) -> Route:
-        route, is_exact = plan_route(model)
+        route, is_exact, _ = plan_route(model)
         if route is None:
             return NO_ROUTE._replace(is_exact=is_exact)
         rules, cell, moves, reward, prizes = model.rules, 0, [], 0.0, set[int]()

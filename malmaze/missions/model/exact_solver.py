@@ -26,6 +26,10 @@ from .value_iteration import NEGLIGIBLE, Policy, best_policy, enough_bonus
 Chooser = Callable[[State, int], int]  # the action in a state at a step
 _PLANS: WeakKeyDictionary[Maze, Plan] = WeakKeyDictionary()
 _QUICKLY_UNFOLDED = 2_000  # cells; in a larger maze, planning for each amount of life is worth avoiding
+_NEVER_HEALS = (
+    "The optimum is that of an agent that never heals. A script that waits to heal or to breathe may survive "
+    "a route that pays more."
+)
 
 
 class Solution(NamedTuple):
@@ -59,9 +63,14 @@ def best_actions(maze: Maze) -> Chooser:
 def solve_exactly(maze: Maze) -> Solution:
     if reason := why_no_optimum(maze):
         return Solution(None, f"There is no optimum: {reason}.")
-    if maze.rules.has_chance:
-        return _solve_under_chance(maze)
-    route, is_exact = _plan(maze)
+    optimum, note = _solve_under_chance(maze) if maze.rules.has_chance else _solve_without_chance(maze)
+    if optimum is not None and maze.rules.can_hurt and _plan(maze).is_short_of_life:
+        note = f"{note} {_NEVER_HEALS}" if note else _NEVER_HEALS
+    return Solution(optimum, note)
+
+
+def _solve_without_chance(maze: Maze) -> Solution:
+    route, is_exact, _ = _plan(maze)
     assert route is not None, "a loaded maze has a route"
     simulator = Simulator(maze)
     reward = tidy(sum(simulator.advance(action) for action, _ in route.legs))

@@ -22,6 +22,7 @@ from .actions import DIRECTIONS, MOTIONS, Motion
 from .block_facts import BlockFact
 from .climbing import gives_hold
 from .movement import SAFE_DROP, Outcome, resolve
+from .narrowing import narrowed
 from .played import ledge_height, play_motion
 from .terrain import World
 from .touches import BlockPrize, shifted
@@ -76,9 +77,8 @@ class Neighbourhoods:
         for (dx, dz, reach), indices in self._by_line.items():
             steps = np.arange(reach + 1)
             lines = views[xs[:, None] + steps * dx, zs[:, None] + steps * dz]
-            _, examples, alike = np.unique(
-                lines @ len(present) ** steps, return_index=True, return_inverse=True
-            )
+            keys = narrowed(lines @ len(present) ** steps)  # small integers are the quickest to sort
+            _, examples, alike = np.unique(keys, return_index=True, return_inverse=True)
             distinct = list(zip(present[lines[examples]].tolist(), cells[examples].tolist(), strict=True))
             for index in indices:
                 each = [self._outcome_number(self.motions[index], line, cell) for line, cell in distinct]

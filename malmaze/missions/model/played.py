@@ -5,16 +5,18 @@ Life never comes back. Burning is charged in full to the action that lights it. 
 it never comes back either. A place where harm goes on, such as fire or magma, kills whoever rests there.
 """
 
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
 from ..engine.discrete_move import discrete_move
+from ..engine.handlers import Quit, Reward
 from ..engine.health import TENTHS
 from ..engine.liquids import is_under_water
 from ..engine.physics import is_at_rest, tick, touched_cells
 from ..engine.player import FULL_LIFE, Player, Point
 from ..engine.surroundings import boxes_in, shifted, swept
-from ..world.area import Position
+from ..world.area import Place, Position
 from ..world.voxels import Voxels
 from .actions import MOTIONS, Motion
 from .climbing import climb, gives_hold
@@ -148,6 +150,7 @@ class _Action:
         self.start, self.start_height = self.player.cell, self.player.y
         self.world, self.voxels = world, world.voxels_around(self.start[0], self.start[2])
         self.touches = Touches(world.handlers)
+        self._markers_left: dict[Place, Sequence[Reward | Quit]] = {}
         self.ticks = self.ticks_under_water = 0
 
     def touch_blocks(self) -> None:
@@ -161,7 +164,8 @@ class _Action:
         tick(player, self.voxels)
         self.touch_blocks()
         x, _, z = player.cell
-        self.touches.add_markers(self.world.markers.get((x, z), ()), player.x, player.y, player.z)
+        if markers := self._markers_left.get((x, z), self.world.markers.get((x, z))):
+            self._markers_left[x, z] = self.touches.add_markers(markers, player.x, player.y, player.z)
         self.ticks += 1
         self.ticks_under_water += self.world.can_hurt and is_under_water(player, self.voxels)
         return player.is_alive and self._is_centred() and not (self.touches.quits or self._is_in_void())

@@ -23,7 +23,7 @@ from .decision_process import Model
 from .route_search import OutOfEffort, RouteSearch
 from .routes import FINISH, TIE_BREAK, Route
 from .rules import FULL_LIFE
-from .tours import Tour, all_tours, entries_by_prize, good_tour
+from .tours import Tour, all_tours, good_tour
 
 _TOLERANCE = 1e-7  # smaller gains are rounding, or a step's TIE_BREAK
 
@@ -31,24 +31,35 @@ _TOLERANCE = 1e-7  # smaller gains are rounding, or a step's TIE_BREAK
 class Plan(NamedTuple):
     route: Route | None
     is_exact: bool  # else it is the best that was found
+    is_short_of_life: bool = (
+        False  # a better route may be open to an agent that heals, as the model never does
+    )
 
 
 def plan_route(model: Model) -> Plan:
     search = RouteSearch(model)
-    route, is_exact = _PrizeSearch(search).run() if model.prizes else (_without_prizes(search), True)
-    if route:
-        route = Route(route.cost, [(move // search.maze.variants, cell) for move, cell in route.legs])
-    return Plan(route, is_exact)
+    plan = _PrizeSearch(search).run() if model.prizes else _without_prizes(search)
+    if plan.route is None:
+        return plan
+    legs = [(move // search.maze.variants, cell) for move, cell in plan.route.legs]
+    return plan._replace(route=Route(plan.route.cost, legs))
 
 
-def _without_prizes(search: RouteSearch) -> Route | None:
+def _without_prizes(search: RouteSearch) -> Plan:
     weights = search.weights
     to_go, steps = search.costs_and_steps_to_finish()
-    route = search.find(weights, lambda cell, life, _: (to_go.item(cell), steps.item(cell)), mortal=False)
-    if route is None or search.replay(route):
-        return route
+    cheapest = search.find(weights, lambda cell, life, _: (to_go.item(cell), steps.item(cell)), mortal=False)
+    if cheapest is None or search.replay(cheapest):
+        return Plan(cheapest, is_exact=True)
     by_life = [to_go] * (FULL_LIFE + 1) if search.can_end_anywhere else _costs_by_life(search)
-    return search.find(weights, lambda cell, life, _: (by_life[life].item(cell), steps.item(cell)))
+    route = search.find(weights, lambda cell, life, _: (by_life[life].item(cell), steps.item(cell)))
+    is_dearer = route is None or _cost_of(route) > _cost_of(cheapest) + _TOLERANCE
+    return Plan(route, is_exact=True, is_short_of_life=is_dearer)
+
+
+def _cost_of(route: Route) -> float:
+    """Without each step's TIE_BREAK, since a route that is only longer is no worse."""
+    return route.cost - TIE_BREAK * len(route.legs)
 
 
 def _costs_by_life(search: RouteSearch) -> Sequence[np.ndarray]:
@@ -69,7 +80,7 @@ class _PrizeSearch:
 
     def __init__(self, search: RouteSearch):
         self._search, self._amounts = search, search.rules.prizes
-        self._entries = entries_by_prize(search)
+        self._entries = search.entries_by_prize
         items = search.rules.prize_items or (0,) * len(self._amounts)
         met = [prize for prize, entries in enumerate(self._entries) if len(entries)]
         self._useful = [prize for prize in met if self._amounts[prize] > 0 or items[prize]]
@@ -83,7 +94,7 @@ class _PrizeSearch:
             with suppress(OutOfEffort):
                 self._allow_effort()
                 self._branch_and_bound()
-                return Plan(self._best, is_exact=True)
+                return Plan(self._best, is_exact=True, is_short_of_life=search.has_run_out_of_life)
         # A penalty is paid once, which lies between paying for every touch and paying for none.
         charged = self._charged({prize: -self._amounts[prize] for prize in self._penalties})
         guesses = [charged, search.weights] if self._penalties else [charged]
@@ -94,7 +105,7 @@ class _PrizeSearch:
                 self._allow_effort()
                 self._try(weights, [good_tour(search, weights, self._useful)], floor=-inf)
         search.effort = inf
-        return Plan(self._best or _without_prizes(search), is_exact=False)
+        return Plan(self._best or _without_prizes(search).route, is_exact=False)
 
     def _allow_effort(self) -> None:
         search = self._search
@@ -106,7 +117,8 @@ class _PrizeSearch:
         problems: list[tuple[float, tuple[int, ...], tuple[int, ...]]] = [(-inf, (), ())]
         while problems and -problems[0][0] > self._score + _TOLERANCE:
             _, barred, prepaid = heappop(problems)
-            weights = self._charged(shares | dict.fromkeys(barred, inf) | dict.fromkeys(prepaid, 0.0))
+            unpaid = {prize: share for prize, share in shares.items() if prize not in prepaid}
+            weights = self._charged(unpaid | dict.fromkeys(barred, inf))
             paid = -sum(self._amounts[prize] for prize in prepaid)
             tours = all_tours(search, weights, self._useful)
             bound, collected = self._try(weights, tours, floor=self._score + paid)

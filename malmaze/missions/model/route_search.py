@@ -13,6 +13,7 @@ import numpy as np
 
 from .costs_to_go import costs_and_steps_to_finish, costs_to_finish
 from .decision_process import Model
+from .narrowing import narrowed
 from .patrols import Patrols
 from .routes import FINISH, TIE_BREAK, Link, Route, Zombies, a_star, into_weights
 from .rules import FULL_LIFE
@@ -32,6 +33,7 @@ from .step import (
 
 # From a cell, the life left and the prizes still wanted: at least what cost, and how many steps, are to go.
 Estimate = Callable[[int, int, int], tuple[float, float]]
+_PRIZES_PER_STATE = 100  # looking at so many prizes on a cell's moves takes as long as making a state
 
 
 class OutOfEffort(Exception):
@@ -59,6 +61,7 @@ class RouteSearch:
             if action.kind == "wait"
         ]
         self.effort = inf  # how many more states the searches may make
+        self.has_run_out_of_life = False  # whether a search has met a move that more life would survive
         wins = targets == -WON
         self.can_end_anywhere = self.rules.ends_by_clock or bool(self.rules.items_needed)
         self.has_goal_cells = bool(wins.any())
@@ -70,6 +73,15 @@ class RouteSearch:
         rewards[wins] -= self._best_goal
         self.weights = into_weights(rewards)
         self.weights[targets == -LOST] = inf
+
+    @cached_property
+    def entries_by_prize(self) -> list[np.ndarray]:
+        """The flat indices into `targets` of the moves that collect each prize."""
+        first_prize, prize_lists = self.arrays.first_prize, self.arrays.prize_lists
+        paying = np.flatnonzero(first_prize[1:] != first_prize[:-1])
+        entries = np.repeat(paying, first_prize[paying + 1] - first_prize[paying])
+        counts = np.bincount(prize_lists, minlength=len(self.rules.prizes))
+        return np.split(entries[np.argsort(narrowed(prize_lists), kind="stable")], counts.cumsum()[:-1])
 
     def steps_of(self, weights: np.ndarray) -> np.ndarray:
         """Weights that count steps."""
@@ -114,10 +126,8 @@ class RouteSearch:
             return cell, *life_and_prizes(maze, history), step
 
         def links_of(node: int) -> list[Link]:
-            self.effort -= 1
-            if self.effort < 0:
-                raise OutOfEffort
             cell, life, collected, step = state_of(node)
+            self._spend_effort_in(cell)
             when = step if by_clock else ANY_STEP
             links: dict[int, Link] = {}  # the cheapest to each node
             for move, cost in enumerate(weights[cell].tolist()):
@@ -138,6 +148,7 @@ class RouteSearch:
                     time = step + 1 if by_clock else 0
                     following = (history * times + time) * maze.cells + target
                 else:
+                    self.has_run_out_of_life |= not left
                     continue
                 least = links[following][0] if following in links else inf
                 # Waiting looks better than walking into a wall to the same end.
@@ -169,6 +180,14 @@ class RouteSearch:
             return self.to_finish(self.weights), self.to_finish(self.weights)
         return costs_and_steps_to_finish(self.targets, self.weights)
 
+    def _spend_effort_in(self, cell: int) -> None:
+        self.effort -= 1
+        if self.maze.has_history:
+            first_prize, moves = self.maze.first_prize, self.maze.moves
+            self.effort -= (first_prize[(cell + 1) * moves] - first_prize[cell * moves]) // _PRIZES_PER_STATE
+        if self.effort < 0:
+            raise OutOfEffort
+
     def _close(self, ending: int, cell: int, step: int) -> tuple[int, float]:
         """How a step ends once the zombies and the cut-off have had their turn, and what they pay."""
         patrols = self.model.patrols
@@ -189,7 +208,7 @@ class RouteSearch:
     def _zombies(self) -> Zombies:
         model, cells = self.model, self.model.cells
         if not model.patrols.guards:
-            return Zombies(lambda node: False, lambda step: 0, inf)
+            return Zombies(lambda node: False, lambda step: 0, pause=inf, period=1)
         guarded = {cell for cell, position in enumerate(model.positions) if position in model.patrols.guards}
         is_guarded = np.zeros(cells + 1, bool)  # FINISH is last
         is_guarded[list(guarded)] = True
@@ -203,5 +222,6 @@ class RouteSearch:
         return Zombies(
             is_guarded=lambda node: node != FINISH and node % cells in guarded,
             phase=model.patrols.phase,
+            period=model.patrols.period,
             pause=float(np.where(stays, self.weights[borders], inf).min(axis=1).max(initial=0.0)),
         )

@@ -2,12 +2,18 @@
 
 A* searches cells and time together. Its estimate is each cell's cost to go without zombies or a step limit,
 from costs_to_go.py.
+
+Most of the work is in telling which arrivals in a cell are needless (dominance). Coming early is as good as
+coming late, since one can wait just before the zombies. Coming late is as good as coming early, since one can
+wait until the zombies are back where they were; but that uses up steps. So the search first counts on steps
+to spare, and begins again without that rule if it comes to the step limit.
 """
 
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -31,6 +37,7 @@ class Zombies(NamedTuple):
     is_guarded: Callable[[int], bool]  # by cell
     phase: Callable[[int], int]  # by step
     pause: float  # the most that it costs to wait for a step next to a guarded cell
+    period: int  # what is safe at one step is safe this many steps later
 
 
 def weight(reward: float) -> float:
@@ -48,6 +55,10 @@ def into_weights(rewards: np.ndarray) -> np.ndarray:
     weights += 1
     weights *= TIE_BREAK
     return weights
+
+
+class _OutOfSteps(Exception):
+    """A search that counted on steps to spare has come to the step limit."""
 
 
 class _Arrivals:
@@ -85,8 +96,25 @@ def a_star(
 
     `closing_cost` is that of ending a step in a cell. It is asked in guarded cells, and at the last step.
     """
-    estimate_of, links_of, is_guarded = cache(estimate_of), cache(links_of), cache(zombies.is_guarded)
-    pause = zombies.pause
+    zombies = zombies._replace(is_guarded=cache(zombies.is_guarded))
+    search = partial(_search, cache(links_of), cache(estimate_of), max_steps, zombies, closing_cost, below)
+    if zombies.pause < inf and zombies.period < max_steps:
+        with suppress(_OutOfSteps):
+            return search(has_steps_to_spare=True)
+    return search(has_steps_to_spare=False)
+
+
+def _search(
+    links_of: Callable[[int], Sequence[Link]],
+    estimate_of: Callable[[int], tuple[float, float]],
+    max_steps: int,
+    zombies: Zombies,
+    closing_cost: Callable[[int, int], float],
+    below: float,
+    has_steps_to_spare: bool,
+) -> Route | None:
+    is_guarded, _, pause, period = zombies
+    cheapest: dict[int, tuple[int, float]] = {}  # the step and the cost of the first arrival, by cell
     # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
     arrivals: dict[int, _Arrivals | None] = {}
     earliest: dict[tuple[int, int], int] = {}  # by cell and phase
@@ -96,12 +124,18 @@ def a_star(
     while heap:
         _, negative_step, so_far, parent, action, cell = heappop(heap)
         step = -negative_step
+        if has_steps_to_spare and step + estimate_of(cell)[1] >= max_steps:
+            raise _OutOfSteps
         if cell == FINISH:
             legs = []
             while parent >= 0:
                 legs.append((action, cell))
                 parent, action, cell = parents[parent], actions[parent], cells[parent]
             return Route(so_far, legs[::-1])
+        if has_steps_to_spare and not is_guarded(cell):
+            later, least = cheapest.setdefault(cell, (step, so_far))
+            if later > step and least + pause * ((step - later) % period) < so_far:
+                continue
         links = links_of(cell)
         if cell not in arrivals:
             is_near = is_guarded(cell) or any(is_guarded(target) for _, target, _ in links)
@@ -127,12 +161,12 @@ def a_star(
             others = arrivals.get(target)
             if others and others.dominates(next_step, total - pause * next_step):
                 continue
-            if next_step == max_steps or is_guarded(target):
+            if is_guarded(target) or (next_step == max_steps and not has_steps_to_spare):
                 total += closing_cost(target, step)
             to_go, steps_to_go = estimate_of(target)
             if (
                 total + to_go < below
-                and step + steps_to_go < max_steps
+                and (has_steps_to_spare or step + steps_to_go < max_steps)
                 and total < queued.get((target, step), inf)
             ):
                 queued[target, step] = total

@@ -5,6 +5,8 @@ inlines the same source into the compiled loop, so it must keep to what numba ca
 """
 
 from array import array
+from collections import defaultdict
+from itertools import chain
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -191,19 +193,21 @@ def _as_array(table: np.ndarray) -> Table:
 
 
 def _prize_tables(model: Model, motions: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    touched = sorted(
-        (cell * len(motions) + move, prize)
+    moves_of = defaultdict(list)
+    for move, motion in enumerate(motions):
+        moves_of[motion].append(move)
+    by_entry = {
+        cell * len(motions) + move: prizes
         for (motion, cell), prizes in model.prizes.items()
-        for move in range(len(motions))
-        if motions[move] == motion
-        for prize in prizes
-    )
-    entries, prize_lists = np.array(touched, np.int64).reshape(-1, 2).T
-    counts = np.zeros(model.cells * len(motions) + 1 if model.has_history else 0, np.int32)
-    if touched:  # else the table stays unwritten, and takes no memory
-        np.add.at(counts, entries + 1, 1)
-        counts.cumsum(out=counts)
-    return counts, prize_lists.copy()
+        for move in moves_of[motion]
+    }
+    entries = sorted(by_entry)
+    prize_lists = np.fromiter(chain.from_iterable(sorted(by_entry[entry]) for entry in entries), np.int64)
+    first_prize = np.zeros(model.cells * len(motions) + 1 if model.has_history else 0, np.int32)
+    if entries:  # else the table stays unwritten, and takes no memory
+        first_prize[1:][entries] = [len(by_entry[entry]) for entry in entries]
+        first_prize.cumsum(out=first_prize)
+    return first_prize, prize_lists
 
 
 def _zombie_tables(model: Model, period: int) -> tuple[np.ndarray, np.ndarray]:

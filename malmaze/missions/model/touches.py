@@ -1,6 +1,6 @@
 """What one action touches on its way, and the outcome that the mission's handlers make of it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ..engine.handlers import (
@@ -58,13 +58,21 @@ class Touches:
         if effect.quit:
             self.quits.setdefault(effect.quit.handler, effect.quit)
 
-    def add_markers(self, rules: tuple[Reward | Quit, ...], x: float, y: float, z: float) -> None:
+    def add_markers(
+        self, rules: Sequence[Reward | Quit], x: float, y: float, z: float
+    ) -> list[Reward | Quit]:
+        """Gives the rules that could still add something, later in the same action."""
+        left: list[Reward | Quit] = []
         for rule in rules:
-            if isinstance(rule.trigger, Marker) and rule.trigger.is_reached(x, y, z):
-                if isinstance(rule, Quit):
-                    self.quits.setdefault(rule.handler, rule)
-                else:
-                    self._add_reward(rule, rule)
+            if not (isinstance(rule.trigger, Marker) and rule.trigger.is_reached(x, y, z)):
+                left.append(rule)
+            elif isinstance(rule, Quit):
+                self.quits.setdefault(rule.handler, rule)
+            else:
+                self._add_reward(rule, rule)
+                if rule.behaviour == CONSTANT:
+                    left.append(rule)
+        return left
 
     def outcome(self, position: Position, arrived: bool, dies: bool = False) -> Outcome:
         """`arrived` tells that the body came from another column."""
@@ -104,7 +112,7 @@ def shifted(outcome: Outcome, dx: int, dy: int, dz: int) -> Outcome:
     def moved(cell: Position) -> Position:
         return cell[0] + dx, cell[1] + dy, cell[2] + dz
 
-    if not outcome.prizes:
+    if not any(isinstance(key, BlockPrize) for key, _ in outcome.prizes):
         return Outcome(moved(outcome.position), *outcome[1:])
     prizes = tuple(
         (BlockPrize(key.reward, moved(key.cell)) if isinstance(key, BlockPrize) else key, amount)

@@ -46,15 +46,6 @@ class _Distances(NamedTuple):
     stop_to_finish: np.ndarray
 
 
-def entries_by_prize(search: RouteSearch) -> list[np.ndarray]:
-    arrays = search.arrays
-    entries = (
-        np.searchsorted(arrays.first_prize, np.arange(len(arrays.prize_lists), dtype=np.int32), "right") - 1
-    )
-    counts = np.bincount(arrays.prize_lists, minlength=len(search.rules.prizes))
-    return np.split(entries[np.argsort(arrays.prize_lists, kind="stable")], counts.cumsum()[:-1])
-
-
 def all_tours(search: RouteSearch, weights: np.ndarray, prizes: Sequence[int]) -> Iterator[Tour]:
     """Every set of the prizes that might be had within the step limit, the most promising first."""
     most = min(_most_stops(search), isqrt(_MOST_TABLE_WORK >> len(prizes)))
@@ -217,7 +208,7 @@ def _most_stops(search: RouteSearch) -> int:
 
 
 def _stops_by_prize(search: RouteSearch, weights: np.ndarray, prizes: Sequence[int]) -> dict[int, list[Stop]]:
-    entries, stops = entries_by_prize(search), {}
+    entries, stops = search.entries_by_prize, {}
     for prize in prizes:
         by_landing = defaultdict(list)
         for entry in entries[prize].tolist():

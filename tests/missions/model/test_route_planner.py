@@ -110,9 +110,38 @@ def reward_of(model, route):
 @given(st.integers(0, 10**9), AIMS)
 def test_the_planned_route_is_the_best_that_finishes_alive(seed, aim):
     model = random_model(seed, aim)
-    route, is_exact = plan_route(model)
-    assert is_exact
-    assert reward_of(model, route) == pytest.approx(by_recursion(model, must_finish=True))
+    route, is_exact, is_short_of_life = plan_route(model)
+    optimum = by_recursion(model, must_finish=True)
+    assert is_exact and reward_of(model, route) == pytest.approx(optimum)
+    unhurt = by_recursion(model._replace(damage=0 * model.damage), must_finish=True)
+    if unhurt > optimum + 1e-6:
+        assert is_short_of_life
+    else:
+        assert model.prizes or not is_short_of_life
+
+
+def guarded_model(seed):
+    """A row of cells in which one can wait, with dear short cuts and with zombies."""
+    rng = random.Random(seed)
+    model, cells = random_model(seed, "goal"), 12
+    shape = (len(MOTIONS), cells)
+    targets, payoffs = np.zeros(shape, int), np.zeros(shape)
+    for motion, cell in np.ndindex(shape):
+        ahead = 0 if MOTIONS[motion].kind == "wait" else rng.choice([-1, 1, 1, 2, 3])
+        targets[motion, cell] = max(cell + ahead, 0)
+        payoffs[motion, cell] = -rng.randint(2, 5) * (ahead > 1)
+    wins, positions = targets >= cells, [(cell, 0, 0) for cell in range(cells)]
+    targets[wins], payoffs[wins] = -1, 50
+    patrols = Patrols(rng.choices(positions[-4:], k=rng.choice([3, 6])) for _ in range(3))
+    rules = model.rules._replace(max_steps=rng.randint(4, 30), prizes=())
+    return Model(rules, positions, patrols, targets, payoffs, wins, np.zeros(shape, np.int8))
+
+
+@settings(max_examples=max(200, settings().max_examples))
+@given(st.integers(0, 10**9))
+def test_no_arrival_is_dropped_that_the_best_way_past_the_zombies_needs(seed):
+    model = guarded_model(seed)
+    assert reward_of(model, plan_route(model).route) == pytest.approx(by_recursion(model, must_finish=True))
 
 
 @given(st.integers(0, 10**9), AIMS)
@@ -128,7 +157,7 @@ def test_past_a_limit_there_is_still_a_route_that_finishes_alive(limit, seed, ai
     model = random_model(seed, aim)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, limit, 0)
-        route, is_exact = plan_route(model)
+        route, is_exact, _ = plan_route(model)
     reward, optimum = reward_of(model, route), by_recursion(model, must_finish=True)
     assert reward <= optimum + 1e-6 and (reward > -inf) == (optimum > -inf)
     assert reward == pytest.approx(optimum) or not is_exact

@@ -11,6 +11,7 @@ from malmaze.missions.model.actions import MOTION_BY_LETTER
 from malmaze.missions.model.exact_solver import solve_exactly
 
 GOAL = block(5, 3, 0, "gold_block")
+MODES = ("Survival", "Creative")
 AUTO_FALL = '<DiscreteMovementCommands autoFall="true"/>'
 
 
@@ -73,6 +74,16 @@ def test_falls_add_up():
     steps = "".join(tower(height, x) for x, height in enumerate((36, 24, 12)))
     with pytest.raises(malmaze.MalmazeError, match="the sum of the falls"):
         imported(GOAL + steps, start='x="0.5" y="40" z="0.5"')
+
+
+def test_a_note_tells_when_an_agent_that_heals_could_do_better():
+    falls = "".join(tower(height, x) for x, height in enumerate((36, 24, 12)))
+    way_round = cuboid(0, 39, 1, 0, 39, 1, "stone") + block(0, 3, 2, "water")
+    text = mission(GOAL + falls + way_round, start='x="0.5" y="40" z="0.5"')
+    mortal, immortal = (solve_exactly(malmaze.load(text.replace("Survival", mode))) for mode in MODES)
+    assert mortal.optimum < immortal.optimum and "never heals" in mortal.note and immortal.note is None
+    survived = imported(GOAL + tower(12), start='x="0.5" y="16" z="0.5"')
+    assert survived.rules.can_hurt and solve_exactly(survived) == (95, None)
 
 
 def test_an_export_keeps_the_mode_and_the_partial_blocks():
