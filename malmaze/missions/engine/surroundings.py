@@ -90,7 +90,11 @@ def boxes_in(voxels: Voxels, box: Bounds) -> list[Bounds]:
     """The collision boxes that overlap a box."""
     x1, y1, z1, x2, y2, z2 = box
     cells = cells_in((x1, y1 - 0.5, z1, x2, y2, z2))  # a fence reaches half a block into the cell above
-    return overlapping([each for cell in cells for each in _boxes_of(voxels, cell)], box)
+    boxes = []
+    for cell in cells:
+        if (block := voxels[cell]).boxes or block.joins:  # most are air
+            boxes += _boxes_of(voxels, cell)
+    return overlapping(boxes, box) if boxes else []
 
 
 def overlapping(boxes: list[Bounds], box: Bounds) -> list[Bounds]:
