@@ -191,6 +191,17 @@ class World(dict[Place, Column]):
         )
         return column
 
+    def number_columns(self, area: Area) -> np.ndarray:
+        """By x and z, a number that only columns with the same blocks share. It is never negative."""
+        heights, numbers = self.voxels.heights, np.empty((area.width, area.depth), np.int64)
+        distinct: dict[bytes, int] = {}
+        for x in range(area.x1, area.x2 + 1, SIDE):  # a strip at a time, since the whole may be large
+            strip = Area(x, area.z1, x + SIDE - 1, area.z2).clipped(area)
+            columns = _as_bytes(self.array(strip, heights[0], heights[-1]))
+            found = [distinct.setdefault(column, len(distinct)) for column in columns]
+            numbers[x - area.x1 :][: strip.width] = np.reshape(found, (strip.width, strip.depth))
+        return numbers
+
     def forget_columns(self) -> None:
         """Free their memory. Any that is asked for again is made again."""
         self.clear()
@@ -226,8 +237,7 @@ class World(dict[Place, Column]):
         heights = self.voxels.heights
         columns = self.array(area, heights[0], heights[-1])
         distinct: dict[bytes, int] = {}
-        as_bytes = columns.view(f"V{len(heights) * columns.itemsize}").ravel().tolist()
-        rows = [distinct.setdefault(column, len(distinct)) for column in as_bytes]
+        rows = [distinct.setdefault(column, len(distinct)) for column in _as_bytes(columns)]
         numbers = np.frombuffer(b"".join(distinct), np.uint16).reshape(len(distinct), -1)
         return _Chunk(
             rows,
@@ -238,6 +248,11 @@ class World(dict[Place, Column]):
 
     def _kills(self, block: Block) -> bool:
         return self.can_hurt and block.liquid == "lava"
+
+
+def _as_bytes(columns: Numbers) -> list[bytes]:
+    as_bytes: list[bytes] = columns.view(f"V{columns.shape[2] * columns.itemsize}").ravel().tolist()
+    return as_bytes
 
 
 def _reached_by(marker: Marker, arena: Area) -> list[Place]:
