@@ -10,14 +10,19 @@ from .explorer.explorer import Explorer
 from .loop import Stretch
 
 
-def coast(simulator: Simulator, explorer: Explorer, before: Observation) -> Stretch | None:
-    actions = explorer.routine(before)
-    if not actions:
-        return None
-    positions, rewards = simulator.coast(actions)
-    if not positions:
-        return None
-    after = simulator.observe()
-    explorer.skip(positions, rewards, after)
-    letters = [action.letter for action in simulator.maze.rules.actions]
-    return Stretch("".join([letters[action] for action in actions[: len(rewards)]]), rewards, after)
+class Coaster:
+    def __init__(self, simulator: Simulator, explorer: Explorer):
+        self._simulator, self._explorer = simulator, explorer
+        letters = "".join(action.letter for action in simulator.maze.actions).encode()
+        self._to_letters = bytes.maketrans(bytes(range(len(letters))), letters)
+
+    def coast(self, before: Observation) -> Stretch | None:
+        actions = self._explorer.routine(before)
+        if not actions:
+            return None
+        positions, rewards = self._simulator.coast(actions)
+        if not positions:
+            return None
+        after = self._simulator.observe()
+        self._explorer.skip(positions, rewards, after)
+        return Stretch(bytes(actions[: len(rewards)]).translate(self._to_letters).decode(), rewards, after)

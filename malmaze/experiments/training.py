@@ -1,13 +1,12 @@
 """One training offline, from nothing or from saved episodes."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ..agent.coasting import coast
+from ..agent.coasting import Coaster
 from ..agent.explorer.explorer import Explorer
 from ..agent.flat_maze import is_compiled
 from ..agent.learners import LearnerClass
@@ -69,7 +68,7 @@ def train(
         at_least = (settings.runs or 1) - len(saved) if earlier and has_finished(learner) else 0
         replayed = islice(play_runs(simulator, Replay(learner, maze.rules, saved), maze.rules), len(saved))
         # A subclass of the explorer may want to see every step.
-        coasting = partial(coast, simulator, learner) if type(learner) is Explorer else None
+        coasting = Coaster(simulator, learner).coast if type(learner) is Explorer else None
         fresh = play_runs(simulator, learner, maze.rules, at_least, coasting)
         runs = islice(chain(replayed, fresh), settings.runs or limits.RUNS)
     return learner, runs if log is None else SimulatedLog(maze, log).noting(runs)

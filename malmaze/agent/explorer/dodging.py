@@ -27,8 +27,9 @@ class Dodger:
         """The same way, begun at this step, without meeting a zombie; or None if it cannot be made safe."""
         graph, patrol_model = self._graph, self._patrol_model
         positions, targets, visitors = graph.positions, graph.targets, patrol_model.visitors
-        index = 0
-        while visitors and index < len(way):
+        is_clear = not visitors or visitors.keys().isdisjoint(graph.ends_of(way))  # as most ways are
+        index = len(way) if is_clear else 0
+        while index < len(way):
             if positions[targets[way[index]]] not in visitors or self._is_safe(way[index], step + index):
                 index += 1
                 continue

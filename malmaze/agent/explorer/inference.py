@@ -60,7 +60,7 @@ def fits(known: Outcome, observed: Outcome) -> bool:
 
 def as_variant(observed: Outcome, variant: Variant) -> Outcome:
     """The outcome, if the reward that was observed had this variant's cost taken off it."""
-    return observed._replace(payoff=round(observed.payoff + variant.cost, 9))
+    return Outcome(observed.position, round(observed.payoff + variant.cost, 9), *observed[2:])
 
 
 def _ending_so(cases: Sequence[Case], distance: int, rise: int) -> list[Case]:

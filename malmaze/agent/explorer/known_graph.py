@@ -123,6 +123,11 @@ class KnownGraph:
         """What a move is known to do to an agent with this much life."""
         return None if move in self.doubtful_deaths and life > self.damage(move) else self.outcome(move)
 
+    def ends_of(self, moves: list[Move]) -> list[Position]:
+        """Where each of these known moves leads, unless it ends the episode."""
+        positions, targets = self.positions, self.targets
+        return [positions[targets[move]] for move in moves]
+
     def weight(self, move: Move) -> float:
         return self.results.weights[self.result_numbers[move]]
 

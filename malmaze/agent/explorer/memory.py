@@ -109,11 +109,12 @@ class Memory:
     def digest_routine(self, moves: list[Move], positions: list[Position], after: Observation) -> None:
         """Known moves that changed nothing but the position."""
         graph, first_step = self.graph, after.step - len(moves) + 1
-        if positions != [graph.positions[graph.targets[move]] for move in moves]:
+        if positions != graph.ends_of(moves):
             cell, motion = divmod(moves[0], graph.width)
             self.surprises.add((graph.positions[cell], graph.compass_motion(cell, motion)))
-        for position in filterfalse(self.first_visits.__contains__, positions):
-            self._note_visit(position, first_step + positions.index(position), after)
+        if len(self.first_visits) < len(graph.positions):  # some cells are known only by sight or inference
+            for position in filterfalse(self.first_visits.__contains__, positions):
+                self._note_visit(position, first_step + positions.index(position), after)
 
     def is_untried(self, probe: Move) -> bool:
         return (
@@ -201,7 +202,7 @@ class Memory:
         if is_surprise or not fitting:
             self._take_the_games_word(start, variants, observed, is_either=len(fitting) > 1)
             return
-        if all(self._pays_more_than_told(each.outcome) for each in fitting.values()):
+        if all(map(self._pays_more_than_told, fitting.values())):
             self.surprises.add((start, variants[0].motion))
         facts, explanations = self.inference.conclude(start, variants, fitting, known)
         is_settled = was_ambiguous and place not in self.inference.ambiguous
@@ -216,8 +217,9 @@ class Memory:
             probes = [move for each in explanations for move in self.graph.moves_making(start, each.motion)]
             self.graph.update({fact.place for fact in facts}, probes)
 
-    def _pays_more_than_told(self, outcome: Outcome) -> bool:
+    def _pays_more_than_told(self, explanation: Explanation) -> bool:
         """Then the optimistic bounds were not optimistic enough."""
+        outcome = explanation.outcome
         most = self.rules.goal_reward if outcome.ending else max(self.rules.touch_rewards)
         return outcome.ending != HAZARD and outcome.payoff > most + SAME_REWARD
 

@@ -70,9 +70,9 @@ class Risk:
         self._estimates.clear()
 
     def __call__(self, place: Place) -> float:
-        if place not in self._estimates:
-            self._estimates[place] = self._estimate(place)
-        return self._estimates[place]
+        if (estimate := self._estimates.get(place)) is None:
+            estimate = self._estimates[place] = self._estimate(place)
+        return estimate
 
     def _estimate(self, place: Place) -> float:
         if place in self._deadly:
