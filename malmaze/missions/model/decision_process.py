@@ -16,7 +16,7 @@ from .rules import Rules
 
 
 class Model(NamedTuple):
-    """The arrays are indexed by motion, then cell. Runs start in cell 0."""
+    """The arrays are indexed by motion, then cell. Episodes start in cell 0."""
 
     rules: Rules
     positions: Sequence[Position]  # read only where there are zombies

@@ -156,7 +156,7 @@ def _dying_pays(maze: Maze, bonus: float) -> str:
 
 
 def _best_death(maze: Maze, optimum: float) -> float:
-    """The best reward of a run that ends badly, if that beats the optimum.
+    """The best reward of an episode that ends badly, if that beats the optimum.
 
     Each cell is left once in each phase of the zombies, so a death that takes a detour for prizes or for
     several falls can be missed.

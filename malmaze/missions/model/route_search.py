@@ -65,7 +65,7 @@ class RouteSearch:
         wins = targets == -WON
         self.can_end_anywhere = self.rules.ends_by_clock or bool(self.rules.items_needed)
         self.has_goal_cells = bool(wins.any())
-        if self.rules.ends_by_clock:  # every run is as long, so only what a step costs beyond the best counts
+        if self.rules.ends_by_clock:  # all episodes are as long, so a step counts only against the best one
             rewards -= rewards[targets >= 0].max(initial=-inf if (targets >= 0).any() else 0.0)
         self._best_goal = float(model.payoffs[model.wins].max(initial=-inf))
         if self.rules.items_needed:
@@ -115,7 +115,7 @@ class RouteSearch:
         """A wanted prize that the route leaves behind adds to its cost. Other prizes count for nothing."""
         by_clock, amounts = self.rules.ends_by_clock, self.rules.prizes
         maze = self.maze
-        times = maze.max_steps if by_clock else 1  # only a run against the clock has the step in its node
+        times = maze.max_steps if by_clock else 1  # only against the clock is the step part of a node
         items = sum(1 << prize for prize, count in enumerate(self.rules.prize_items) if count)
         # An item that is a penalty costs here, unless it is wanted and so has been counted already.
         unwelcome = sum(1 << prize for prize in self.prizes_in(items & ~wanted) if amounts[prize] < 0)
@@ -196,7 +196,7 @@ class RouteSearch:
 
     def _closing_cost(self, node: int, step: int) -> float:
         if node == FINISH and self.rules.ends_by_clock:
-            return 0.0  # every run pays the same
+            return 0.0  # every episode pays the same
         ending, reward = self._close(WON if node == FINISH else GOES_ON, node % self.maze.cells, step)
         return max(-reward, 0.0) if ending in (GOES_ON, WON) else inf
 

@@ -22,7 +22,7 @@ START = State(0, FULL_LIFE, 0)
 
 
 def unfold(model: Model) -> tuple[Model, list[State]]:
-    """A model without history whose cells are the states that a run can reach, and those states."""
+    """A model without history whose cells are the states that an episode can reach, and those states."""
     maze = for_python(flatten(model._replace(patrols=Patrols())))
     move_for = {variant.motion: move for move, variant in enumerate(model.rules.variants)}
     states, numbers = [START], {START: 0}

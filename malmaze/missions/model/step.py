@@ -1,4 +1,4 @@
-"""One step of an episode: move, lose life, collect, meet the zombies, be cut off. The order is only here.
+"""One step of an episode: move, lose life, collect, meet the zombies, be truncated. The order is only here.
 
 `take_step` is a plain function of numbers and flat tables. The simulator and the solvers call it, and numba
 inlines the same source into the compiled loop, so it must keep to what numba can compile without allocating.

@@ -108,14 +108,13 @@ class Touches:
 
 def shifted(outcome: Outcome, dx: int, dy: int, dz: int) -> Outcome:
     """The same outcome among the same blocks somewhere else."""
-
-    def moved(cell: Position) -> Position:
-        return cell[0] + dx, cell[1] + dy, cell[2] + dz
-
-    if not any(isinstance(key, BlockPrize) for key, _ in outcome.prizes):
-        return Outcome(moved(outcome.position), *outcome[1:])
-    prizes = tuple(
-        (BlockPrize(key.reward, moved(key.cell)) if isinstance(key, BlockPrize) else key, amount)
-        for key, amount in outcome.prizes
-    )
-    return outcome._replace(position=moved(outcome.position), prizes=prizes)
+    x, y, z = outcome.position
+    position = (x + dx, y + dy, z + dz)
+    if not outcome.prizes:
+        return Outcome(position, *outcome[1:])
+    prizes = list(outcome.prizes)
+    for index, (key, amount) in enumerate(prizes):
+        if isinstance(key, BlockPrize):
+            x, y, z = key.cell
+            prizes[index] = BlockPrize(key.reward, (x + dx, y + dy, z + dz)), amount
+    return outcome._replace(position=position, prizes=tuple(prizes))

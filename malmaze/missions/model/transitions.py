@@ -55,7 +55,7 @@ class Transitions:
     def _place_prizes(self) -> None:
         """Outcomes that are alike but pay for different blocks become different outcomes.
 
-        A reward that is only ever paid with an ending needs none of this, since no run can have had it.
+        A reward that is only ever paid with an ending needs none of this, since no episode can have had it.
         """
 
         def by_block(outcome: Outcome) -> set[Reward]:
@@ -83,9 +83,9 @@ class Transitions:
         self.distinct_outcomes = list(numbers)
 
     def _charge_first_fall(self) -> None:
-        """A run begins with full life, so what the fall to the start costs is charged for leaving it.
+        """An episode begins with full life, so what the fall to the start costs is charged for leaving it.
 
-        That is too much for a run that comes back there, and never too little.
+        That is too much for an episode that comes back there, and never too little.
         """
         outcomes = self.distinct_outcomes
         if not (self.at_start.damage and any(each.damage for each in outcomes)):
@@ -155,7 +155,7 @@ class Transitions:
         return ends
 
     def trace(self, start: Position, moves: str) -> list[Position]:
-        """Where a run's moves lead, from its start on."""
+        """Where an episode's moves lead, from its start on."""
         cell = 0 if start == self.position(0) else self.numbers[start]
         path = [start]
         for letter in moves:

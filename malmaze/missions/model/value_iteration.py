@@ -1,4 +1,4 @@
-"""The policy with the best expected reward, by backward induction over the steps of a run.
+"""The policy with the best expected reward, by backward induction over the steps of an episode.
 
 The exact solver applies it to the true maze, and the explorer to what it has learned. It knows only
 cells and steps, so a model with life or prizes goes through `states.unfold` first.
@@ -15,8 +15,11 @@ from .decision_process import Model
 from .step import GOES_ON, WON, close_step
 from .transitions import ENDED
 
-NEGLIGIBLE = 1e-13
+NEGLIGIBLE = 1e-13  # a probability
 _HURRY = 1e-9  # charged for every step, so that free waiting never ties with going on
+# Where giving up pays best, the goal is given ever larger bonuses until the policy tries for it.
+_FIRST_BONUS, _BONUS_GROWTH, _LAST_BONUS = 100.0, 4, 1e12
+_ROUNDING = 1e-14  # the share of a value that a step's sums may get wrong
 
 
 class Policy(NamedTuple):
@@ -42,11 +45,11 @@ class Policy(NamedTuple):
 def best_policy(model: Model) -> Policy:
     """The best policy that tries for a goal, whatever the goal pays."""
     policy = induce(model, 0.0)
-    bonus = max(100.0, abs(policy.value))
+    bonus = max(_FIRST_BONUS, abs(policy.value))
     could_win = model.rules.ends_by_clock or model.wins.any()
-    while could_win and bonus < 1e12 and not can_win(model, policy):
+    while could_win and bonus < _LAST_BONUS and not can_win(model, policy):
         policy = induce(model, bonus)
-        bonus *= 4
+        bonus *= _BONUS_GROWTH
     return policy
 
 
@@ -144,7 +147,7 @@ def backward_steps(
             if settled:
                 return
             change = np.abs(values - a_period_later)[:-1][can_end].max(initial=0)
-            is_steady = change < 2 * _HURRY * period + 1e-14 * goal_bonus
+            is_steady = change < 2 * _HURRY * period + _ROUNDING * goal_bonus
             settled = is_steady and rules.max_steps - step > fewest_steps
             a_period_later = values.copy()
 

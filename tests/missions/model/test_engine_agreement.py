@@ -138,6 +138,44 @@ def test_leaps_end_alike_by_the_rule_and_in_the_engine(seed):
         assert play_motion(maze.world, position, MOTIONS[motion])[:4] == outcome[:4]
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_an_outcome_that_is_shared_between_cells_or_directions_is_the_one_played_there(seed):
+    rng = random.Random(seed)
+    while (maze := parse(random_mission(rng))).problems:
+        pass
+    assert_each_outcome_is_as_played(maze)
+
+
+@pytest.mark.parametrize(
+    ("own", "around"),
+    [("air", "oak_stairs"), ("air", "wooden_door"), ("air", "carpet"), ("red_flower", "gold_block")],
+)
+def test_four_sides_that_look_alike_may_differ(own, around):
+    """A door or stairs faces one way, each block pays for itself, and Malmo looks west before east."""
+    sides = [(1, 0), (-1, 0), (0, 1), (0, -1)]
+    heights = (4, 5, 6) if around == "gold_block" else (4,)
+    drawing = "".join(block(x, y, z, around) for x, z in sides for y in heights)
+    drawing += cuboid(-2, 7, -2, 2, 7, 2, "stone") + block(0, 6, 0, own)
+    handlers = """<RewardForTouchingBlockType><Block type="carpet" reward="3" behaviour="oncePerBlock"/>
+    </RewardForTouchingBlockType><AgentQuitFromTouchingBlockType><Block type="gold_block" description="gold"/>
+    <Block type="red_flower" description="flower"/></AgentQuitFromTouchingBlockType>"""
+    assert_each_outcome_is_as_played(parse(mission(drawing, handlers).encode()))
+
+
+def assert_each_outcome_is_as_played(maze):
+    for position, motion, outcome in maze.transitions:
+        played = play_motion(maze.world, position, MOTIONS[motion])
+        assert (outcome.ending, outcome.reason, outcome.payoff) == (
+            played.ending,
+            played.reason,
+            played.payoff,
+        )
+        assert outcome.ending or (outcome.position, set(outcome.prizes)) == (
+            played.position,
+            set(played.prizes),
+        )
+
+
 def is_wet(maze):
     return any(each.liquid == "water" for each in maze.world.palette)
 
