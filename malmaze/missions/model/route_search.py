@@ -222,6 +222,7 @@ class RouteSearch:
         return Zombies(
             is_guarded=lambda node: node != FINISH and node % cells in guarded,
             phase=model.patrols.phase,
-            period=model.patrols.period,
+            # An episode against the clock has no steps to spare, and so no use for the period.
+            period=self.rules.max_steps if self.rules.ends_by_clock else model.patrols.period,
             pause=float(np.where(stays, self.weights[borders], inf).min(axis=1).max(initial=0.0)),
         )

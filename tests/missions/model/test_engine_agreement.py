@@ -162,6 +162,16 @@ def test_four_sides_that_look_alike_may_differ(own, around):
     assert_each_outcome_is_as_played(parse(mission(drawing, handlers).encode()))
 
 
+def test_a_current_matters_only_to_a_body_that_is_in_it():
+    aqueduct = (
+        cuboid(1, 6, -1, 5, 7, 1, "glass") + cuboid(2, 7, 0, 4, 7, 0, "air") + block(2, 7, 0, "flowing_water")
+    )
+    ditch = cuboid(2, 3, 2, 4, 3, 2, "air") + block(2, 3, 2, "flowing_water")
+    maze = parse(mission(aqueduct + ditch + block(6, 3, 0, "gold_block")).encode())
+    assert (3, 4, 0) in maze.transitions.positions and (3, 3, 2) not in maze.transitions.positions
+    assert_each_outcome_is_as_played(maze)
+
+
 def assert_each_outcome_is_as_played(maze):
     for position, motion, outcome in maze.transitions:
         played = play_motion(maze.world, position, MOTIONS[motion])

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from malmaze.agent.explorer.patrol_model import PatrolModel, WatchedPatrols
 from malmaze.missions import limits
 from malmaze.missions.model import costs_to_go
 from malmaze.missions.model.actions import MOTIONS, action_names, build_actions
@@ -141,6 +142,16 @@ def guarded_model(seed):
 @given(st.integers(0, 10**9))
 def test_no_arrival_is_dropped_that_the_best_way_past_the_zombies_needs(seed):
     model = guarded_model(seed)
+    assert reward_of(model, plan_route(model).route) == pytest.approx(by_recursion(model, must_finish=True))
+
+
+@settings(max_examples=max(200, settings().max_examples))
+@given(st.integers(0, 10**9), st.integers(1, 30))
+def test_nor_past_zombies_that_were_watched_for_a_while(seed, steps):
+    model, watched = guarded_model(seed), PatrolModel()
+    for step in range(steps):
+        watched.note(model.patrols.at(step))
+    model = model._replace(patrols=WatchedPatrols(watched))
     assert reward_of(model, plan_route(model).route) == pytest.approx(by_recursion(model, must_finish=True))
 
 
