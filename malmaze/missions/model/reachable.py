@@ -73,7 +73,7 @@ class _Search:
         cells = np.array(self._corners, np.int32)[layers]
         cells[:, 0] += columns // PATCH
         cells[:, 2] += columns % PATCH
-        cell_at = np.zeros(len(self._rows), np.int32)
+        cell_at = np.asarray(self._rows)  # by slot; it is large, and the rows are not needed any more
         cell_at[slots] = np.arange(len(slots))
         next_cells = cell_at[np.asarray(self._next_slots).reshape(-1, self._width)[rows]]
         return Reached(cells, np.asarray(self._outcome_numbers).reshape(-1, self._width)[rows], next_cells)
@@ -84,7 +84,7 @@ class _Search:
         (patch_x, x), (patch_z, z) = np.divmod(x - arena.x1, PATCH), np.divmod(z - arena.z1, PATCH)
         patches = max(arena.width, arena.depth) // PATCH + 1  # along a side, at most
         keys = (y * patches + patch_x) * patches + patch_z
-        distinct = np.unique(keys)
+        distinct, _ = np.unique(keys, return_counts=True)  # without counts, NumPy first imports numpy.ma
         for key in distinct.tolist():
             if key not in self._layer_numbers:
                 height, patch = divmod(key, patches * patches)
