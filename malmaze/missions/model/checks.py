@@ -41,7 +41,7 @@ def is_beyond_the_model(maze: Maze) -> bool:
     if _paid_by_clock(maze) or unsimulated_on_the_way(maze):
         return True
     if reaches_goal(maze) and has_route(maze):
-        return False
+        return bool(over_time(maze))
     harm = harm_in_the_way(maze)
     return harm is not None and not harm.is_certain
 

@@ -57,7 +57,7 @@ def test_falls_count_against_the_time_limit(seconds, is_in_time):
         game.hold("moveeast 1", 0)
         while not (game.ending or game.player.on_ground):
             game.wait()
-    assert (game.paid[0] > 0) == is_in_time
+    assert (game.paid[0] > 0) == has_a_map_live(text) == is_in_time
     if is_in_time:
         assert malmaze.route(text).reward == 90
     else:
