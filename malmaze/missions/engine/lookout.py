@@ -37,10 +37,12 @@ _DAY_TICKS, _NIGHT = 24_000, range(13_000, 23_000)
 
 _PORTALS = ("portal", "end_portal", "end_gateway")
 _POWER = {"redstone_block", "redstone_torch"}
-_FEEDS = _POWER | {"redstone_wire", "powered_repeater", "unpowered_repeater"}
+_CONDUCTORS = {"redstone_wire", "powered_repeater", "unpowered_repeater"}
+# Wire goes up and down steps, and a repeater or a torch acts through a block: so power goes two cells.
+_JUMPS = [step for step in product(range(-2, 3), repeat=3) if sum(map(abs, step)) <= 2]
 _MACHINES = {"tnt", "piston", "sticky_piston", "dispenser", "dropper", "iron_door", "command_block"}
 _WIRED = (  # words in the names of the blocks that a pressure plate can power
-    *("redstone", "repeater", "comparator", "piston", "door", "gate"),
+    *("redstone_wire", "redstone_torch", "redstone_lamp", "repeater", "comparator", "piston", "door", "gate"),
     *("tnt", "dispenser", "dropper", "command"),
 )
 
@@ -105,7 +107,7 @@ def unsimulated_block(voxels: Voxels, feet: Position) -> str | None:
     if block.kind in _PORTALS:
         return f"the {block.name} at {list(feet)}, which leads elsewhere,"
     if block.kind.endswith("pressure_plate"):
-        around = product(range(x - 1, x + 2), range(y - 2, y + 2), range(z - 1, z + 2))
+        around = (*neighbours(feet), *neighbours((x, y - 1, z)))  # it powers the block under it too
         if any(word in voxels[cell].kind for cell in around for word in _WIRED):
             return f"redstone, which the {block.name} at {list(feet)} sets off,"
     return None
@@ -113,14 +115,33 @@ def unsimulated_block(voxels: Voxels, feet: Position) -> str | None:
 
 def machines_at_work(scenery: Scenery, voxels: Voxels, allows_spawning: bool) -> Iterator[Box]:
     """What the mission draws that works by itself in Minecraft: spawners, and machines that have power."""
+    known: dict[Position, bool] = {}
     has_power = any(box.block.kind in _POWER for box in scenery.boxes)
     for box in scenery.boxes:
         if box.block.kind == "mob_spawner" and allows_spawning:
             yield box
         elif has_power and box.block.kind in _MACHINES:
             cells = ((x, y, z) for x, z in box.area.places() for y in range(box.y1, box.y2 + 1))
-            if any(voxels[near].kind in _FEEDS for cell in cells for near in neighbours(cell)):
+            if any(_is_live(voxels, near, known) for cell in cells for near in neighbours(cell)):
                 yield box
+
+
+def _is_live(voxels: Voxels, cell: Position, known: dict[Position, bool]) -> bool:
+    """Whether it is a source of power, or wire that may lead to one. `known` has the wire already followed."""
+    if voxels[cell].kind not in _CONDUCTORS:
+        return voxels[cell].kind in _POWER
+    if cell not in known:
+        wire, is_live = [cell], False
+        known[cell] = False
+        for x, y, z in wire:
+            is_live |= any(voxels[near].kind in _POWER for near in neighbours((x, y, z)))
+            for near in ((x + dx, y + dy, z + dz) for dx, dy, dz in _JUMPS):
+                is_live |= voxels[near].kind == "redstone_torch"
+                if voxels[near].kind in _CONDUCTORS and near not in known:
+                    known[near] = False
+                    wire.append(near)
+        known.update(dict.fromkeys(wire, is_live))
+    return known[cell]
 
 
 def machine_near(voxels: Voxels, box: Box, feet: Position) -> str | None:
@@ -134,8 +155,10 @@ def machine_near(voxels: Voxels, box: Box, feet: Position) -> str | None:
 
 
 def things_among(spawns: Iterable[Spawn]) -> tuple[Spawn, ...]:
-    """Boats, minecarts, arrows and the like: whatever is neither an item nor a mob."""
-    return tuple(spawn for spawn in spawns if not (spawn.stack or spawn.kind in MOB_TYPES))
+    """Boats, minecarts, arrows and the like: whatever is neither an item nor a mob, and can affect a route."""
+    return tuple(
+        each for each in spawns if not (each.stack or each.kind in MOB_TYPES or each.kind == "XPOrb")
+    )
 
 
 def thing_near(kind: str, point: Point, feet: Position) -> str | None:

@@ -20,12 +20,14 @@ from .rules import FULL_LIFE
 from .simulator import Simulator
 from .states import START, State, unfold
 from .step import CAUGHT, LOST, take_step
+from .timing import route_ms, table_of_ms
 from .true_model import flat_maze, true_model
 from .value_iteration import NEGLIGIBLE, Policy, best_policy, enough_bonus
 
 Chooser = Callable[[State, int], int]  # the action in a state at a step
 _PLANS: WeakKeyDictionary[Maze, Plan] = WeakKeyDictionary()
 _QUICKLY_UNFOLDED = 2_000  # cells; in a larger maze, planning for each amount of life is worth avoiding
+_CHARGE_PER_MS = 2.0**-26  # so little that it only breaks ties
 _NEVER_HEALS = (
     "The optimum is that of an agent that never heals. A script that waits to heal or to breathe may survive "
     "a route that pays more."
@@ -72,8 +74,7 @@ def solve_exactly(maze: Maze) -> Solution:
 def _solve_without_chance(maze: Maze) -> Solution:
     route, is_exact, _ = _plan(maze)
     assert route is not None, "a loaded maze has a route"
-    simulator = Simulator(maze)
-    reward = tidy(sum(simulator.advance(action) for action, _ in route.legs))
+    reward = _reward_of(maze, route)
     if not is_exact:
         useful = sum(amount > 0 for amount in maze.rules.prizes)
         cause = "there are too many ways to collect the prizes to try them all"
@@ -98,8 +99,24 @@ def why_no_optimum(maze: Maze) -> str | None:
 
 def _plan(maze: Maze) -> Plan:
     if maze not in _PLANS:
-        _PLANS[maze] = plan_route(true_model(maze))
+        plan, limit = plan_route(true_model(maze)), maze.time_limit_ms
+        if plan.route and limit and not maze.rules.ends_by_clock and route_ms(maze, plan.route) > limit:
+            plan = plan._replace(route=_quickest_as_good(maze, plan.route))
+        _PLANS[maze] = plan
     return _PLANS[maze]
+
+
+def _quickest_as_good(maze: Maze, route: Route) -> Route:
+    """Of the routes that pay as much as this one, the one that takes the least time."""
+    model = true_model(maze)
+    charged = model._replace(payoffs=model.payoffs - _CHARGE_PER_MS * table_of_ms(maze).T)
+    quickest = plan_route(charged).route
+    return quickest if quickest and _reward_of(maze, quickest) >= _reward_of(maze, route) else route
+
+
+def _reward_of(maze: Maze, route: Route) -> float:
+    simulator = Simulator(maze)
+    return tidy(sum(simulator.advance(action, mishap=0) for action, _ in route.legs))
 
 
 def _solve_under_chance(maze: Maze) -> Solution:

@@ -12,9 +12,10 @@ from ..engine.player import CREATIVE
 from .exact_solver import best_route
 from .maze import Maze
 from .played import play_motion
-from .rehearsal import moves_of, reaches_goal
+from .rehearsal import reaches_goal
 from .rules import FULL_LIFE
 from .terrain import World
+from .timing import moves_of
 
 _WHILE_IT_STAYS = {"magma": "magma", "cactus": "cactus", "fire": "fire", "burning": "fire"}  # by cause
 

@@ -9,8 +9,9 @@ from .climbing import gives_hold
 from .exact_solver import best_route, has_route
 from .maze import Maze
 from .played import duration_of
-from .rehearsal import moves_of, reaches_goal
+from .rehearsal import reaches_goal
 from .terrain import World
+from .timing import moves_of
 
 _PAUSE_TICKS = 4  # between two actions under water: twice what a live run takes
 

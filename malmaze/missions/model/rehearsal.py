@@ -4,21 +4,15 @@ The model counts actions and knows only blocks. So a route that it finds may tak
 allows, or lead through a portal. Such a route is never delivered.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from ..engine.mission import TICK_MS
 from ..engine.unsupported import not_simulated
 from ..errors import located
 from ..world.area import Position
-from .actions import MOTIONS, Motion, facing
-from .commands import ACTION_MS
 from .exact_solver import best_route
 from .maze import Maze
 from .movement import GOAL
-from .played import duration_of
-from .routes import Route
-
-_PLAIN_KINDS = ("walk", "wait")
+from .timing import moves_of, route_ms
 
 
 def reaches_goal(maze: Maze) -> bool:
@@ -30,27 +24,11 @@ def reaches_goal(maze: Maze) -> bool:
     return any(outcome.ending == GOAL for outcome in maze.transitions.distinct_outcomes)
 
 
-def moves_of(maze: Maze, route: Route) -> Iterator[tuple[Position, Motion]]:
-    """Where each step of a route begins, and the compass motion that it comes to."""
-    table, cell = maze.transitions, 0
-    for action, target in route.legs:
-        heading = table.headings[cell] if table.headings else None
-        motion, _ = facing(maze.actions[action].variants[0].motion, heading)
-        yield table.position(cell), MOTIONS[motion]
-        cell = target
-
-
 def over_time(maze: Maze) -> list[str]:
     """`max_steps` allows each action the same time, but a fall takes longer."""
     if maze.time_limit_ms is None or maze.rules.ends_by_clock or not (route := best_route(maze)):
         return []
-    moves = list(moves_of(maze, route))
-    heights_after = [*(y for (_, y, _), _ in moves[1:]), None]
-    spent = 0
-    for (start, motion), height in zip(moves, heights_after, strict=True):
-        is_level = motion.kind in _PLAIN_KINDS and height == start[1]
-        ticks = 0 if is_level else duration_of(maze.world, start, motion).ticks
-        spent += max(ticks * TICK_MS, ACTION_MS)
+    spent = route_ms(maze, route)
     if spent <= maze.time_limit_ms:
         return []
     cause = f"with its falls and jumps the best route takes {spent / 1000:g} s"

@@ -11,6 +11,7 @@ from malmaze.missions.model.changes import UNCHANGED
 
 ROCK = '<FlatWorldGenerator generatorString="3;7,12*1;1;"/>'
 PLATE = block(2, 4, 0, "stone_pressure_plate")
+WIRED_PISTON = block(3, 4, 2, "piston") + cuboid(3, 4, 3, 3, 4, 6, "redstone_wire")
 
 
 def tunnel(drawing):
@@ -35,6 +36,7 @@ def has_a_map_live(text):
         (PLATE + block(2, 2, 0, "tnt"), "redstone, which the stone_pressure_plate"),
         (PLATE + cuboid(3, 4, 0, 3, 6, 0, "piston"), "redstone, which"),  # it may open the way
         (block(3, 3, 0, "tnt") + block(3, 2, 0, "redstone_block"), "the tnt with redstone"),
+        (WIRED_PISTON + block(3, 4, 7, "redstone_block"), "the piston with redstone"),
         ('<DrawEntity x="3.5" y="4" z="0.5" type="Boat"/>', "the Boat"),
     ],
 )
@@ -44,9 +46,22 @@ def test_what_the_engine_lacks_is_refused_on_the_route_and_played_live_as_writte
     assert not has_a_map_live(tunnel(drawing))
 
 
-@pytest.mark.parametrize("drawing", [PLATE, cuboid(-1, 4, 0, -1, 5, 0, "portal")])
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        PLATE,
+        PLATE + block(2, 3, 0, "redstone_ore") + block(2, 4, 1, "redstone_block"),
+        PLATE + block(3, 4, 1, "trapdoor"),
+        WIRED_PISTON + block(-9, 4, -9, "redstone_block"),
+        cuboid(-1, 4, 0, -1, 5, 0, "portal"),
+    ],
+)
 def test_what_the_route_does_not_set_off_has_no_bearing(drawing):
     assert malmaze.route(tunnel(drawing)).reward == 94 and has_a_map_live(tunnel(drawing))
+
+
+def test_an_orb_of_experience_is_in_nobodys_way():
+    assert malmaze.route(tunnel('<DrawEntity x="3.5" y="4" z="0.5" type="XPOrb"/>')).reward == 94
 
 
 @pytest.mark.parametrize(("seconds", "is_in_time"), [(1.5, False), (3, True)])
@@ -63,6 +78,15 @@ def test_falls_count_against_the_time_limit(seconds, is_in_time):
     else:
         with pytest.raises(malmaze.MalmazeError, match=r"takes 2 s, and the time limit is 1\.5 s"):
             malmaze.route(text)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_of_two_best_routes_the_one_within_the_time_limit_is_taken(side):
+    ways = cuboid(-8, 7, 0, 8, 9, 0, "air") + cuboid(side, 4, 0, 8 * side, 6, 0, "air")
+    goals = block(8 * side, 3, 0, "gold_block") + block(-8 * side, 6, 0, "gold_block")
+    clock = '<ServerQuitFromTimeUp timeLimitMs="1000"/>'
+    route = malmaze.route(mission(ways + goals, world=ROCK, server=clock, start='x="0.5" y="7" z="0.5"'))
+    assert (route.reward, tuple(route.path[-1])) == (92, (-8 * side, 7, 0))
 
 
 @pytest.mark.parametrize(
