@@ -127,7 +127,7 @@ def machines_at_work(scenery: Scenery, voxels: Voxels, allows_spawning: bool) ->
 
 
 def _is_live(voxels: Voxels, cell: Position, known: dict[Position, bool]) -> bool:
-    """Whether it is a source of power, or wire that may lead to one. `known` has the wire already followed."""
+    """Whether it is a source of power, or wire that may lead to one. `known` has the wire seen so far."""
     if voxels[cell].kind not in _CONDUCTORS:
         return voxels[cell].kind in _POWER
     if cell not in known:
@@ -155,10 +155,9 @@ def machine_near(voxels: Voxels, box: Box, feet: Position) -> str | None:
 
 
 def things_among(spawns: Iterable[Spawn]) -> tuple[Spawn, ...]:
-    """Boats, minecarts, arrows and the like: whatever is neither an item nor a mob, and can affect a route."""
-    return tuple(
-        each for each in spawns if not (each.stack or each.kind in MOB_TYPES or each.kind == "XPOrb")
-    )
+    """Boats, minecarts, arrows and the like: what can affect a route, and is neither an item nor a mob."""
+    others = (spawn for spawn in spawns if not (spawn.stack or spawn.kind in MOB_TYPES))
+    return tuple(spawn for spawn in others if spawn.kind != "XPOrb")
 
 
 def thing_near(kind: str, point: Point, feet: Position) -> str | None:

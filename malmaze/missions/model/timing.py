@@ -26,7 +26,7 @@ def route_ms(maze: Maze, route: Route) -> int:
 
 
 def table_of_ms(maze: Maze) -> np.ndarray:
-    """By cell and motion. Moves that share an outcome take as long, so one of them is timed."""
+    """By cell and motion. Moves that share an outcome take about as long, so one is timed."""
     numbers = maze.transitions.outcome_numbers
     distinct, examples, alike = np.unique(numbers, return_index=True, return_inverse=True)
     times = [
