@@ -69,25 +69,43 @@ def top_view(maze: Maze) -> TopView:
         return _level_view(maze.world.level_map, maze.random_start)
     if maze.world.section:
         return _section_view(maze)
-    area, landings = maze.map_area, {}
+    area, cells = maze.map_area, np.zeros((0, 3), int)
     if area is None:  # of a column's several floors, show the one nearest to the start's height
         table = maze.transitions
-        farthest_first = np.argsort(-abs(table.cells[:, 1] - maze.starts[0][1]), kind="stable")
-        landings = {(x, z): y for x, y, z in table.cells[farthest_first].tolist()}
-        ends = np.concatenate([table.ends_of(motion) for motion in table.motions])
-        corners = [place_of(ends.min(axis=0).tolist()), place_of(ends.max(axis=0).tolist())]
+        cells = table.cells[np.argsort(-abs(table.cells[:, 1] - maze.starts[0][1]), kind="stable")]
+        corners = []
+        for ends in map(table.ends_of, table.motions):
+            corners += [place_of(ends.min(axis=0).tolist()), place_of(ends.max(axis=0).tolist())]
         area = Area.around(corners)
         with_goals = Area.around([*corners, *maze.world.goal_places])
         if with_goals.longer_side <= area.longer_side + _FARTHEST_GOAL:
             area = with_goals
         area = area.grown(1).clipped(maze.world.scenery.arena)
-    xs, zs = range(area.x1, area.x2 + 1), range(area.z1, area.z2 + 1)
-    rows = ["".join(_tile(maze, (x, z), landings.get((x, z))) for x in xs) for z in zs]
+    rows = _rows_of_tiles(maze, area, cells)
     meanings = {tile: each.meaning for tile, each in TILES.items()} | {PRIZE: "reward"}
     if not maze.map_area:
         meanings |= {LAVA: "hazard", WALL: "wall", TRAP: "penalty"}
     present = set().union(*rows)
     return TopView(area, rows, {tile: meaning for tile, meaning in meanings.items() if tile in present})
+
+
+def _rows_of_tiles(maze: Maze, area: Area, cells: np.ndarray) -> list[str]:
+    """Columns that are alike get one tile. In each, the agent stands in the last of the cells there."""
+    world = maze.world
+    numbers = world.number_columns(area)
+    for index, (x, z) in enumerate({*world.markers, *world.goal_places, place_of(maze.starts[0])}):
+        if area.holds(x, z):
+            numbers[x - area.x1, z - area.z1] = -1 - index  # it is like no other
+    unreached = cells[:, 1].min(initial=0) - 1
+    heights = np.full(numbers.shape, unreached)
+    heights[cells[:, 0] - area.x1, cells[:, 2] - area.z1] = cells[:, 1]
+    keys = numbers * (heights.max() - unreached + 1) + heights
+    _, examples, alike = np.unique(keys, return_index=True, return_inverse=True)
+    tiles = []
+    for x, z in np.column_stack(np.unravel_index(examples, keys.shape)).tolist():
+        height = heights.item(x, z)
+        tiles.append(_tile(maze, (x + area.x1, z + area.z1), None if height == unreached else height))
+    return ["".join(row) for row in np.array(tiles)[alike.reshape(keys.shape)].T.tolist()]
 
 
 def _level_view(level_map: LevelMap, random_start: bool) -> TopView:
