@@ -174,3 +174,12 @@ def test_a_route_keeps_clear_of_what_moves(drawing):
 def test_open_ground_that_is_too_wide_is_refused_before_it_is_searched():
     with pytest.raises(malmaze.MalmazeError, match=r"9,0\d\d,\d+ cells or more .* give --area"):
         malmaze.load(mission(block(3000, 3, 3000, "gold_block")))
+
+
+def test_a_start_that_water_flows_over_is_refused():
+    basin = cuboid(-2, 4, -1, 2, 4, 1, "stone") + cuboid(-1, 4, 0, 1, 4, 0, "air")
+    springs = block(-1, 4, 0, "flowing_water") + block(1, 4, 0, "flowing_water")
+    goal = block(2, 4, 0, "gold_block")
+    with pytest.raises(malmaze.MalmazeError, match=r"water flows over the start at \[0, 4, 0\]"):
+        malmaze.route(mission(basin + springs + goal))
+    assert malmaze.route(mission(basin + springs + goal), start="-2,5,0").reward

@@ -39,7 +39,7 @@ from .lying_items import with_items
 from .markup import Node, parse_xml
 from .mission import read_mission
 from .refusals import require_modelled
-from .settled_blocks import fire_notes, with_settled_blocks
+from .settled_blocks import fire_notes, flooded_start, with_settled_blocks
 
 if TYPE_CHECKING:
     from ..worlds.opening import SavedWorld
@@ -64,7 +64,7 @@ def import_mission(
         mission = mission._replace(scenery=mission.scenery._replace(arena=arena_of(mission)))
     require_modelled(mission)
     check_marker_sizes(root, mission.handlers, mission.scenery.arena)
-    mission = with_settled_blocks(mission, changes)
+    drawn, mission = mission, with_settled_blocks(mission, changes)
     toml = _own_description(root)
     options = toml.decode(MissionOptions)
     notes = [*mission.notes, *fire_notes(mission)]
@@ -117,7 +117,7 @@ def import_mission(
         allows_spawning=bool(mission.spawning_mobs),
         map_area=map_area,
         notes=tuple(notes),
-        start_problem=start.problem,
+        start_problem=start.problem or flooded_start(drawn, mission, start.position),
         item_goal=item_goal,
         goal_problem=goal_problem,
     )

@@ -12,7 +12,7 @@ from ...engine.handlers import Marker, Quit, Reward
 from ...engine.mission import TICK_MS, Mission
 from ...errors import MalmazeError, located
 from ...model.changes import Changes
-from ...world.area import Area
+from ...world.area import Area, Position
 from ...world.scenery import Box
 
 _MOST_TICKS = 20_000  # lava takes 7,650 to fall through the whole world
@@ -61,6 +61,16 @@ def with_settled_blocks(mission: Mission, changes: Changes) -> Mission:
         scenery=scenery._replace(boxes=(*scenery.boxes, *moved)),
         notes=(*mission.notes, located(mission.file, line, note)),
     )
+
+
+def flooded_start(drawn: Mission, settled: Mission, start: Position) -> str | None:
+    """The agent is there while the world settles, so water that arrives would push it off its centre."""
+    x, y, z = start
+    for box in settled.scenery.boxes[len(drawn.scenery.boxes) :]:
+        if box.block.liquid and box.area.holds(x, z) and box.y1 in (y, y + 1):
+            cause = f"{box.block.liquid} flows over the start at {list(start)} and pushes the agent"
+            return located(settled.file, box.line, f"{cause}; give it a bed, or move the start")
+    return None
 
 
 def _lowest_level_that_matters(mission: Mission, changes: Changes) -> float:
