@@ -38,7 +38,7 @@ if __name__ == "__main__":
     parser.add_argument("sizes", nargs="*", type=int, default=[64, 200, 300])
     parser.add_argument("--against", type=Path)
     options = parser.parse_args()
-    columns = ("Runs", "Actions", "Reward", "Optimum", "Seconds", "µs an action", "MB")
+    columns = ("Episodes", "Actions", "Reward", "Optimum", "Seconds", "µs an action", "MB")
     header("Maze", "Learner", *columns, text_columns=2)
     for size in options.sizes:
         maze = scattered(100, size, zombies=12, actions=EVERY_ACTION, rewards={"goal": 20 * size})
