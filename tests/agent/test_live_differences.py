@@ -1,6 +1,7 @@
 """A game that differs from the rules, or is awkward, and the ticks that known ground takes."""
 
 import logging
+import time
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from malmaze.agent.live import mission_driver
 from malmaze.agent.live.environment import LiveEnvironment
 from malmaze.agent.live.mapped import MappedCourse
 from malmaze.experiments import live_estimate
+from malmaze.minecraft.host import Host
 from malmaze.minecraft.standin import server
 from malmaze.minecraft.standin.awkward import WAYS, Awkward
 from malmaze.missions.engine.game import Game
@@ -112,10 +114,9 @@ def test_with_no_map_it_loses_no_reward_and_doubles_none(movement, hides_falls, 
     if hides_falls:  # then counting the observations does not tell at which tick the body landed
         monkeypatch.setattr(Awkward, "observations", unless_falling)
     prize = '<Block type="wool" reward="7" behaviour="oncePerBlock"/></RewardForTouchingBlockType>'
-    drawing = (
-        cuboid(-1, 4, -1, 5, 7, 1, "bedrock") + cuboid(0, 4, 0, 4, 7, 0, "air") + block(0, 4, 0, "stone")
-    )
-    drawing += cuboid(1, 3, 0, 2, 3, 0, "wool") + block(4, 3, 0, "gold_block")
+    # The way leads west, since two pushes to the east in a row would bring the agent onto the next prize.
+    drawing = cuboid(-5, 4, -1, 1, 7, 1, "bedrock") + cuboid(-4, 4, 0, 0, 7, 0, "air")
+    drawing += block(0, 4, 0, "stone") + cuboid(-2, 3, 0, -1, 3, 0, "wool") + block(-4, 3, 0, "gold_block")
     parts = {
         "handlers": GOAL_AND_LAVA.replace("</RewardForTouchingBlockType>", prize),
         "movement": f"<DiscreteMovementCommands{movement}/>",
@@ -132,6 +133,33 @@ def test_with_no_map_it_loses_no_reward_and_doubles_none(movement, hides_falls, 
         told = [(each.state.position, each.reward) for each in live.steps_of(number)]
         assert told == [(after.position, reward) for after, reward, *_ in steps]
     assert live.optimum is None
+
+
+class Eastward:
+    def __init__(self, rules, settings):
+        self.east = [action.name for action in rules.actions].index("walk-east")
+
+    def act(self, observation):
+        return self.east
+
+    def learn(self, before, action, reward, after):
+        assert after.position[0] == before.position[0] + 1
+
+
+def test_observations_that_pile_up_while_the_agent_is_stalled_are_not_taken_for_a_result(monkeypatch):
+    send = Host.send
+
+    def stalled_send(host, commands):
+        time.sleep(0.1)  # fifty ticks, as when the machine is busy
+        send(host, commands)
+        time.sleep(0.03)
+
+    drawing = cuboid(-9, 3, -9, 9, 3, 9, "stone") + block(8, 3, 8, "gold_block")
+    Path("pig.xml").write_text(mission(drawing + '<DrawEntity x="30.5" y="4" z="9.5" type="Pig"/>'))
+    monkeypatch.setattr(Host, "send", stalled_send)
+    with stand_in() as address:
+        live = malmaze.solve("pig.xml", Eastward, runs=1, goal="3,0", live=address, **FAST)
+    assert live.path_of(1) == [(x, 4, 0) for x in range(4)]
 
 
 @pytest.mark.parametrize("level", ["level3", "level4", "level5"])

@@ -141,7 +141,9 @@ class MissionDriver:
             if not unheard and self._agent:
                 break
             self._take_payments()
-            ticks_since_count += self._commands_counted >= self.commands_sent
+            # Observations that have piled up may be older than the count, so only the latest is counted.
+            if self._commands_counted >= self.commands_sent and not self._host.has_news():
+                ticks_since_count += 1
             if self._agent and ticks_since_count > _PATIENT_TICKS:  # the echo's observation was lost
                 return False
             self._require_answer(ticks, sent_at)
