@@ -6,7 +6,7 @@ from math import ceil, isfinite
 from typing import Any
 
 from ..experiments.discovery import situation_parts
-from ..missions.model.rules import FULL_LIFE
+from ..missions.model.rules import FULL_LIFE, bits_in
 from ..missions.model.top_view import place_of
 from ..missions.world.area import Place
 from .endings import ending_text
@@ -81,7 +81,7 @@ class Recording:
                     "reward": after.reward,
                     "life": None if after.life == FULL_LIFE else after.life,
                     "heading": after.heading,
-                    "prizes": [prize for prize in range(gained.bit_length()) if gained >> prize & 1],
+                    "prizes": bits_in(gained),
                     "style": stroke.style,
                     "path": _svg_path(stroke),
                 }
@@ -131,7 +131,5 @@ def _state_name(exhibit: TrainingExhibit, y: int, number: int) -> str:
     if life < FULL_LIFE:
         words.append(f"life {life}")
     if collected:
-        words.append(
-            "prizes " + " ".join(str(n + 1) for n in range(collected.bit_length()) if collected >> n & 1)
-        )
+        words.append("prizes " + " ".join(str(n + 1) for n in bits_in(collected)))
     return ", ".join(words)

@@ -11,8 +11,6 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from ...missions.model.actions import DIRECTIONS, MOTIONS
 from ...missions.model.routes import FINISH
 from ...missions.world.area import Position
@@ -94,7 +92,7 @@ class Frontier:
     def rebuild(self) -> None:
         self._measure_new_cells()
         self._listed = len(self._graph.positions)
-        cells = np.flatnonzero(self._graph.unknown).tolist()
+        cells = self._graph.open_cells()
         self._heap = [best for cell in cells if (best := self.best_from(cell))]
         heapify(self._heap)
         self._passed_over.clear()
@@ -174,7 +172,7 @@ class Frontier:
         self._best_hope = min(
             (
                 costs[cell] + optimism.probe_cost(cell * self._width + motion)
-                for cell in np.flatnonzero(self._graph.unknown).tolist()
+                for cell in self._graph.open_cells()
                 for motion in self._graph.open_motions(cell)[
                     : len(DIRECTIONS) if self._graph.is_large else None
                 ]

@@ -17,6 +17,7 @@ import numpy as np
 from ...missions.model.actions import DIRECTIONS, facing, possible_motions, table_width
 from ...missions.model.movement import Outcome
 from ...missions.model.routes import FINISH
+from ...missions.model.rules import bits_in
 from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs
@@ -34,7 +35,7 @@ _GROWTH_BETWEEN_REFRESHES = 1.15
 
 @cache
 def motions_in(mask: int) -> tuple[int, ...]:
-    return tuple(motion for motion in range(mask.bit_length()) if mask >> motion & 1)
+    return tuple(bits_in(mask))
 
 
 class KnownGraph:
@@ -50,7 +51,7 @@ class KnownGraph:
         # By cell:
         self.positions: list[Position] = []
         self.headings: list[Heading] = []
-        self.unknown = array("q")  # its motions whose outcome is
+        self.unknown = array("q")  # the set of its motions whose outcome is unknown
         # By move:
         self.targets = array("i")  # a cell; FINISH where the move ends the episode or is unknown
         self.result_numbers = array("i")
@@ -109,6 +110,11 @@ class KnownGraph:
             for motion, (made, _) in motions.items()
             if made == compass_motion
         ]
+
+    def open_cells(self) -> list[int]:
+        """Those with a move whose outcome is unknown."""
+        cells: list[int] = np.flatnonzero(self.unknown).tolist()
+        return cells
 
     def open_motions(self, cell: int) -> tuple[int, ...]:
         """Those that are still to be tried."""
@@ -182,7 +188,7 @@ class KnownGraph:
 
     def untried(self) -> list[Move]:
         """The probes, and the moves that more life might survive."""
-        cells = np.flatnonzero(self.unknown).tolist()
+        cells = self.open_cells()
         probes = [cell * self.width + motion for cell in cells for motion in motions_in(self.unknown[cell])]
         return probes + sorted(self.doubtful_deaths)
 

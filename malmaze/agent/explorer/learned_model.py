@@ -14,7 +14,7 @@ import numpy as np
 from ...missions.model.decision_process import Model
 from ...missions.model.movement import GOAL, HAZARD
 from ...missions.model.patrols import Patrols
-from ...missions.model.rules import FULL_LIFE, Observation, Rules
+from ...missions.model.rules import FULL_LIFE, Observation, Rules, bits_in
 from ...missions.model.states import State, unfold
 from ...missions.model.transitions import ENDED
 from ...missions.world.area import Position
@@ -22,7 +22,7 @@ from .frontier import TOLERANCE
 from .memory import Memory
 from .move_results import UNKNOWN
 from .path_tree import Move
-from .prize_model import prizes_in, wanted_prizes, worth
+from .prize_model import wanted_prizes, worth
 
 _LEAST_DISASTER = -100.0
 _NOWHERE = (0, -(1 << 30), 0)  # where no zombie goes
@@ -52,7 +52,7 @@ def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
     model, rules = _model(memory, patrols, memory.prize_model.hoped_for), memory.rules
     untried = memory.graph.untried()
     cells, motions = np.divmod(np.array(untried, int), memory.graph.width)
-    if wanted := list(prizes_in(wanted_prizes(rules))):
+    if wanted := bits_in(wanted_prizes(rules)):
         hoped_for = dict.fromkeys(zip(motions.tolist(), cells.tolist(), strict=True), wanted)
         model = model._replace(prizes={**model.prizes, **hoped_for})
     if rules.ends_by_clock:  # no move can finish the episode, so it leads to a cell in which all is well
@@ -142,7 +142,7 @@ def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int,
         if not outcome or outcome.ending == HAZARD:
             continue
         if mask := prizes_of(graph.positions[cell], graph.compass_motion(cell, motion), outcome.position):
-            prizes[motion, cell] = list(prizes_in(mask))
+            prizes[motion, cell] = bits_in(mask)
     hurts = graph.table([each.damage > 0 and each.ending != HAZARD for each in results.outcomes], bool)
     damage = graph.table(results.damages, np.int8).T if graph.doubtful_deaths or hurts.any() else None
     return Model(rules, graph.positions[:], patrols, targets, payoffs, wins, damage, prizes)

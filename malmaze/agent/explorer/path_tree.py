@@ -12,6 +12,7 @@ from math import inf
 
 import numpy as np
 
+from ...missions.model.costs_to_go import sparse_links
 from ...missions.model.routes import FINISH
 
 Move = int  # cell * width + motion
@@ -64,19 +65,13 @@ class PathTree:
     def refresh(self) -> None:
         if not self.is_stale:
             return
-        from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
         nodes, width = len(self.costs), self._width
         numbers, by_number = np.asarray(self._numbers).reshape(-1, width), np.array(self._weights)
         targets = np.asarray(self._targets).reshape(-1, width)
         is_link = (by_number < inf)[numbers] & (targets != np.arange(nodes - 1)[:, None])
-        heads = targets[is_link]
-        heads[heads == FINISH] = nodes - 1
-        rows = np.cumsum(np.concatenate([[0], is_link.sum(axis=1), [0]]), dtype=np.int32)
-        costs = dijkstra(
-            csr_array((by_number[numbers[is_link]], heads, rows), shape=(nodes, nodes)), indices=0
-        )
+        costs = dijkstra(sparse_links(targets, is_link, by_number[numbers[is_link]]), indices=0)
         came_by = np.full(nodes, _NO_MOVE, np.intc)
         for motion in range(width):  # one at a time, to keep the arrays small
             before, after = costs[:-1], costs[targets[:, motion]]

@@ -5,19 +5,15 @@ any prize that had been collected by then, and that is only ruled out by making 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from math import inf
 
-from ...missions.model.rules import Rules
+from ...missions.model.rules import Rules, bits_in
 from ...missions.world.area import Position
 
 
-def prizes_in(mask: int) -> Iterator[int]:
-    return (prize for prize in range(mask.bit_length()) if mask >> prize & 1)
-
-
 def worth(rules: Rules, mask: int) -> float:
-    return sum(rules.prizes[prize] for prize in prizes_in(mask))
+    return sum(rules.prizes[prize] for prize in bits_in(mask))
 
 
 def wanted_prizes(rules: Rules) -> int:
@@ -26,7 +22,7 @@ def wanted_prizes(rules: Rules) -> int:
 
 
 def completes_the_items(rules: Rules, mask: int) -> bool:
-    items = sum(rules.prize_items[prize] for prize in prizes_in(mask)) if rules.items_needed else 0
+    items = sum(rules.prize_items[prize] for prize in bits_in(mask)) if rules.items_needed else 0
     return 0 < rules.items_needed <= items
 
 
@@ -53,7 +49,7 @@ class PrizeModel:
             self.news += 1
         self._found[source] = (self._found[source] | paid) & ~lacking
         self._ruled_out[source] = (self._ruled_out[source] | lacking) & ~paid
-        for prize in prizes_in(paid):
+        for prize in bits_in(paid):
             self._paid_at[prize].add(end)
             self._within_spread.clear()
 
@@ -75,7 +71,7 @@ class PrizeModel:
             x, _, z = end
             self._within_spread[end] = sum(
                 1 << prize
-                for prize in prizes_in(self._worth_having)
+                for prize in bits_in(self._worth_having)
                 if all(
                     max(abs(x - other_x), abs(z - other_z)) <= self._spreads[prize]
                     for other_x, _, other_z in self._paid_at.get(prize, ())

@@ -60,19 +60,24 @@ def _by_python(targets: np.ndarray, weights: np.ndarray, is_link: np.ndarray) ->
     return np.array(costs)
 
 
-def _backwards(targets: np.ndarray, weights: np.ndarray, is_link: np.ndarray) -> Any:
-    """A sparse matrix whose row n has the links into cell n. The finish is its last row."""
+def sparse_links(targets: np.ndarray, is_link: np.ndarray, values: np.ndarray) -> Any:
+    """A sparse matrix whose row n has the links out of cell n, with a value each. The finish is last."""
     from scipy.sparse import csr_array
 
-    cells, width = targets.shape
+    cells = len(targets)
     heads = targets[is_link].astype(np.int32, copy=False)
     heads[heads == FINISH] = cells
     rows = np.cumsum(np.concatenate([[0], is_link.sum(axis=1), [0]]), dtype=np.int32)
-    # Turning the matrix round copies it. So until then a link has its column's number, a byte, for a weight.
-    columns = np.broadcast_to(np.arange(width, dtype=np.min_scalar_type(width)), targets.shape)[is_link]
     # Built from its rows, the matrix keeps parallel links apart. Built from pairs, it would add them up.
-    graph = csr_array((columns, heads, rows), shape=(cells + 1, cells + 1)).T.tocsr()
-    del heads, columns
+    return csr_array((values, heads, rows), shape=(cells + 1, cells + 1))
+
+
+def _backwards(targets: np.ndarray, weights: np.ndarray, is_link: np.ndarray) -> Any:
+    """A sparse matrix whose row n has the links into cell n."""
+    width = targets.shape[1]
+    # Turning the matrix round copies it. So until then a link has its column's number, a byte, for a weight.
+    columns = np.broadcast_to(np.arange(width, dtype=np.min_scalar_type(width)), targets.shape)
+    graph = sparse_links(targets, is_link, columns[is_link]).T.tocsr()
     graph.data = weights[graph.indices, graph.data].astype(float, copy=False)
     return graph
 

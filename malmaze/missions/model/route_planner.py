@@ -22,7 +22,7 @@ from .costs_to_go import costs_to_finish
 from .decision_process import Model
 from .route_search import OutOfEffort, RouteSearch
 from .routes import FINISH, TIE_BREAK, Route
-from .rules import FULL_LIFE
+from .rules import FULL_LIFE, bits_in
 from .tours import Tour, all_tours, good_tour
 
 _TOLERANCE = 1e-7  # smaller gains are rounding, or a step's TIE_BREAK
@@ -122,7 +122,7 @@ class _PrizeSearch:
             paid = -sum(self._amounts[prize] for prize in prepaid)
             tours = all_tours(search, weights, self._useful)
             bound, collected = self._try(weights, tours, floor=self._score + paid)
-            touched = self._penalties.intersection(search.prizes_in(collected)).difference(prepaid)
+            touched = self._penalties.intersection(bits_in(collected)).difference(prepaid)
             if touched:
                 worst = min(touched, key=self._amounts.__getitem__)
                 heappush(problems, (paid - bound, (*barred, worst), prepaid))

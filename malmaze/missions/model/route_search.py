@@ -16,7 +16,7 @@ from .decision_process import Model
 from .narrowing import narrowed
 from .patrols import Patrols
 from .routes import FINISH, TIE_BREAK, Link, Route, Zombies, a_star, into_weights
-from .rules import FULL_LIFE
+from .rules import FULL_LIFE, bits_in
 from .step import (
     ANY_STEP,
     GOES_ON,
@@ -87,9 +87,6 @@ class RouteSearch:
         """Weights that count steps."""
         return np.where(weights < inf, np.float32(1), np.float32(inf))
 
-    def prizes_in(self, collected: int) -> list[int]:
-        return [prize for prize in range(collected.bit_length()) if collected >> prize & 1]
-
     def replay(self, route: Route) -> tuple[float, int] | None:
         """The route's prizes less its true cost, and what it collects; or None if it fails."""
         maze, cell, life, collected, cost = self.maze, 0, FULL_LIFE, 0, 0.0
@@ -101,7 +98,7 @@ class RouteSearch:
         if ending not in (WON, maze.success):
             return None
         cost += self._closing_cost(FINISH, step)
-        gained = sum(self.rules.prizes[prize] for prize in self.prizes_in(collected))
+        gained = sum(self.rules.prizes[prize] for prize in bits_in(collected))
         return gained - cost - self._finishing_cost(ending, cell), collected
 
     def find(
@@ -118,7 +115,7 @@ class RouteSearch:
         times = maze.max_steps if by_clock else 1  # only against the clock is the step part of a node
         items = sum(1 << prize for prize, count in enumerate(self.rules.prize_items) if count)
         # An item that is a penalty costs here, unless it is wanted and so has been counted already.
-        unwelcome = sum(1 << prize for prize in self.prizes_in(items & ~wanted) if amounts[prize] < 0)
+        unwelcome = sum(1 << prize for prize in bits_in(items & ~wanted) if amounts[prize] < 0)
 
         def state_of(node: int) -> tuple[int, int, int, int]:
             rest, cell = divmod(node, maze.cells)
@@ -139,9 +136,9 @@ class RouteSearch:
                 if by_clock and not wanted & ~collected:
                     cost -= TIE_BREAK  # there is no hurry any more
                 if unwelcome:
-                    cost -= sum(amounts[prize] for prize in self.prizes_in(had & ~collected & unwelcome))
+                    cost -= sum(amounts[prize] for prize in bits_in(had & ~collected & unwelcome))
                 if ending in (WON, maze.success):
-                    missed = sum(max(amounts[prize], 0) for prize in self.prizes_in(wanted & ~had))
+                    missed = sum(max(amounts[prize], 0) for prize in bits_in(wanted & ~had))
                     cost, following = cost + missed + self._finishing_cost(ending, target), FINISH
                 elif not ending:
                     history = history_number(maze, left if mortal else FULL_LIFE, had & (wanted | items))

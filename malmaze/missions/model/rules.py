@@ -77,3 +77,8 @@ class Observation(NamedTuple):
 
 def situation_number(heading: int, life: int, collected: int) -> int:
     return (collected * (FULL_LIFE + 1) + FULL_LIFE - life) * len(HEADINGS) + heading
+
+
+def bits_in(mask: int) -> list[int]:
+    """The members of a set that is held as a bit mask, such as the prizes in `Observation.collected`."""
+    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
