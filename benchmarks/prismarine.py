@@ -91,6 +91,7 @@ if __name__ == "__main__":
         courses = [course(kind, Random(seed)) for seed in range(COURSES)]
         theirs = play_on_prismarine(Path(sys.argv[1]), courses, start)
         errors = [
-            max(map(dist, play(*each, start), path)) for each, path in zip(courses, theirs, strict=True)
+            max(map(dist, play(*each, start), path, strict=False))
+            for each, path in zip(courses, theirs, strict=True)
         ]
         print(f"{kind}: {sum(error < TOLERANCE for error in errors)} of {COURSES} courses agree")

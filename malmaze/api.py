@@ -1,12 +1,13 @@
 """The functions that notebooks and the command line call. Each imports only what it needs."""
 
+# So that help() and notebooks can show signatures without the heavy libraries that they name.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from itertools import product
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
@@ -26,15 +27,14 @@ from .missions.model.maze import Maze
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from typing_extensions import Unpack
 
     from .analysis.ranking import Sweep, Sweeps
     from .analysis.sources import Source
     from .experiments.results import Training
 
-Location: TypeAlias = str | PathLike[str]
-Values: TypeAlias = float | Iterable[float] | None
-Agent: TypeAlias = str | LearnerClass
+type Location = str | PathLike[str]
+type Values = float | Iterable[float] | None
+type Agent = str | LearnerClass
 
 
 def load(

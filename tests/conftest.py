@@ -1,4 +1,3 @@
-import importlib.util
 import os
 import shutil
 import socket
@@ -69,16 +68,21 @@ def client():
 
 
 @pytest.fixture(scope="session")
-def malmo_package():
-    found = importlib.util.find_spec("malmo")
-    return Path(found.origin).parent if found else missing("mbag-malmo, on Python 3.10")
+def malmo_python():
+    return os.environ.get("MALMAZE_MALMO_PYTHON") or missing("MALMAZE_MALMO_PYTHON, a Python with mbag-malmo")
 
 
 @pytest.fixture(scope="session")
-def schema(malmo_package):
+def schemas(malmo_python):
+    package = subprocess.check_output([malmo_python, "-c", "import malmo; print(*malmo.__path__)"], text=True)
+    return Path(package.strip(), "Schemas")
+
+
+@pytest.fixture(scope="session")
+def schema(schemas):
     from lxml import etree
 
-    return lambda name: etree.XMLSchema(etree.parse(malmo_package / "Schemas" / f"{name}.xsd"))
+    return lambda name: etree.XMLSchema(etree.parse(schemas / f"{name}.xsd"))
 
 
 @pytest.fixture(scope="session")

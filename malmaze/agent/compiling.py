@@ -9,7 +9,7 @@ from functools import cache
 from inspect import getmembers, isfunction
 from itertools import count
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import binding, ir
 from numba import cfunc, typeof, types
@@ -19,16 +19,15 @@ _WORD = ir.IntType(64)
 # Without numba's run time (nrt) nothing can be allocated, and no time goes on counting references.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 INLINED = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Let compiled code call a plain function. Python can still call it too."""
     _register(function, forceinline=True)
     return function
 
 
-def called(function: Function) -> Function:
+def called[Function: Callable[..., Any]](function: Function) -> Function:
     """The same, for a function that is large and seldom needed."""
     _register(function, forceinline=False)
     return function

@@ -61,7 +61,7 @@ def _imported_files(source: bytes, path: Path, folder: Path) -> Iterator[Path]:
     """Every file that an import could mean. Most of them do not exist."""
     try:
         tree = ast.parse(source)
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return  # Python reports it, if the file is ever imported
     package = path.relative_to(folder).parts[:-1]
     names: list[list[str]] = []

@@ -138,7 +138,7 @@ class TabularLearner:
         values = self._table.values[row : row + self._actions]
         return values.index(max(values))
 
-    def take_over(self, earlier: "TabularLearner") -> None:
+    def take_over(self, earlier: TabularLearner) -> None:
         """Go on from what another of this class has learned. So does epsilon, under the same schedule."""
         self.scenes, self._table, self._rows = earlier.scenes, earlier._table, earlier._rows
         self._table.values[: len(self.first_row)] = self.first_row

@@ -50,7 +50,7 @@ class Board:
             return np.zeros(self.ground.shape[:2], bool)
         return np.asarray((self.ground == rgb(COLOURS[WALL])).all(axis=2))
 
-    def showing(self, places: Iterable[Place]) -> "Board":
+    def showing(self, places: Iterable[Place]) -> Board:
         """Grown to hold these places, since an episode can end beyond the edge of the map."""
         old = self.area
         area = Area.around([old[:2], old[2:], *places])
@@ -64,7 +64,7 @@ class Board:
         legend = self.legend | ({"lava": COLOURS[LAVA]} if is_lava else {"off the map": UNKNOWN_COLOUR})
         return replace(self, area=area, ground=ground, legend=legend)
 
-    def within(self, area: Area) -> "Board":
+    def within(self, area: Area) -> Board:
         """Cut down to a part of itself."""
         top, left = area.z1 - self.area.z1, area.x1 - self.area.x1
         return replace(self, area=area, ground=self.ground[top : top + area.depth, left : left + area.width])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle, product
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -32,7 +32,6 @@ _SWEEP_CURVES, _MOST_POINTS = 5, 20_000
 _LONG_AXIS = 1_000  # episodes, from which on the axis is logarithmic
 _LONG_LOG = 50  # episodes, from which on a log's trend is drawn over its noise
 _DASHES = ("-", ":", "-.")
-T = TypeVar("T")
 
 
 class Curve(NamedTuple):
@@ -95,7 +94,7 @@ def worth_comparison_figure(exhibits: Sequence[TrainingExhibit]) -> Figure:
     return figure
 
 
-def _by_level(items: Sequence[T], subject_of: Callable[[T], Subject]) -> list[tuple[str, list[T]]]:
+def _by_level[T](items: Sequence[T], subject_of: Callable[[T], Subject]) -> list[tuple[str, list[T]]]:
     groups: dict[tuple[str, str, bytes], list[T]] = defaultdict(list)
     for item in items:
         subject = subject_of(item)

@@ -75,7 +75,7 @@ class Band(NamedTuple):
     highest: np.ndarray
 
     @staticmethod
-    def of(runs: Any, curves: Any) -> "Band":
+    def of(runs: Any, curves: Any) -> Band:
         return Band(np.asarray(runs), *np.quantile(curves, (0.025, 0.25, 0.5, 0.75, 0.975), axis=0))
 
 

@@ -69,7 +69,7 @@ def _is_our_picture(path: Path) -> bool:
             # The first release named no software, and its resolution is an unusual one.
             is_unsigned = set(image.info) == {"dpi"} and round(image.info["dpi"][0]) == DPI
             return image.info.get("Software") == SOFTWARE or (is_unsigned and image.mode == "RGBA")
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except OSError, ValueError, Image.DecompressionBombError:
         return False
 
 

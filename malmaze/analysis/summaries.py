@@ -1,7 +1,5 @@
 """A maze, a training and a log in words."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import groupby, pairwise
 from math import lcm

@@ -175,7 +175,7 @@ def _value(word: str) -> Value:
     return {"true": True, "false": False, "none": None}.get(word.lower(), word)
 
 
-def _print(result: "Training | Sweep | Sweeps", as_json: bool) -> None:
+def _print(result: Training | Sweep | Sweeps, as_json: bool) -> None:
     from ..experiments.results import Training
 
     if not as_json:
@@ -189,7 +189,7 @@ def _print(result: "Training | Sweep | Sweeps", as_json: bool) -> None:
         )
 
 
-def _sweep_facts(result: "Sweep | Sweeps") -> dict[str, object]:
+def _sweep_facts(result: Sweep | Sweeps) -> dict[str, object]:
     from ..analysis.ranking import Sweep
 
     sweeps = [result] if isinstance(result, Sweep) else result.sweeps

@@ -4,14 +4,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from ..missions.errors import MalmazeError, located
 
 DRAFT = ".part"  # ends the name of a file that is not whole yet
-T = TypeVar("T")
 
 
 class Damaged(MalmazeError):
@@ -85,7 +83,7 @@ def read_text(path: Path) -> str:
         return path.read_bytes().decode("utf-8-sig", errors="replace")
 
 
-def read_rows(path: Path, parse: Callable[[list[str]], T], whole_lines_only: bool = False) -> list[T]:
+def read_rows[T](path: Path, parse: Callable[[list[str]], T], whole_lines_only: bool = False) -> list[T]:
     # A long episode is past the csv module's limit on a field.
     text = read_text(path)
     lines = (text[: text.rfind("\n") + 1] if whole_lines_only else text).splitlines()
@@ -99,7 +97,7 @@ def read_rows(path: Path, parse: Callable[[list[str]], T], whole_lines_only: boo
     return rows
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json[T](path: Path, kind: type[T]) -> T:
     text = read_text(path)
     try:
         return msgspec.json.decode(text, type=kind)

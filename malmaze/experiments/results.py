@@ -135,7 +135,7 @@ def conclude(
     try:
         table = getattr(learner, "q_table", {})
         training.q_table = table if type(learner) is Explorer else _tidy_table(table, len(maze.actions))
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         training.notes.append(
             "The learner's q_table was left out: it must map positions to one value an action."
         )

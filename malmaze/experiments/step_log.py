@@ -33,7 +33,7 @@ class State(NamedTuple):
         return self.x, self.y, self.z
 
     @staticmethod
-    def of(observation: Observation) -> "State":
+    def of(observation: Observation) -> State:
         return State(*observation.position, observation.life, observation.situation)
 
 
@@ -114,7 +114,7 @@ class StepLog:
         actions, moves, endings = _letters(run)
         # A plain tuple finds its named twin. The maps are lazy, so a step is compared after all earlier ones.
         expected = map(self._latest.get, zip(befores, actions, moves, endings, strict=True))
-        for index in compress(count(), map(ne, expected, effects)):
+        for index in compress(count(), map(ne, expected, effects, strict=True)):
             cause = Cause(befores[index], actions[index], moves[index], endings[index])
             self.note(number, index + 1, cause, effects[index])
 

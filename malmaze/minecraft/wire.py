@@ -24,7 +24,7 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     @staticmethod
-    def parse(text: str) -> "Address":
+    def parse(text: str) -> Address:
         host, _, port = text.strip().rpartition(":")
         if not (port.isdecimal() and 0 < int(port) < 2**16):
             raise MalmazeError(

@@ -1,4 +1,3 @@
-import asyncio
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,11 +15,10 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 
 
 @pytest.mark.parametrize("stage", ["connecting", "waiting"])
-def test_a_time_out_is_explained_where_it_is_not_the_built_in_one(monkeypatch, stage):
-    monkeypatch.setattr(asyncio, "TimeoutError", type("TimeoutError", (Exception,), {}))  # as on Python 3.10
+def test_a_time_out_is_explained(monkeypatch, stage):
     dask = MagicMock(KilledWorker=LookupError)
     failing = dask.Client if stage == "connecting" else dask.Client().wait_for_workers
-    failing.side_effect = asyncio.TimeoutError
+    failing.side_effect = TimeoutError
     monkeypatch.setitem(sys.modules, "distributed", dask)
     with pytest.raises(malmaze.MalmazeError, match="start one with: dask"):
         malmaze.sweep("level1", seeds=2, scheduler="tcp://127.0.0.1:8786")

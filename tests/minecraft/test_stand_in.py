@@ -131,7 +131,7 @@ def test_denied_and_unknown_commands_vanish(script):
 def test_nothing_is_sent_before_the_agent_has_dialled(script, monkeypatch):
     def dial_late(*where):
         time.sleep(0.3)
-        early.extend(script.host._agent_host._link._selector.select(0))
+        early.extend(script.host._agent_host.agent_host._link._selector.select(0))
         return dial(*where)
 
     early, dial = [], client_link.dial

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from math import inf
-from typing import TypeVar
 
 from ...missions.model.actions import MOTIONS
 from ...missions.model.column import Column
@@ -14,8 +13,6 @@ from ...missions.world.area import Place, Position
 from ...missions.world.scenery import WORLD_HEIGHT
 from .cases import Answer, Case, cases_for
 from .lines import MOST_REMEMBERED, ByLine
-
-T = TypeVar("T")
 
 
 class Unknown(Exception):
@@ -197,7 +194,7 @@ class Beliefs(dict[Place, Belief]):
         return [case for case in self.cases[motion] if not any(map(is_ruled_out, case.answers))]
 
 
-def _certain(answer: T | None, place: Place) -> T:
+def _certain[T](answer: T | None, place: Place) -> T:
     if answer is None:
         raise Unknown(place)
     return answer

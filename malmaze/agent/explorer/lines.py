@@ -7,12 +7,11 @@ position, and one `ByLine` gives the same answer for each direction.
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from ...missions.model.actions import MOTIONS
 from ...missions.world.area import Place, Position
 
-T = TypeVar("T")
 MOST_REMEMBERED = 10_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
 _WAYS = [(motion.kind, motion.dx, motion.dz, motion.reach) for motion in MOTIONS]
 
@@ -23,7 +22,7 @@ class Summarised(Protocol):
         """Equal for two columns only if the same is known of both."""
 
 
-class ByLine(Generic[T]):
+class ByLine[T]:
     def __init__(self, beliefs: Mapping[Place, Summarised], work_out: Callable[[Position, int], T]):
         self._beliefs, self._work_out = beliefs, work_out
         self._answers: dict[tuple[Hashable, ...], T] = {}

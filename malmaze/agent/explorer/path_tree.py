@@ -20,7 +20,7 @@ _NO_MOVE = -1
 
 
 class PathTree:
-    def __init__(self, width: int, targets: "array[int]", numbers: "array[int]", weights: list[float]):
+    def __init__(self, width: int, targets: array[int], numbers: array[int], weights: list[float]):
         self._width = width
         self._targets, self._numbers = targets, numbers  # by move
         self._weights = weights  # by the number of a move's result

@@ -3,15 +3,12 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import Generic, TypeVar
 
 from ...missions.model.patrols import Patrols
 from ...missions.world.area import Position
 
-T = TypeVar("T", bound=Hashable)
 
-
-class Track(Generic[T]):
+class Track[T: Hashable]:
     """A growing sequence and its shortest period, by Knuth, Morris and Pratt's failure function."""
 
     def __init__(self) -> None:

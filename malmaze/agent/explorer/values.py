@@ -146,5 +146,5 @@ def _table(memory: Memory, period: int, moments: list[Moment], values: np.ndarra
         situation = situation_number(HEADINGS.index(graph.headings[state.cell]), state.life, state.collected)
         key = graph.positions[state.cell], state_number(rules, step % period, situation)
         floats = row.tolist()
-        table.setdefault(key, [*map(shared.setdefault, floats, floats)])
+        table.setdefault(key, [*map(shared.setdefault, floats, floats, strict=True)])
     return table

@@ -35,7 +35,7 @@ class Report(NamedTuple):
     lacks_zombies: bool = False
 
     @staticmethod
-    def at(point: Point, yaw: float) -> "Report":
+    def at(point: Point, yaw: float) -> Report:
         return Report(point, yaw, cell_of(point), CLOCKWISE[facing(yaw)], is_centred(point[0], point[2]))
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from time import monotonic, sleep
-from typing import TypeVar
 
 from ...minecraft.control import Absent, HungUp
 from ...minecraft.host import Host
@@ -14,7 +13,6 @@ _FIRST_HANG_UPS = 3
 _PAUSE, _LONGEST_PAUSE = 0.004, 0.25  # seconds between tries
 _BACKOFF = 1.5  # each pause is this much longer than the last
 _SHORTER, _LONGER = 0.98, 1.1  # the most that one mission changes the guess of how long a client is busy
-T = TypeVar("T")
 
 
 class Retrying:
@@ -23,7 +21,7 @@ class Retrying:
         self._has_answered = False
         self._busy_seconds = self._failed_at = 0.0
 
-    def when_free(self, work: Callable[[], T]) -> T:
+    def when_free[T](self, work: Callable[[], T]) -> T:
         """A client is busy after each mission for about as long as before, so asking sooner is wasted."""
         began = self._failed_at = monotonic()
         sleep(self._busy_seconds)
@@ -32,7 +30,7 @@ class Retrying:
         self._busy_seconds = min(max(self._failed_at - began, least), most)
         return result
 
-    def until_done(self, work: Callable[[], T]) -> T:
+    def until_done[T](self, work: Callable[[], T]) -> T:
         deadline, pause, failures = None, _PAUSE, 0
         while True:
             try:

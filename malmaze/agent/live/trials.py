@@ -60,7 +60,7 @@ class Measures(NamedTuple):
     life: float  # the least
     reward: float
 
-    def agree_with(self, other: "Measures") -> bool:
+    def agree_with(self, other: Measures) -> bool:
         return all(abs(mine - theirs) <= _TOLERANCE for mine, theirs in zip(self, other, strict=True))
 
     def __str__(self) -> str:

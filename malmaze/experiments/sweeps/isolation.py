@@ -105,7 +105,7 @@ def offers_apart(names: list[str], time_limit: float | None) -> dict[str, Offer]
                 offers[name] = process.submit(_offer, name).result(
                     time_limit and time_limit + _IMPORT_SECONDS
                 )
-            except (Exception, SystemExit):
+            except Exception, SystemExit:
                 offers[name] = Offer({}, has_rates=True)
                 process.shutdown(kill_workers=True)
                 process = new_processes(1)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import ceil, prod
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +20,6 @@ _COMPILED_RUNS_A_PART, _COMPILED_SEEDS_A_PART = 300_000, 2_000
 _STEPPED_RUNS_A_PART, _STEPPED_SEEDS_A_PART = 2_000, 12
 _PLANNING_STEPS_A_STEP = 10  # that `dyna-q` may take before its parts are made smaller
 _MOST_STEPPED_PARTS = 1_000  # of a setting, or about so
-T = TypeVar("T")
 
 
 def plan_sweep(
@@ -65,7 +63,7 @@ def plan_sweep(
     return plan
 
 
-def _combinations(lists: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
+def _combinations[T](lists: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
     return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
 
 

@@ -61,10 +61,7 @@ def _leave_interrupts_to_the_parent() -> None:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
-    import asyncio
     from concurrent.futures import CancelledError
-
-    time_outs = (TimeoutError, asyncio.TimeoutError)  # one class only from Python 3.11 on
 
     try:
         from distributed import Client, KilledWorker
@@ -74,19 +71,19 @@ def cluster(address: str) -> Iterator[Workers]:
         ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, *time_outs):
+    except OSError, ValueError:
         raise MalmazeError(
             f"no Dask scheduler answers at {address}; start one with: dask scheduler"
         ) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
-        except time_outs:
+        except TimeoutError:
             raise MalmazeError(f"the cluster has no workers; start one with: dask worker {address}") from None
         try:
             size = max(_FEWEST_CLUSTER_THREADS, sum(client.nthreads().values()))
             yield Workers(client.get_executor(pure=False), size)
-        except (CancelledError, KilledWorker, OSError, *time_outs) as error:
+        except (CancelledError, KilledWorker, OSError, TimeoutError) as error:
             raise MalmazeError(
                 f"the cluster at {address} failed ({type(error).__name__}); see its log"
             ) from None

@@ -63,7 +63,7 @@ class MissionRecordSpec:
         return "MissionRecordSpec: " + "".join(f"\n  -{kind}" for kind in kinds) + destination
 
 
-def open_record(spec: MissionRecordSpec) -> "Record | None":
+def open_record(spec: MissionRecordSpec) -> Record | None:
     if spec._destination and (spec._streams or spec._frames):
         return Record(spec._destination, spec._streams, spec._frames)
     return None

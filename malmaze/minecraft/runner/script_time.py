@@ -160,7 +160,7 @@ def virtual_datetime(clock: VirtualClock) -> ModuleType:
 
         @classmethod
         def utcnow(cls) -> Any:
-            return cls.now(datetime.timezone.utc).replace(tzinfo=None)
+            return cls.now(datetime.UTC).replace(tzinfo=None)
 
     module = ModuleType("datetime")
     vars(module).update(vars(datetime), datetime=Virtual)

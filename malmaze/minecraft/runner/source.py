@@ -54,9 +54,7 @@ def show_error(error: BaseException) -> None:
         advice = 'Python 3 reads the backslashes of this path as escapes; put an r before it: r"C:\\Users"'
         print(f"malmaze: {located(str(error.filename), error.lineno, advice)}", file=sys.stderr)
     elif place := _python_2_place(error):
-        advice = "this is Python 2, which no longer runs; convert it with: futurize -w FILE"
-        if sys.version_info >= (3, 13):  # futurize is built on lib2to3, which Python then dropped
-            advice += " (in Python 3.12 or older)"
+        advice = "this is Python 2, which no longer runs; install fissix, and run: python -m fissix -w FILE"
         print(f"malmaze: {located(*place, advice)}", file=sys.stderr)
 
 

@@ -29,7 +29,7 @@ _RESET_SECONDS = {True: 0.25, False: 0.02}  # busy after a mission, by whether i
 
 class _Request(socketserver.StreamRequestHandler):
     timeout = 30
-    server: "StandIn"
+    server: StandIn
 
     def handle(self) -> None:
         with suppress(OSError):

@@ -24,7 +24,7 @@ class Inventory:
         self.selected = 0  # in the hotbar
 
     @staticmethod
-    def of_block(kind: str) -> "Inventory | None":
+    def of_block(kind: str) -> Inventory | None:
         """An empty one for this kind of block, if it is a container."""
         if kind.endswith("shulker_box"):
             return Inventory("shulkerBox", CHEST_SLOTS)

@@ -25,7 +25,7 @@ class Stack(NamedTuple):
     mob: str | None = None  # of a spawn egg
 
     @staticmethod
-    def described(name: str, colour: str | None, variant: str | None, size: int = 1) -> "Stack":
+    def described(name: str, colour: str | None, variant: str | None, size: int = 1) -> Stack:
         """The stack that a mission means by a type, colour and variant."""
         if name not in ITEM_TYPES:
             return Stack(name, size, Block(name, colour, variant).item_damage)
@@ -57,10 +57,10 @@ class Stack(NamedTuple):
     def room(self) -> int:
         return STACK_SIZES[self.name] - self.size
 
-    def is_like(self, other: "Stack") -> bool:
+    def is_like(self, other: Stack) -> bool:
         return (self.name, self.damage, self.mob) == (other.name, other.damage, other.mob)
 
-    def resized(self, size: int) -> "Stack":
+    def resized(self, size: int) -> Stack:
         return self._replace(size=size) if size > 0 else EMPTY
 
 

@@ -96,7 +96,7 @@ class Player:
         """From 1, or 0 if the player is not under it."""
         return self.effects[effect][0] + 1 if effect in self.effects else 0
 
-    def copy(self) -> "Player":
+    def copy(self) -> Player:
         twin = copy(self)
         twin.controls = copy(self.controls)
         return twin

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -71,9 +71,6 @@ class MissionOptions(Options, kw_only=True):
     zombie_reward: Amount = -100.0
 
 
-OptionsT = TypeVar("OptionsT", bound=Options)
-
-
 class OptionsText:
     """TOML text, which knows its place in a file."""
 
@@ -88,7 +85,7 @@ class OptionsText:
     def mistake(self, word: str, message: str, occurrence: int = 0) -> MalmazeError:
         return MalmazeError(located(self.file, self.line_of(word, occurrence), message))
 
-    def decode(self, kind: type[OptionsT]) -> OptionsT:
+    def decode[OptionsT: Options](self, kind: type[OptionsT]) -> OptionsT:
         try:
             options = msgspec.toml.decode("\n" * (self.first_line - 1) + self.text, type=kind)
         except msgspec.ValidationError as error:

@@ -72,11 +72,11 @@ def is_mission(source: bytes, file: str) -> bool:
 
 
 def parse(
-    source: bytes, file: str = "maze", changes: Changes = UNCHANGED, saved: "SavedWorld | None" = None
+    source: bytes, file: str = "maze", changes: Changes = UNCHANGED, saved: SavedWorld | None = None
 ) -> Maze:
     """`saved` is the world of a mission or, with no source, the level itself."""
 
-    def build(changes: Changes, saved: "SavedWorld | None") -> Maze:
+    def build(changes: Changes, saved: SavedWorld | None) -> Maze:
         if saved and not source:
             from .world_level import read_world
 

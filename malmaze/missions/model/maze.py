@@ -66,7 +66,7 @@ class Maze:
     def __repr__(self) -> str:
         return f"<Maze {self.name}>"
 
-    def with_notes(self, notes: Iterable[str]) -> "Maze":
+    def with_notes(self, notes: Iterable[str]) -> Maze:
         """Unlike `replace`, it keeps the transition table, which is slow to work out."""
         noted = copy(self)
         object.__setattr__(noted, "notes", (*self.notes, *notes))

@@ -47,7 +47,7 @@ class Patrols:
             lambda phase: tuple(cells[phase % len(cells)] for cells in self.laps)
         )
 
-    def __reduce__(self) -> tuple[type["Patrols"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[Patrols], tuple[object, ...]]:
         """A copy is built anew from the laps, because the cache of phases cannot be pickled."""
         return Patrols, (self.laps,)
 

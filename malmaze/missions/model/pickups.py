@@ -16,7 +16,7 @@ class Pickup(Marker):
     box: Bounds
 
     @staticmethod
-    def of(stack: Stack, point: Point, box: Bounds) -> "Pickup":
+    def of(stack: Stack, point: Point, box: Bounds) -> Pickup:
         pickup = Pickup(*point, _FARTHEST)
         pickup.stack, pickup.box = stack, box
         return pickup

@@ -69,7 +69,7 @@ def duration_of(world: World, position: Position, motion: Motion) -> Duration:
     return Duration(action.ticks, action.ticks_under_water)
 
 
-def _begin(world: World, position: Position, motion: Motion, height: float | None = None) -> "_Action":
+def _begin(world: World, position: Position, motion: Motion, height: float | None = None) -> _Action:
     """The action just after its last command."""
     voxels, handlers = world.voxels_around(position[0], position[2]), world.handlers
     if height is None:

@@ -36,18 +36,18 @@ class Area(NamedTuple):
     def holds(self, x: int, z: int) -> bool:
         return self.x1 <= x <= self.x2 and self.z1 <= z <= self.z2
 
-    def covers(self, other: "Area") -> bool:
+    def covers(self, other: Area) -> bool:
         return self.holds(other.x1, other.z1) and self.holds(other.x2, other.z2)
 
-    def joined(self, other: "Area") -> "Area":
+    def joined(self, other: Area) -> Area:
         return Area.around([self[:2], self[2:], other[:2], other[2:]])
 
-    def clipped(self, other: "Area") -> "Area":
+    def clipped(self, other: Area) -> Area:
         return Area(
             max(self.x1, other.x1), max(self.z1, other.z1), min(self.x2, other.x2), min(self.z2, other.z2)
         )
 
-    def grown(self, margin: int) -> "Area":
+    def grown(self, margin: int) -> Area:
         return Area(self.x1 - margin, self.z1 - margin, self.x2 + margin, self.z2 + margin)
 
     def places(self) -> Iterator[Place]:
@@ -57,10 +57,10 @@ class Area(NamedTuple):
         return Area(*(edge // SIDE for edge in self)).places()
 
     @staticmethod
-    def of_chunk(x: int, z: int) -> "Area":
+    def of_chunk(x: int, z: int) -> Area:
         return Area(x * SIDE, z * SIDE, (x + 1) * SIDE - 1, (z + 1) * SIDE - 1)
 
     @staticmethod
-    def around(places: Sequence[Place]) -> "Area":
+    def around(places: Sequence[Place]) -> Area:
         xs, zs = zip(*places, strict=True)
         return Area(min(xs), min(zs), max(xs), max(zs))

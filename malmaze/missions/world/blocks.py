@@ -66,14 +66,14 @@ class Block:
 
     def __new__(
         cls, name: str, colour: str | None = None, variant: str | None = None, face: str | None = None
-    ) -> "Block":
+    ) -> Block:
         return _drawn(name, colour, variant, face)
 
     @staticmethod
-    def from_meta(name: str, meta: int) -> "Block":
+    def from_meta(name: str, meta: int) -> Block:
         return BLOCKS[BLOCK_TYPES[name].number * 16 + meta % 16]
 
-    def having(self, **properties: str) -> "Block":
+    def having(self, **properties: str) -> Block:
         """The same block in another state, such as `door.having(open="true")`."""
         return Block.from_meta(self.kind, pack(self.kind, {**self.properties, **properties}))
 
@@ -86,7 +86,7 @@ class Block:
         outline = BLOCK_TYPES[kind].outline
         self.outline = hull(boxes if outline == "=" else parse_shape(outline, meta))
 
-    def __reduce__(self) -> tuple[Callable[..., "Block"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., Block], tuple[object, ...]]:
         return Block.from_meta, (self.name, self.meta)
 
     def __repr__(self) -> str:

@@ -15,7 +15,7 @@ from .shapes import FULL, Shape, parse_shape
 from .tables import read_table
 
 _Properties = tuple[tuple[str, str], ...]
-_STATES: dict[tuple[str, _Properties], "NewerBlock"] = {}
+_STATES: dict[tuple[str, _Properties], NewerBlock] = {}
 _NUMBERING = Lock()
 _WALL_SIDES = {"true": "low", "tall": "low"}  # all are equally high to a body
 _GLAZED = [f"{colour.lower()}_glazed_terracotta" for colour in COLOURS]

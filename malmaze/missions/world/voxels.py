@@ -172,7 +172,7 @@ class Voxels:
         outline: Bounds | None = hull(self.collision_boxes(x, y, z)) if block.joins else block.outline
         return (outline,) if outline else ()
 
-    def copy(self) -> "Voxels":
+    def copy(self) -> Voxels:
         twin = Voxels(self.background)
         twin.version = self.version
         twin._sections = {key: shared(section) for key, section in self._sections.items()}

@@ -1,6 +1,3 @@
-from importlib.util import find_spec
-from pathlib import Path
-
 import pytest
 from malmo_schema import names_in_schema
 
@@ -45,9 +42,8 @@ def test_what_has_no_bearing_passes():
     assert "line 4: FileBasedPerformanceProducer is no element of Malmo" in note
 
 
-def test_the_table_is_malmos_schema():
-    malmo = find_spec("malmo") or pytest.skip("needs Malmo's genuine bindings")
-    rows = names_in_schema(Path(malmo.submodule_search_locations[0], "Schemas"))
+def test_the_table_is_malmos_schema(schemas):
+    rows = names_in_schema(schemas)
     assert schema() == {name: tuple(set(words.split()) for words in row) for name, row in rows.items()}
 
 

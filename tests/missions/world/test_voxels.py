@@ -26,7 +26,7 @@ def test_voxels_and_their_copies_agree_with_plain_arrays(changes):
     plain[:, REACH : REACH + 18] = DIRT.number
     pairs = [(voxels, plain)]
     for how, first, second, block in changes:
-        low, high = tuple(map(min, first, second)), tuple(map(max, first, second))
+        low, high = tuple(map(min, first, second, strict=True)), tuple(map(max, first, second, strict=True))
         if how in ("copy", "pickle"):
             pairs.append(
                 (voxels.copy() if how == "copy" else pickle.loads(pickle.dumps(voxels)), plain.copy())

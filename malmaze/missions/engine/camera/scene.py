@@ -21,7 +21,7 @@ from .looks import INVISIBLE, Look, look_of, shape_of, surface_of
 _STRIDE = 4  # a scene serves every viewpoint within a square of this many sections
 _SCENES_KEPT = 4  # of each world, since a vector environment draws from many worlds in turn
 _LOOKS: list[Look] = []
-_scenes: WeakKeyDictionary[Voxels, dict[tuple[int, int, int], "Scene"]] = WeakKeyDictionary()
+_scenes: WeakKeyDictionary[Voxels, dict[tuple[int, int, int], Scene]] = WeakKeyDictionary()
 
 
 class Scene(NamedTuple):

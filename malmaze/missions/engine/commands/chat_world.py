@@ -1,5 +1,6 @@
 """The chat commands that change blocks, the time and the rules. Each takes the words after its name."""
 
+from collections.abc import Iterable
 from itertools import product
 from math import prod
 
@@ -83,7 +84,7 @@ def _corners(state: State, words: list[str]) -> tuple[Position, Position]:
     return (x1, y1, z1), (x2, y2, z2)
 
 
-def _cells(low: Position, high: Position) -> "product[Position]":
+def _cells(low: Position, high: Position) -> Iterable[Position]:
     return product(range(low[0], high[0] + 1), range(low[1], high[1] + 1), range(low[2], high[2] + 1))
 
 

@@ -48,7 +48,7 @@ _CONTINUOUS = "ContinuousMovementCommands"
 
 
 def import_mission(
-    source: bytes, file: str, changes: Changes = UNCHANGED, saved: "SavedWorld | None" = None
+    source: bytes, file: str, changes: Changes = UNCHANGED, saved: SavedWorld | None = None
 ) -> Maze:
     """Of the changes, only the world is made here. `saved` is that world, if it is open already."""
     root = parse_xml(source, file)

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from math import log, sqrt
-from typing import TypeVar
 
-T = TypeVar("T")
 _MULTIPLIER, _MODULUS = 0x5DEECE66D, 2**48
 
 
@@ -33,7 +31,7 @@ class JavaRandom:
                 scale = sqrt(-2 * log(square) / square)
                 return x * scale, y * scale
 
-    def pick(self, options: Sequence[T]) -> T | None:
+    def pick[T](self, options: Sequence[T]) -> T | None:
         return options[self.below(len(options))] if options else None
 
     def _bits(self, count: int) -> int:

@@ -35,14 +35,14 @@ class Node(NamedTuple):
     def remark(self, message: str) -> str:
         return located(self.file, self.line, message)
 
-    def children(self, path: str = "*") -> Iterator["Node"]:
+    def children(self, path: str = "*") -> Iterator[Node]:
         found = self.element.iterfind("/".join("{*}" + step for step in path.split("/")))
         return (Node(each, self.file, self.lines_above) for each in found)
 
-    def child(self, path: str) -> "Node | None":
+    def child(self, path: str) -> Node | None:
         return next(self.children(path), None)
 
-    def needs(self, path: str) -> "Node":
+    def needs(self, path: str) -> Node:
         if found := self.child(path):
             return found
         raise self.mistake(f"{self.tag} has no {path}, which Malmo requires; add it")

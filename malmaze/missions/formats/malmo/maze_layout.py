@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from itertools import product
 from math import ceil, floor, sqrt
-from typing import TypeVar
 
 from ...errors import MalmazeError
 from ...world.area import Place
 from .java_random import JavaRandom
 
-T = TypeVar("T")
 _SIDES, _CORNERS = ((-1, 0), (1, 0), (0, -1), (0, 1)), ((-1, 1), (-1, -1), (1, 1), (1, -1))
 
 
@@ -78,7 +76,7 @@ class Layout:
                 corners.append(anchor := corner)
         return corners
 
-    def _shuffled(self, items: list[T]) -> Iterator[T]:
+    def _shuffled[T](self, items: list[T]) -> Iterator[T]:
         for done in range(len(items)):
             other = done + self._random.below(len(items) - done)
             items[done], items[other] = items[other], items[done]

@@ -48,7 +48,7 @@ class _Ground(NamedTuple):
     spawn: Position
 
 
-def read_mission(root: Node, seed: int | None = None, world: "Path | SavedWorld | None" = None) -> Mission:
+def read_mission(root: Node, seed: int | None = None, world: Path | SavedWorld | None = None) -> Mission:
     """`seed` decides a maze whose own is random, and `world` stands in for a saved or natural world."""
     if root.tag != "Mission":
         raise root.mistake(f"this is no Malmo mission: it starts with <{root.tag[:40]}>, not <Mission>")
@@ -131,7 +131,7 @@ def _only_agent(root: Node) -> Node:
     return root.needs("AgentSection")
 
 
-def _read_ground(generator: Node, world: "Path | SavedWorld | None", notes: list[str]) -> _Ground:
+def _read_ground(generator: Node, world: Path | SavedWorld | None, notes: list[str]) -> _Ground:
     if generator.tag == "FlatWorldGenerator":
         text, layers = read_layers(generator, notes)
         return _Ground(text, layers, None, (0, len(layers), 0))

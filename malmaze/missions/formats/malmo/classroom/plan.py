@@ -32,7 +32,7 @@ class Urn:
         self._weights = list(weights) if any(weights) else [1, *weights[1:]]
 
     @staticmethod
-    def by_complexity(rng: JavaRandom, size: int, complexity: float) -> "Urn":
+    def by_complexity(rng: JavaRandom, size: int, complexity: float) -> Urn:
         """The simplest choice is always open, and the others one by one as the complexity rises to 1."""
         total = (1 - complexity) / size + complexity
         return Urn(rng, [min(max(total - number / size, 0), 1 / size) for number in range(size)])
@@ -50,7 +50,7 @@ class Urn:
 @dataclass(eq=False)
 class Room:
     spans: tuple[range, range, range]  # along x, y and z
-    dividers: dict[tuple[int, int], "Divider"] = field(default_factory=dict)  # by axis and sign
+    dividers: dict[tuple[int, int], Divider] = field(default_factory=dict)  # by axis and sign
     is_joined: bool = False
 
 
