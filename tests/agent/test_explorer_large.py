@@ -101,6 +101,5 @@ def test_a_detour_is_used_again_only_while_it_is_safe():
 
 def test_two_floors_of_one_line_get_answers_of_their_own():
     beliefs, east = Beliefs(maze_of(["S.G"]).rules._replace(one_surface=False)), MOTION_BY_NAME["walk-east"]
-    beliefs[1, 0].note_blocked(4)
-    beliefs[1, 0].note_free(8)
+    beliefs[1, 0] = beliefs[1, 0].with_blocked(4).with_free(8)
     assert [[case.distance for case in beliefs.open_cases((0, y, 0), east)] for y in (4, 8)] == [[0], [1]]

@@ -72,7 +72,7 @@ class Frontier:
         self._distances = array("i")  # by cell: how many columns from the start
         self._farthest = 1
         self._reviewed_at = 0  # discoveries
-        self._outlooks = ByLine(self._graph.beliefs, self._outlook)
+        self._outlooks = ByLine(self._graph.beliefs.rows, self._outlook)
         # Where a column has one surface, a jump shows all that a walk would, and at a wall one height more.
         jumps = (motion for motion, each in enumerate(MOTIONS) if each.rise and each.reach == 1)
         self._most_telling = sum(1 << motion for motion in jumps) if rules.one_surface else 0

@@ -7,32 +7,27 @@ position, and one `ByLine` gives the same answer for each direction.
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import Protocol
 
 from ...missions.model.actions import MOTIONS
-from ...missions.world.area import Place, Position
+from ...missions.world.area import Position
 
 MOST_REMEMBERED = 10_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
 _WAYS = [(motion.kind, motion.dx, motion.dz, motion.reach) for motion in MOTIONS]
 
 
-class Summarised(Protocol):
-    @property
-    def summary(self) -> Hashable:
-        """Equal for two columns only if the same is known of both."""
-
-
 class ByLine[T]:
-    def __init__(self, beliefs: Mapping[Place, Summarised], work_out: Callable[[Position, int], T]):
-        self._beliefs, self._work_out = beliefs, work_out
+    """`rows` has the beliefs by x, for any x, and then by z, where there is one."""
+
+    def __init__(self, rows: Mapping[int, Mapping[int, Hashable]], work_out: Callable[[Position, int], T]):
+        self._rows, self._work_out = rows, work_out
         self._answers: dict[tuple[Hashable, ...], T] = {}
 
     def answer(self, position: Position, compass_motion: int) -> T:
-        (x, y, z), (kind, dx, dz, reach), beliefs = position, _WAYS[compass_motion], self._beliefs
-        line: tuple[Hashable, ...] = (kind, y, beliefs[x, z].summary)
-        while reach:
-            x, z, reach = x + dx, z + dz, reach - 1
-            line += (beliefs[x, z].summary,)
+        (x, y, z), (kind, dx, dz, reach), rows = position, _WAYS[compass_motion], self._rows
+        line: tuple[Hashable, ...] = (kind, y, rows[x].get(z), rows[x + dx].get(z + dz))
+        while reach > 1:
+            line += (rows[x + dx * reach].get(z + dz * reach),)
+            reach -= 1
         try:
             return self._answers[line]
         except KeyError:

@@ -14,7 +14,7 @@ from ...missions.model.movement import CUT_OFF, GOAL, HAZARD, ZOMBIE, Outcome
 from ...missions.model.routes import FINISH
 from ...missions.model.rules import FULL_LIFE, HEADINGS, Observation, Rules
 from ...missions.world.area import Place, Position
-from .beliefs import Beliefs, FloorsBelief, SurfaceBelief
+from .beliefs import Beliefs
 from .goals import Goals
 from .inference import (
     OUT_OF_LIFE,
@@ -93,7 +93,7 @@ class Memory:
             for place in fresh:
                 column = observation.view[place]
                 if self.rules.whole_blocks:
-                    self.beliefs[place].note_seen(column)
+                    self.beliefs[place] = self.beliefs[place].with_seen(column)
                 self.risk.note(place, column.is_free(y) and column.land(y).ending == HAZARD)
                 if column.holds_goal():
                     self._goals.note_seen(place)
@@ -207,7 +207,7 @@ class Memory:
         facts, explanations = self.inference.conclude(start, variants, fitting, known)
         is_settled = was_ambiguous and place not in self.inference.ambiguous
         if is_settled:  # the kinder reading of the column may have been wrong, with all that followed from it
-            self.beliefs[place] = SurfaceBelief(place)
+            self.beliefs[place] = self.beliefs.blank
             self._tried.forget_moves_into(place)
         self._note(facts)
         self._note_tried(start, explanations)
@@ -258,15 +258,16 @@ class Memory:
                 self.risk.note(outcome.position[::2], outcome.ending == HAZARD)
 
     def _note(self, facts: list[Fact]) -> None:
+        beliefs = self.beliefs
         for kind, place, y, outcome in facts:
-            belief = self.beliefs[place]
+            belief = beliefs[place]
             if kind is Kind.FREE:
-                belief.note_free(y)
+                beliefs[place] = belief.with_free(y)
                 continue
-            if kind is Kind.BLOCKED:
-                belief.note_blocked(y)
-            elif kind is Kind.LANDING and outcome:
-                belief.note_landing(y, outcome)
-            elif isinstance(belief, FloorsBelief):
-                belief.note_bump(y, outcome)
-            self.risk.note(belief.place, outcome is not None and outcome.ending == HAZARD)
+            if kind is Kind.LANDING and outcome:
+                beliefs[place] = belief.with_landing(y, outcome)
+            elif kind is Kind.BLOCKED:
+                beliefs[place] = belief.with_blocked(y)
+            else:
+                beliefs[place] = belief.with_bump(y, outcome)
+            self.risk.note(place, outcome is not None and outcome.ending == HAZARD)

@@ -7,7 +7,7 @@ tunnel or carry a bridge, so only distance counts. Zombies, harm and prizes are 
 The proof rests on the bounds never being too high. A bound stays valid as more is learned.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from heapq import heapify, heappop, heappush
 from math import inf
@@ -15,7 +15,7 @@ from math import inf
 from ...missions.model.actions import LONGEST_REACH, MOTIONS
 from ...missions.model.movement import GOAL, HAZARD
 from ...missions.world.area import Area, Place
-from .beliefs import SurfaceBelief
+from .column_beliefs import SurfaceBelief
 from .goals import Goals
 from .known_graph import KnownGraph
 from .lines import MOST_REMEMBERED
@@ -160,14 +160,15 @@ class Optimism:
     def _over_heights(self) -> ToGo:
         """Search backward from the goals. An unknown column takes the height that the way on needs."""
         graph = self._graph
-        informative = [
-            belief
-            for belief in graph.beliefs.values()
-            if isinstance(belief, SurfaceBelief) and belief.known.lowest > -inf
-        ]
+
+        def informative() -> Iterator[tuple[Place, SurfaceBelief]]:
+            for place, belief in graph.beliefs.items():
+                if isinstance(belief, SurfaceBelief) and belief.lowest > -inf:
+                    yield place, belief
+
         # Beyond one ring of unknown columns, a detour gains nothing that the ring cannot offer.
         stood_on = Area.around([position[::2] for position in graph.positions])
-        area = Area.around([stood_on[:2], stood_on[2:], *(belief.place for belief in informative)]).grown(1)
+        area = Area.around([stood_on[:2], stood_on[2:], *(place for place, _ in informative())]).grown(1)
         padded = area.grown(LONGEST_REACH)
         size, stride = padded.width * padded.depth, padded.depth
         ground = min(y for _, y, _ in graph.positions)
@@ -185,11 +186,10 @@ class Optimism:
             is_ring[first : last + 1] = [x in (area.x1, area.x2)] * area.depth
             is_ring[first] = is_ring[last] = True
         heap: list[tuple[float, float, int]] = []
-        for belief in informative:
-            x, z = belief.place
+        for (x, z), belief in informative():
             here = (x - padded.x1) * stride + z - padded.z1
-            lowest[here] = max(belief.known.lowest, ground)
-            if surface := belief.known.landing:
+            lowest[here] = max(belief.lowest, ground)
+            if surface := belief.landing:
                 is_known[here] = True
                 if not surface.prizes:
                     penalties[here] = max(0.0, -graph.results.relative_payoff(surface))

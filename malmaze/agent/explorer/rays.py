@@ -23,7 +23,7 @@ class Ray:
         self._beliefs, self._results, self._compass_motions = beliefs, results, compass_motions
         self.motions = sum(1 << motion for motion in compass_motions)
         self.longest = max(compass_motions.values(), key=lambda made: MOTIONS[made].reach)
-        self.forecasts = ByLine(beliefs, self._forecast)
+        self.forecasts = ByLine(beliefs.rows, self._forecast)
 
     def _forecast(self, position: Position, _: int) -> Forecast:
         numbers, awaited = [], dict[tuple[int, int], int]()

@@ -39,7 +39,8 @@ _FROM_ANYWHERE = _Layout(usual_width=1, per_line_ahead=0.0, least_share=_USUAL_S
 class Risk:
     def __init__(self, start: Place):
         self._start = start
-        self._deadly: dict[Place, bool] = {}
+        self._deadly: defaultdict[int, dict[int, bool]] = defaultdict(dict)  # by x, then z
+        self._met = 0  # columns
         self._safe_low, self._safe_high = list(start), list(start)
         self._lines: tuple[dict[int, list[int]], ...] = (
             defaultdict(lambda: [0, 0]),
@@ -51,21 +52,23 @@ class Risk:
         self.is_start_in_a_corner = True  # of the safe ground that is known
 
     def note(self, place: Place, deadly: bool) -> None:
-        if place in self._deadly:
-            return
-        self._deadly[place] = deadly
         x, z = place
+        if z in self._deadly[x]:
+            return
+        self._deadly[x][z] = deadly
+        self._met += 1
         for counts in (self._lines[0][x], self._lines[1][z]):
             counts[0] += deadly
             counts[1] += 1
-        if not deadly and not self._is_among_safe_ground(x, z):
+        is_inside = self._is_among_safe_ground(x, z)
+        if not (deadly or is_inside):
             for axis in (0, 1):
                 self._safe_low[axis] = min(self._safe_low[axis], place[axis])
                 self._safe_high[axis] = max(self._safe_high[axis], place[axis])
                 if self._safe_low[axis] < self._start[axis] < self._safe_high[axis]:
                     self.is_start_in_a_corner = False
-        if self._is_among_safe_ground(x, z):
-            self._share += (deadly - self._share) / (len(self._deadly) + _MAZE_PRIOR)
+        if is_inside or not deadly:
+            self._share += (deadly - self._share) / (self._met + _MAZE_PRIOR)
         self._outside.clear()
         self._estimates.clear()
 
@@ -75,12 +78,11 @@ class Risk:
         return estimate
 
     def _estimate(self, place: Place) -> float:
-        if place in self._deadly:
-            return float(self._deadly[place])
-        x, z = place
-        share = self._share
-        met_so = self._deadly.get
-        around = [met_so((x - 1, z)), met_so((x + 1, z)), met_so((x, z - 1)), met_so((x, z + 1))]
+        (x, z), rows, share = place, self._deadly, self._share
+        row = rows[x]
+        if z in row:
+            return float(row[z])
+        around = (rows[x - 1].get(z), rows[x + 1].get(z), row.get(z - 1), row.get(z + 1))
         deadly, met = around.count(True), len(around) - around.count(None)
         (column_deadly, column_met), (row_deadly, row_met) = self._lines[0][x], self._lines[1][z]
         in_line = (column_deadly + row_deadly + _LINE_PRIOR * share) / (column_met + row_met + _LINE_PRIOR)

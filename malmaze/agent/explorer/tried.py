@@ -4,7 +4,7 @@ from ...missions.model.movement import Outcome
 from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
 
-Results = tuple[tuple[int, Outcome], ...]  # compass motions, each with its outcome as if from (0, 0, 0)
+Result = tuple[int, Outcome]  # a compass motion, and its outcome as if from (0, 0, 0)
 
 
 def relative(outcome: Outcome, start: Position) -> Outcome:
@@ -14,8 +14,8 @@ def relative(outcome: Outcome, start: Position) -> Outcome:
 
 class Tried:
     def __init__(self) -> None:
-        self._by_start: dict[Position, Results] = {}
-        self._shared: dict[Results, Results] = {}  # most positions have the same results as some other
+        self._by_start: dict[Position, tuple[Result, ...]] = {}
+        self._shared: dict[Result, Result] = {}  # most moves come out like some other
 
     def __contains__(self, start: Position) -> bool:
         return start in self._by_start
@@ -32,18 +32,16 @@ class Tried:
         return result and shifted(result, *start)
 
     def note(self, start: Position, motion: int, outcome: Outcome) -> None:
-        results = dict(self._by_start.get(start, ()))
-        results[motion] = relative(outcome, start)
-        self._keep(start, tuple(results.items()))
+        if self.result(start, motion):
+            self.forget(start, motion)
+        result = motion, relative(outcome, start)
+        self._by_start[start] = (*self._by_start.get(start, ()), self._shared.setdefault(result, result))
 
     def forget(self, start: Position, motion: int) -> None:
-        self._keep(start, tuple(each for each in self._by_start.get(start, ()) if each[0] != motion))
+        self._by_start[start] = tuple(each for each in self._by_start.get(start, ()) if each[0] != motion)
 
     def forget_moves_into(self, place: Place) -> None:
         for start, results in self._by_start.items():
             for motion, outcome in results:
                 if shifted(outcome, *start).position[::2] == place:
                     self.forget(start, motion)
-
-    def _keep(self, start: Position, results: Results) -> None:
-        self._by_start[start] = self._shared.setdefault(results, results)
