@@ -20,9 +20,9 @@ class Coaster:
         actions = self._explorer.routine(before)
         if not actions:
             return None
-        positions, rewards = self._simulator.coast(actions)
-        if not positions:
+        rewards = self._simulator.coast(actions)
+        if not rewards:
             return None
         after = self._simulator.observe()
-        self._explorer.skip(positions, rewards, after)
+        self._explorer.skip(rewards, after)
         return Stretch(bytes(actions[: len(rewards)]).translate(self._to_letters).decode(), rewards, after)

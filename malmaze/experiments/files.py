@@ -1,7 +1,7 @@
 """Writing files so that a kill leaves them whole, and reading them with a message for any damage."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,12 +28,13 @@ def explaining(folder: Path) -> Iterator[None]:
         ) from None
 
 
-def write_whole(path: Path, content: bytes, draft_suffix: str = DRAFT) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes], draft_suffix: str = DRAFT) -> None:
     """The file appears complete or not at all."""
     draft = path.with_name(path.name + draft_suffix)
     with explaining(path):
         try:
-            draft.write_bytes(content)
+            with draft.open("wb") as stream:
+                stream.writelines([content] if isinstance(content, bytes) else content)
             os.replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ import msgspec
 
 from ..agent.evaluation import Evaluation, PolicyTable, evaluate
 from ..agent.explorer.explorer import Explorer
+from ..agent.explorer.packed_table import PackedTable
 from ..agent.loop import Learner, Run
 from ..agent.q_learning import QTable
 from ..agent.settings import Settings
@@ -51,10 +52,20 @@ class Training(Result, kw_only=True):
     settings: Settings
     history: list[Run]
     log: StepLog | Tracer
-    q_table: QTable = {}
+    table: QTable | PackedTable = {}  # the Q-table, which the explorer hands over packed
     choices: PolicyTable = {}
     finished: bool = True
     folder: Path | None = None
+
+    @property
+    def q_table(self) -> QTable:
+        if isinstance(self.table, PackedTable):
+            self.table = dict(self.table.items())
+        return self.table
+
+    @q_table.setter
+    def q_table(self, table: QTable) -> None:
+        self.table = table
 
     @property
     def maze(self) -> Maze | Sketch:
@@ -133,8 +144,10 @@ def conclude(
     if solution.note and not maze.random_start:
         training.notes.append(solution.note)
     try:
-        table = getattr(learner, "q_table", {})
-        training.q_table = table if type(learner) is Explorer else _tidy_table(table, len(maze.actions))
+        if type(learner) is Explorer:
+            training.table = learner.packed_table
+        else:
+            training.table = _tidy_table(getattr(learner, "q_table", {}), len(maze.actions))
     except AttributeError, TypeError, ValueError:
         training.notes.append(
             "The learner's q_table was left out: it must map positions to one value an action."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain
 from math import isfinite, isnan, nan
 from pathlib import Path
@@ -25,6 +26,7 @@ from .step_log import Cause, Effect, News, State, StepLog
 
 RUNS, STEPS, Q_TABLE, POLICY, RESULT = "runs.csv", "steps.csv", "q_table.csv", "policy.csv", "result.json"
 _RUNS_HEADER = "run,reward,ending,steps,x,y,z,actions,moves"
+_REMEMBERED_VALUES = 10_000  # a large Q-table has few that differ, and a float is slow to write
 _BEFORE = "from_"
 _STEPS_HEADER = ",".join(
     [
@@ -65,16 +67,16 @@ def run_log(folder: Path, log: StepLog, durable: bool) -> Iterator[Callable[[int
 def _news_lines(log: StepLog, first: int) -> str:
     rows = log.news.rows(first)
     return "".join(
-        _STEPS_ROW % (run, step, *before, action, move, ending, *after, reward)
-        for run, step, before, (action, move, ending, reward), after in rows
+        _STEPS_ROW % (run, step, *start, *before, action, move, ending, *end, *after, reward)
+        for run, step, start, (before, action, move, ending, after, reward), end in rows
     )
 
 
 def save_result(folder: Path, training: Training) -> None:
     names = training.sketch.action_names
+    text = lru_cache(_REMEMBERED_VALUES)(lambda value: "" if isnan(value) else str(value))
     values = (
-        (*position, scene, *("" if isnan(value) else value for value in row))
-        for (position, scene), row in training.q_table.items()
+        (*position, scene, ",".join(map(text, row))) for (position, scene), row in training.table.items()
     )
     _write_rows(folder / Q_TABLE, ("x", "y", "z", "scene", *names), values)
     has_situations = any(len(key) > 2 for key in training.choices)
@@ -184,15 +186,12 @@ def read_training(folder: Path, manifest: Manifest) -> Training:
         log=log,
         settings=manifest.settings,
         history=history,
-        q_table=dict(read_rows(folder / Q_TABLE, values)),
+        table=dict(read_rows(folder / Q_TABLE, values)),
         choices=choices,
         folder=folder,
     )
 
 
 def _write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_whole(path, _lines(chain([header], rows)).encode())
-
-
-def _lines(rows: Iterable[Sequence[object]]) -> str:
-    return "".join(",".join(map(str, row)) + "\n" for row in rows)  # no field holds a comma or a quote
+    # No name or number needs quotes.
+    write_whole(path, (f"{','.join(map(str, row))}\n".encode() for row in chain([header], rows)))

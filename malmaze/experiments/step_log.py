@@ -9,6 +9,7 @@ number of episodes.
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import compress, count
 from operator import attrgetter, ne
 from typing import Any, NamedTuple
@@ -58,7 +59,9 @@ class News(NamedTuple):
     effect: Effect
 
 
-Detail = tuple[str, str, str, float | None]  # a step's action, move, ending and reward
+# All of a step but where it began and ended: the rest of the state before, the action, the move, the ending,
+# the rest of the state after, and the reward. Most steps share theirs with many others.
+type Detail = tuple[tuple[Any, ...], str, str, str, tuple[Any, ...], float | None]
 
 
 class NewsTable:
@@ -66,25 +69,27 @@ class NewsTable:
 
     def __init__(self) -> None:
         self._runs, self._steps = array("i"), array("i")
-        self._befores: list[State] = []
+        self._starts: list[Position] = []
         self._details: list[Detail] = []
-        self._afters: list[State] = []
+        self._ends: list[Position] = []
         self._shared: dict[Detail, Detail] = {}
 
-    def add(self, run: int, step: int, before: State, detail: Detail, after: State) -> None:
+    def add(self, run: int, step: int, start: Position, detail: Detail, end: Position) -> None:
         self._runs.append(run)
         self._steps.append(step)
-        self._befores.append(before)
+        self._starts.append(start)
         self._details.append(self._shared.setdefault(detail, detail))
-        self._afters.append(after)
+        self._ends.append(end)
 
-    def rows(self, first: int = 0) -> Iterator[tuple[int, int, State, Detail, State]]:
-        runs, steps, befores = self._runs[first:], self._steps[first:], self._befores[first:]
-        return zip(runs, steps, befores, self._details[first:], self._afters[first:], strict=True)
+    def rows(self, first: int = 0) -> Iterator[tuple[int, int, Position, Detail, Position]]:
+        runs, steps, starts = self._runs[first:], self._steps[first:], self._starts[first:]
+        return zip(runs, steps, starts, self._details[first:], self._ends[first:], strict=True)
 
     def since(self, first: int) -> Iterator[News]:
-        for run, step, before, (action, move, ending, reward), after in self.rows(first):
-            yield News(run, step, Cause(before, action, move, ending), Effect(after, reward))
+        state = cache(lambda position, rest: State(*position, *rest))
+        for run, step, start, (before, action, move, ending, after, reward), end in self.rows(first):
+            cause = Cause(state(start, before), action, move, ending)
+            yield News(run, step, cause, Effect(state(end, after), reward))
 
     def __iter__(self) -> Iterator[News]:
         return self.since(0)
@@ -99,6 +104,7 @@ class StepLog:
     def __init__(self, news: Iterable[News] = ()):
         self.news = NewsTable()
         self._latest: dict[tuple[State, str, str, str], Effect] = {}  # by cause
+        self._positions: dict[Position, Position] = {}  # one copy of each
         self._by_cause: dict[Cause, list[News]] = {}  # made only when steps are asked for
         self._indexed = 0  # how much of the news is in it
         for each in news:
@@ -107,7 +113,9 @@ class StepLog:
     def note(self, run: int, step: int, cause: Cause, effect: Effect) -> None:
         if self._latest.get(cause) != effect:
             self._latest[cause] = effect
-            self.news.add(run, step, cause.state, (*cause[1:], effect.reward), effect.state)
+            (before, action, move, ending), (after, reward) = cause, effect
+            start, end = (self._positions.setdefault(each, each) for each in (before[:3], after[:3]))
+            self.news.add(run, step, start, (before[3:], action, move, ending, after[3:], reward), end)
 
     def note_run(self, number: int, run: Run, effects: Sequence[Effect]) -> None:
         befores = [State(*run.start), *map(attrgetter("state"), effects[:-1])]

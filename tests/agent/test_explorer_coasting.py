@@ -1,8 +1,11 @@
 """Coasting over known ground changes nothing but the time."""
 
-import pytest
-from mazes import EVERY_ACTION, maze_of, scattered
+import random
 
+import pytest
+from mazes import EVERY_ACTION, level_text, maze_of, scattered
+
+import malmaze
 from malmaze.agent.explorer.explorer import Explorer
 from malmaze.agent.settings import Settings
 from malmaze.experiments.step_log import StepLog
@@ -52,11 +55,31 @@ def test_a_long_wait_in_a_pit_is_coasted_and_not_watched(monkeypatch):
 def test_a_coasted_wait_stops_before_a_zombie_or_the_cut_off_does_anything(first):
     maze = maze_of(["S.....", ".....G"], actions=["walk", "wait"], max_steps=9, zombies=[[(5, 0), (1, 0)]])
     actions = [maze.action_names.index(name) for name in [first, *["wait"] * 12]]
-    stepwise, positions, rewards = Simulator(maze), [], []
-    for action in actions:
-        reward = stepwise.advance(action)
-        if stepwise.ending:
-            break
-        positions.append(stepwise.position)
-        rewards.append(reward)
-    assert Simulator(maze).coast(actions) == (positions, rewards)
+    assert_coasts_like_steps(maze, [actions])
+
+
+def assert_coasts_like_steps(maze, episodes):
+    """One simulator coasts through all the episodes, so it meets again the steps that it has noted."""
+    coasting, stepwise = Simulator(maze), Simulator(maze)
+    for actions in episodes:
+        coasting.reset()
+        before, _ = stepwise.reset()
+        while actions and not before.ending:
+            coasted = coasting.coast(actions)
+            assert coasted == [stepwise.advance(action) for action in actions[: len(coasted)]]
+            assert coasting.observe() == stepwise.observe() and not stepwise.ending
+            if not (actions := actions[len(coasted) :]):
+                break
+            before, action, actions = stepwise.observe(), actions[0], actions[1:]
+            assert coasting.advance(action) == stepwise.advance(action)
+            after = stepwise.observe()
+            assert after.ending or after.situation != before.situation, "it stopped for nothing"
+            before = after
+
+
+def test_a_step_that_was_plain_once_is_coasted_only_if_it_always_is():
+    """A prize that has been had leaves a step plain, and so does a zombie that is elsewhere."""
+    text = level_text(["SP...", "....G"], actions=["walk", "wait"], max_steps=25, zombies=[[(0, 1), (2, 1)]])
+    maze = malmaze.load(text + '[tiles]\nP = { block = "gold_block", reward = 7 }')
+    choose = random.Random(0).choices
+    assert_coasts_like_steps(maze, [choose(range(len(maze.actions)), k=30) for _ in range(200)])

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from commands import result
-from mission_xml import GOAL_AND_LAVA, block, imported
+from mission_xml import GOAL_AND_LAVA, block, cuboid, imported
 from test_folders import contents
 
 import malmaze
@@ -19,6 +19,14 @@ def goal_that_pays_less_at_the_quota():
     return imported(block(1, 3, 0, "gold_block"), GOAL_AND_LAVA + quota + penalty)
 
 
+def a_ledge_to_fall_from():
+    """The ground is come to with full life by one side, which has a step, and hurt by the others."""
+    drawing = (
+        cuboid(0, 3, 0, 0, 8, 0, "stone") + cuboid(1, 3, 0, 1, 5, 0, "stone") + block(3, 3, 0, "gold_block")
+    )
+    return malmaze.load(imported(drawing, start='x="0.5" y="9" z="0.5"'), actions="walk", area=(-1, -1, 3, 1))
+
+
 @pytest.mark.parametrize(
     "load",
     [
@@ -26,6 +34,7 @@ def goal_that_pays_less_at_the_quota():
         lambda: malmaze.load("gridworld", slip=0.1),
         lambda: malmaze.load("level1", actions="forward,turn"),
         goal_that_pays_less_at_the_quota,
+        a_ledge_to_fall_from,
     ],
 )
 def test_a_folder_has_each_position_and_reward_that_the_learner_saw(load, monkeypatch):

@@ -14,11 +14,11 @@ from ...missions.model.decision_process import Model
 from ...missions.model.patrols import Patrols
 from ...missions.model.rules import Observation
 from ...missions.model.value_iteration import Policy, best_policy, can_win, induce, motions_made
-from ..q_learning import QTable
 from ..settings import SHORTFALL
 from .expedition import Expedition
 from .learned_model import Unfolded, cautious_states, hopeful_states, reward_span
 from .memory import Memory
+from .packed_table import PackedTable
 from .path_tree import Move
 from .pilot import Pilot
 from .prize_hunt import PrizeHunt
@@ -61,7 +61,7 @@ class PolicyAudit:
         return str(self._expedition) if self._expedition else None
 
     @property
-    def q_table(self) -> QTable:
+    def packed_table(self) -> PackedTable:
         return policy_values(self._memory, *self._best_policy())
 
     def best_action(self, observation: Observation) -> int:

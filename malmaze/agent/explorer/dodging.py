@@ -18,29 +18,30 @@ _DETOURS_KEPT = 2_000
 class Dodger:
     def __init__(self, graph: KnownGraph, patrol_model: PatrolModel):
         self._graph, self._patrol_model = graph, patrol_model
+        self._patrolled: set[int] = set()  # cells
+        self._moves_from_patrolled: set[Move] = set()
+        self._sorted_out = self._visited = 0  # how many cells were looked at, and positions patrolled by then
         # Episodes set out along the same ways, and so meet the same zombies at the same steps.
-        self._detours: dict[
-            tuple[Move, int], list[Move]
-        ] = {}  # by the move that it leaves out first, and when
+        # So a detour is kept, by the move that it leaves out first, and when.
+        self._detours: dict[tuple[Move, int], list[Move]] = {}
 
     def dodge(self, step: int, way: list[Move]) -> list[Move] | None:
         """The same way, begun at this step, without meeting a zombie; or None if it cannot be made safe."""
-        graph, patrol_model = self._graph, self._patrol_model
-        positions, targets, visitors = graph.positions, graph.targets, patrol_model.visitors
-        is_clear = not visitors or visitors.keys().isdisjoint(graph.ends_of(way))  # as most ways are
-        index = len(way) if is_clear else 0
+        graph, targets, patrolled = self._graph, self._graph.targets, self._patrolled_cells()
+        # Most ways leave no patrolled cell, and then only their last move can meet a zombie.
+        index = max(0, len(way) - 1) if self._moves_from_patrolled.isdisjoint(way) else 0
         while index < len(way):
-            if positions[targets[way[index]]] not in visitors or self._is_safe(way[index], step + index):
+            if targets[way[index]] not in patrolled or self._is_safe(way[index], step + index):
                 index += 1
                 continue
             back = max(0, index - _RUN_UP)
-            while back and self._is_patrolled(targets[way[back - 1]]):
+            while back and targets[way[back - 1]] in patrolled:
                 back -= 1
             # Rejoin where no zombie comes, or at the very end.
             rejoin = {
                 targets[move]: later
                 for later, move in enumerate(way[index : index + _LONGEST_BYPASS], index)
-                if later == len(way) - 1 or not self._is_patrolled(targets[move])
+                if later == len(way) - 1 or targets[move] not in patrolled
             }
             detour = self._detour(way[back], step + back, rejoin)
             if detour is None:
@@ -49,8 +50,16 @@ class Dodger:
             index = back + len(detour)
         return way if step + len(way) <= graph.rules.max_steps else None
 
-    def _is_patrolled(self, cell: int) -> bool:
-        return cell != FINISH and self._graph.positions[cell] in self._patrol_model.visitors
+    def _patrolled_cells(self) -> set[int]:
+        positions, visitors = self._graph.positions, self._patrol_model.visitors
+        if len(visitors) != self._visited:  # a zombie has come somewhere new
+            self._visited, self._sorted_out = len(visitors), 0
+        for cell in range(self._sorted_out if visitors else len(positions), len(positions)):
+            if positions[cell] in visitors:
+                self._patrolled.add(cell)
+                self._moves_from_patrolled.update(self._graph.moves_of(cell))
+        self._sorted_out = len(positions)
+        return self._patrolled
 
     def _is_safe(self, move: Move, step: int) -> bool:
         target = self._graph.targets[move]

@@ -10,11 +10,11 @@ rather than transitions, so one step tells it of many. It has three parts:
 """
 
 from ...missions.model.rules import Observation, Rules
-from ...missions.world.area import Position
 from ..q_learning import QTable
 from ..settings import Settings
 from .audit import PolicyAudit
 from .memory import Memory
+from .packed_table import PackedTable
 from .pilot import Pilot
 from .proof import RouteProof
 
@@ -49,7 +49,11 @@ class Explorer:
 
     @property
     def q_table(self) -> QTable:
-        return self._strategy.q_table if self._strategy else QTable()
+        return dict(self.packed_table.items())
+
+    @property
+    def packed_table(self) -> PackedTable | QTable:
+        return self._strategy.packed_table if self._strategy else QTable()
 
     def best_action(self, observation: Observation) -> int:
         return self._strategy.best_action(observation) if self._strategy else 0
@@ -80,14 +84,16 @@ class Explorer:
         """The next actions, as far as they can teach nothing and change no plan."""
         if not isinstance(self._strategy, RouteProof) or self._strategy.finished:
             return []
+        if not (moves := self._pilot.routine(observation)):
+            return []
         action_for, width = self.memory.graph.action_for, self.memory.graph.width
-        return [action_for[move % width] for move in self._pilot.routine(observation)]
+        return [action_for[move % width] for move in moves]
 
-    def skip(self, positions: list[Position], rewards: list[float], after: Observation) -> None:
+    def skip(self, rewards: list[float], after: Observation) -> None:
         """In place of `act` and `learn`, for the first actions of the routine."""
         assert isinstance(self._strategy, RouteProof)
         moves = self._pilot.skip(len(rewards))
-        self.memory.digest_routine(moves, positions, after)
+        self.memory.digest_routine(moves, after)
         self._strategy.note_routine(moves, rewards)
 
     def _start_on_the_graph(self) -> RouteProof | PolicyAudit:

@@ -6,6 +6,8 @@ route is dropped.
 """
 
 from array import array
+from dataclasses import dataclass
+from functools import cache
 from heapq import heapify, heappop, heappush, heapreplace
 from math import inf
 from random import Random
@@ -38,6 +40,7 @@ _NOTHING_NEW = 0.3  # for landing on known ground while a goal is still to be fo
 _TIE_BREAK = 0.005
 _TIE_BREAKERS = 1_021  # random numbers, used over and over; a prime, so that they fall into no pattern
 _STALE = 0.02  # a score that has risen by more is put back in its place
+_STEPS = [(motion.dx, motion.dz) for motion in MOTIONS]
 
 
 class Candidate(NamedTuple):
@@ -45,12 +48,18 @@ class Candidate(NamedTuple):
     probe: Move
 
 
-class _Outlook(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Outlook:
     """The part of a probe's danger that only news of the columns on its way can change."""
 
     price: float
     unknown_landing: int = 0  # how many columns ahead it would land on unknown ground, if it would
     is_known_ground: bool = False
+
+
+@cache
+def _in_order(motions: int, first: int) -> tuple[int, ...]:
+    return motions_in(motions & first) + motions_in(motions & ~first)
 
 
 class Frontier:
@@ -80,7 +89,6 @@ class Frontier:
     def review(self) -> None:
         """Score all probes anew: after every discovery in a small maze, now and then in a large one."""
         memory, graph = self._memory, self._graph
-        self._measure_new_cells()
         news = memory.discoveries - self._reviewed_at
         is_due = news > 0 and news * (1 if graph.is_large else REVIEWS) > graph.size - _SMALL_GRAPH
         if is_due or (self._optimism is None and graph.knows_a_goal):
@@ -152,42 +160,47 @@ class Frontier:
         return None if best is None else Candidate(lowest, best)
 
     def _first_motion(self, cell: int) -> int | None:
-        """The most telling of those that could still lead to a better route."""
-        graph, optimism = self._graph, self._optimism
+        """The most telling of a cell's probes, if a better route could lead through the cell."""
+        graph, optimism, spent = self._graph, self._optimism, self.retry_budget.spent
         if optimism and graph.cheapest.costs[cell] + optimism.cost_from(cell) >= self._cost_to_beat():
             return None
-        unknown = graph.unknown[cell] & graph.worth_trying
-        for motions in (unknown & self._most_telling, unknown & ~self._most_telling):
-            for motion in motions_in(motions):
-                probe = cell * self._width + motion
-                if probe not in self.retry_budget.spent and not (optimism and self._dullness(probe) == inf):
-                    return motion
+        for motion in _in_order(graph.unknown[cell] & graph.worth_trying, self._most_telling):
+            probe = cell * self._width + motion
+            if probe in spent:
+                continue
+            # A jump tells of its column for every route. Any other probe must be able to lie on a better one.
+            if optimism is None or self._most_telling >> motion & 1 or self._is_hopeful(optimism, probe):
+                return motion
         return None
+
+    def _is_hopeful(self, optimism: Optimism, probe: Move) -> bool:
+        so_far = self._graph.cheapest.costs[probe // self._width]
+        return so_far + optimism.probe_cost(probe) < self._cost_to_beat()
 
     def _cost_to_beat(self) -> float:
         return self._graph.cheapest.costs[FINISH] + self.detour_cost - 100 * TOLERANCE
 
     def _hope_anew(self, optimism: Optimism) -> None:
-        self._optimism, costs = optimism, self._graph.cheapest.costs
-        self._best_hope = min(
-            (
-                costs[cell] + optimism.probe_cost(cell * self._width + motion)
-                for cell in self._graph.open_cells()
-                for motion in self._graph.open_motions(cell)[
-                    : len(DIRECTIONS) if self._graph.is_large else None
-                ]
-            ),
-            default=0.0,
+        self._optimism, graph = optimism, self._graph
+        probes = (
+            cell * self._width + motion
+            for cell in graph.open_cells()
+            for motion in graph.open_motions(cell)[: 1 if graph.is_large else None]
         )
+        self._best_hope = min((self._hope(optimism, probe) for probe in probes), default=0.0)
+
+    def _hope(self, optimism: Optimism, probe: Move) -> float:
+        """The least that a route by this probe can cost. In a large maze, its cell's bound will do."""
+        graph, cell = self._graph, probe // self._width
+        to_go = optimism.cost_from(cell) if graph.is_large else optimism.probe_cost(probe)
+        return graph.cheapest.costs[cell] + to_go
 
     def _dullness(self, probe: Move) -> float:
-        graph, cell = self._graph, probe // self._width
         if self._optimism is None:
             if not self._memory.risk.is_start_in_a_corner:
                 return 0.0
-            return _AT_THE_START * (1 - self._distances[cell] / self._farthest)
-        hope = graph.cheapest.costs[cell] + self._optimism.probe_cost(probe)
-        to_beat = self._cost_to_beat()
+            return _AT_THE_START * (1 - self._distances[probe // self._width] / self._farthest)
+        hope, to_beat = self._hope(self._optimism, probe), self._cost_to_beat()
         if hope >= to_beat:
             return inf
         return _LEAST_PROMISING * max(0.0, hope - self._best_hope) / max(to_beat - self._best_hope, TOLERANCE)
@@ -196,11 +209,11 @@ class Frontier:
         """The chance that a probe kills if it goes as far as it can, plus the prices of its kind."""
         graph = self._graph
         position, (index, _) = graph.positions[cell], graph.facing[graph.headings[cell]][chosen]
-        price, distance, is_known_ground = self._outlooks.answer(position, index)
-        if distance:
-            (x, _, z), motion = position, MOTIONS[index]
-            return price + self._memory.risk((x + motion.dx * distance, z + motion.dz * distance))
-        return price + _NOTHING_NEW if is_known_ground and self._optimism is None else price
+        outlook = self._outlooks.answer(position, index)
+        if distance := outlook.unknown_landing:
+            (x, _, z), (dx, dz) = position, _STEPS[index]
+            return outlook.price + self._memory.risk.at(x + dx * distance, z + dz * distance)
+        return outlook.price + (_NOTHING_NEW if outlook.is_known_ground and self._optimism is None else 0)
 
     def _outlook(self, position: Position, index: int) -> _Outlook:
         (x, y, z), motion, beliefs = position, MOTIONS[index], self._graph.beliefs

@@ -8,8 +8,9 @@ arrays by that number. A probe is a move whose outcome is still unknown. A set o
 """
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import compress, count
 from math import inf
 
 import numpy as np
@@ -21,16 +22,15 @@ from ...missions.model.rules import bits_in
 from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs
+from .forecaster import Forecaster
 from .inference import OUT_OF_LIFE
 from .move_results import UNKNOWN, MoveResults
 from .path_tree import Move, PathTree
-from .rays import Ray, rays_for
+from .rays import Forecast, Heading
 from .tried import Tried
 
-Heading = str | None
 LARGE_GRAPH = 1_000  # positions
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
-_GROWTH_BETWEEN_REFRESHES = 1.15
 
 
 @cache
@@ -41,7 +41,7 @@ def motions_in(mask: int) -> tuple[int, ...]:
 class KnownGraph:
     def __init__(self, beliefs: Beliefs, tried: Tried, start: Position, heading: Heading):
         rules = self.rules = beliefs.rules
-        self.beliefs, self._tried, self.results = beliefs, tried, MoveResults(rules)
+        self.beliefs, self.results = beliefs, MoveResults(rules)
         self.action_for = self.results.action_for
         motions, headings = possible_motions(rules.actions), list(DIRECTIONS) if heading else [heading]
         self.width = table_width(motions)
@@ -51,7 +51,7 @@ class KnownGraph:
         # By cell:
         self.positions: list[Position] = []
         self.headings: list[Heading] = []
-        self.unknown = array("q")  # the set of its motions whose outcome is unknown
+        self.unknown: list[int] = []  # the set of its motions whose outcome is unknown
         # By move:
         self.targets = array("i")  # a cell; FINISH where the move ends the episode or is unknown
         self.result_numbers = array("i")
@@ -67,12 +67,8 @@ class KnownGraph:
         self._has_chance = rules.has_chance
         self._new_targets = array("i", [FINISH]) * self.width
         self._new_numbers = array("i", [UNKNOWN]) * self.width
-        self._rays = {each: rays_for(beliefs, self.results, motions, each) for each in headings}
-        self._waiting: dict[Place, list[tuple[int, Ray]]] = {}  # for news of a column
-        self._pending: list[tuple[int, Ray]] = []  # to be predicted
-        self._fresh_cells: list[int] = []  # whose tried moves are still to be entered
-        self._learned: list[Move] = []  # and not yet weighed
-        self._quickest_at = self._cheapest_at = 0  # known outcomes, when each tree was refreshed
+        cells = self.positions, self.headings, self.unknown
+        self._forecaster = Forecaster(beliefs, tried, self.results, self.facing, cells)
         self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is learned
         self.include(start, heading)
 
@@ -87,10 +83,10 @@ class KnownGraph:
 
     def include(self, position: Position, heading: Heading) -> int:
         """A cell's number. The agent may have come to it without knowing by which motion."""
-        if position not in self.numbers[heading]:
-            self._add(position, heading)
+        if (cell := self.numbers[heading].get(position)) is None:
+            cell = self._add(position, heading)
             self.update(())
-        return self.numbers[heading][position]
+        return cell
 
     def compass_motion(self, cell: int, motion: int) -> int:
         return self.facing[self.headings[cell]][motion][0]
@@ -113,8 +109,7 @@ class KnownGraph:
 
     def open_cells(self) -> list[int]:
         """Those with a move whose outcome is unknown."""
-        cells: list[int] = np.flatnonzero(self.unknown).tolist()
-        return cells
+        return list(compress(count(), self.unknown))
 
     def open_motions(self, cell: int) -> tuple[int, ...]:
         """Those that are still to be tried."""
@@ -150,41 +145,30 @@ class KnownGraph:
         if cell in self._links:
             return self._links[cell]
         links: dict[int, Move] = {}
-        first, weights, numbers = cell * self.width, self.results.weights, self.result_numbers
-        for move, target in enumerate(self.targets[first : first + self.width], first):
-            if weights[numbers[move]] < (weights[numbers[links[target]]] if target in links else inf):
-                links[target] = move
+        least: dict[int, float] = {}
+        first, last, weights = cell * self.width, (cell + 1) * self.width, self.results.weights
+        for move, target, number in zip(
+            count(first), self.targets[first:last], self.result_numbers[first:last]
+        ):
+            if weights[number] < least.get(target, inf):
+                links[target], least[target] = move, weights[number]
         if len(self._links) >= LARGE_GRAPH:  # all of a large graph's would take more room than the graph
             self._links.clear()
         self._links[cell] = links
         return links
 
-    def update(self, places: Iterable[Place], probes: Iterable[Move] = ()) -> None:
-        """Work out all that follows from news about these columns and these probes."""
-        for move in probes:
-            cell, motion = divmod(move, self.width)
-            if move in self.doubtful_deaths:
-                self.doubtful_deaths.remove(move)
-                self.unknown[cell] |= 1 << motion
-            self._enter_tried(cell, motion)
-        pending, fresh_cells = self._pending, self._fresh_cells
-        for place in places:
-            pending += self._waiting.pop(place, ())
-        while pending:
-            while fresh_cells:  # what was tried goes before what is predicted
-                cell = fresh_cells.pop()
-                for motion in motions_in(self._all_motions) if self.positions[cell] in self._tried else ():
-                    self._enter_tried(cell, motion)
-            self._predict(*pending.pop())
-        self._weigh()
+    def update(
+        self, places: Iterable[Place], probes: Sequence[Move] = (), here: Position | None = None
+    ) -> None:
+        """Work out all that follows from news about these columns and these probes.
 
-    def refresh(self) -> bool:
-        """Make the ways from the start the shortest again. It returns whether any were not."""
-        was_stale = self.cheapest.is_stale or self.quickest.is_stale
-        self.cheapest.refresh()
-        self.quickest.refresh()
-        self._quickest_at = self._cheapest_at = self.known
-        return was_stale
+        If the agent's position, `here`, is new, the graph keeps that tuple in place of a copy of its own.
+        """
+        for move in self.doubtful_deaths.intersection(probes) if self.doubtful_deaths else ():
+            self.doubtful_deaths.remove(move)
+            self.unknown[move // self.width] |= 1 << move % self.width
+        if learned := self._enter(self._forecaster.news(places, probes), here):
+            self._weigh(learned)
 
     def untried(self) -> list[Move]:
         """The probes, and the moves that more life might survive."""
@@ -206,55 +190,45 @@ class KnownGraph:
         self.is_large = cell >= LARGE_GRAPH * len(self.facing)
         self.cheapest.add_cell()
         self.quickest.add_cell()
-        self._fresh_cells.append(cell)
-        for ray in self._rays[heading]:
-            self._pending.append((cell, ray))
         return cell
 
-    def _enter_tried(self, cell: int, motion: int) -> None:
-        if outcome := self._tried.result(self.positions[cell], self.compass_motion(cell, motion)):
-            self._enter(cell, [(motion, self.results.number(motion, outcome))])
+    def _enter(self, news: Iterable[tuple[int, Forecast]], here: Position | None) -> list[Move]:
+        """Give moves their results, and return those that may change the ways from the start."""
+        targets, result_numbers, costs = self.targets, self.result_numbers, self.cheapest.costs
+        weighs_all, has_goal, learned = self._has_chance or not self.is_large, self.knows_a_goal, []
+        for cell, forecast in news:
+            (x, y, z), first = self.positions[cell], cell * self.width
+            self.unknown[cell] -= forecast.motions
+            self.known += forecast.motions.bit_count()
+            if cell in self._links:
+                del self._links[cell]
+            for arrival in forecast.arrivals:
+                is_weighed = weighs_all
+                if arrival.offset:
+                    dx, dy, dz = arrival.offset
+                    position = (x + dx, y + dy, z + dz)
+                    if (target := self.numbers[arrival.heading].get(position)) is None:
+                        target = self._add(here if here == position else position, arrival.heading)
+                        is_weighed = True
+                else:
+                    target, is_weighed = FINISH, weighs_all or arrival.weight < inf
+                    if self.results.can_hurt:
+                        self._note_doubtful_deaths(first, arrival.numbers)
+                # In a large graph a short cut can wait for the next refresh, unless there is a route to beat.
+                if has_goal and costs[cell] + arrival.weight < costs[target]:
+                    is_weighed = True
+                for motion, number in arrival.numbers:
+                    targets[first + motion], result_numbers[first + motion] = target, number
+                    if is_weighed:
+                        learned.append(first + motion)
+        return learned
 
-    def _predict(self, cell: int, ray: Ray) -> None:
-        unknown = self.unknown[cell] & ray.motions
-        if not unknown:
-            return
-        position = self.positions[cell]
-        predicted, numbers, awaited = ray.forecasts.answer(position, ray.longest)
-        if unknown & predicted:
-            self._enter(cell, numbers)
-        for dx, dz, motions in awaited:
-            if unknown & motions:
-                waiting = self._waiting.setdefault((position[0] + dx, position[2] + dz), [])
-                if (cell, ray) not in waiting:
-                    waiting.append((cell, ray))
-
-    def _enter(self, cell: int, numbers: list[tuple[int, int]]) -> None:
-        """Give each of these motions its result, unless it has one."""
-        (x, y, z), unknown, first = self.positions[cell], self.unknown[cell], cell * self.width
-        turned, outcomes = self.facing[self.headings[cell]], self.results.outcomes
+    def _note_doubtful_deaths(self, first: Move, numbers: Iterable[tuple[int, int]]) -> None:
         for motion, number in numbers:
-            if not unknown & 1 << motion:
-                continue
-            unknown ^= 1 << motion
-            move, outcome = first + motion, outcomes[number]
-            self.result_numbers[move] = number
-            self.known += 1
-            if not outcome.ending:
-                (dx, dy, dz), heading = outcome.position, turned[motion][1]
-                position = (x + dx, y + dy, z + dz)
-                target = self.numbers[heading].get(position)
-                self.targets[move] = target = self._add(position, heading) if target is None else target
-                if target == cell and not self._has_chance:
-                    continue  # staying put is on no shortest way
-            elif outcome.reason == OUT_OF_LIFE:
-                self.doubtful_deaths.add(move)
-            self._learned.append(move)
-        self.unknown[cell] = unknown
-        self._links.pop(cell, None)
+            if self.results.outcomes[number].reason == OUT_OF_LIFE:
+                self.doubtful_deaths.add(first + motion)
 
-    def _weigh(self) -> None:
-        moves, self._learned = self._learned, []
+    def _weigh(self, moves: list[Move]) -> None:
         if self._has_chance:  # a move's risk depends on the other moves from its cell
             cells, numbers = {move // self.width for move in moves}, self.result_numbers
             moves = [move for cell in cells for move in self.moves_of(cell) if numbers[move] != UNKNOWN]
@@ -263,10 +237,7 @@ class KnownGraph:
                 numbers[move] = self.results.with_risk(move - first, numbers[first : first + self.width])
         self.cheapest.relax(moves, in_full=not self.is_large)
         self.quickest.relax(moves, in_full=not self.is_large)
-        if self.known > self._quickest_at * _GROWTH_BETWEEN_REFRESHES:
-            self._quickest_at = self.known
-            self.quickest.refresh()
-        # The cheapest ways are of use only once there is a route to beat.
-        if self.known > self._cheapest_at * _GROWTH_BETWEEN_REFRESHES and self.knows_a_goal:
-            self._cheapest_at = self.known
-            self.cheapest.refresh()
+        if self.is_large:
+            self.quickest.refresh_if_grown()
+            if self.knows_a_goal:  # the cheapest ways are of use only once there is a route to beat
+                self.cheapest.refresh_if_grown()

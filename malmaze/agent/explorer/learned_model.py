@@ -21,6 +21,7 @@ from ...missions.world.area import Position
 from .frontier import TOLERANCE
 from .memory import Memory
 from .move_results import UNKNOWN
+from .optimism import Optimism
 from .path_tree import Move
 from .prize_model import wanted_prizes, worth
 
@@ -47,7 +48,7 @@ def cautious_model(memory: Memory, patrols: Patrols) -> Model:
     return _model(memory, patrols, memory.prize_model.known)
 
 
-def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
+def hopeful_route_model(memory: Memory, patrols: Patrols, optimism: Optimism) -> Model:
     """For a maze without chance. An untried move also pays every prize that is still to be had."""
     model, rules = _model(memory, patrols, memory.prize_model.hoped_for), memory.rules
     untried = memory.graph.untried()
@@ -59,7 +60,7 @@ def hopeful_route_model(memory: Memory, patrols: Patrols) -> Model:
         model = _with_a_haven(model)
         model.targets[motions, cells], model.payoffs[motions, cells] = model.cells - 1, 0.0
         return model
-    costs = np.array(list(map(memory.optimism().cost_after, untried)))
+    costs = np.array(list(map(optimism.cost_after, untried)))
     model.wins[motions, cells] = costs < inf
     # A little less, so that a hope does not tie with a known way that is as good.
     model.payoffs[motions, cells] = np.where(costs < inf, best_finish(rules) - costs - TOLERANCE / 2, 0.0)
@@ -75,6 +76,7 @@ def states_with_hidden_prizes(memory: Memory) -> Unfolded:
 
 
 def _unfolded(model: Model) -> Unfolded:
+    model = model._replace(targets=model.targets.copy(order="K"))  # it is kept while the graph grows
     states = [State(cell, FULL_LIFE, 0) for cell in range(model.cells)]
     if model.has_history:
         model, states = unfold(model)
@@ -124,12 +126,13 @@ def reward_span(rules: Rules) -> float:
 
 
 def _model(memory: Memory, patrols: Patrols, prizes_of: Callable[[Position, int, Position], int]) -> Model:
+    """Its targets are the graph's own array, which cannot grow until the model is let go."""
     graph, rules = memory.graph, memory.rules
     results = graph.results
     worst = min(*rules.ending_rewards, rules.zombie_reward, rules.death_reward, _LEAST_DISASTER)
     by_result = [each.payoff for each in results.outcomes]
     by_result[UNKNOWN] = worst + min(rules.touch_rewards)
-    targets, payoffs = np.array(graph.targets).reshape(-1, graph.width).T, graph.table(by_result, float).T
+    targets, payoffs = np.asarray(graph.targets).reshape(-1, graph.width).T, graph.table(by_result, float).T
     # A step that paid more than it costs could be farmed, and the policy would never finish.
     most_paid = np.full((graph.width, 1), inf)
     for variant in rules.variants:

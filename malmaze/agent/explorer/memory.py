@@ -7,6 +7,7 @@ from the rule of movement and believes only what it has tried, the latest result
 
 from functools import cache
 from itertools import filterfalse
+from math import inf
 from typing import NamedTuple
 
 from ...missions.model.actions import MOTIONS, Action, facing
@@ -27,14 +28,16 @@ from .inference import (
     as_variant,
     fits,
 )
-from .known_graph import Heading, KnownGraph
+from .known_graph import KnownGraph
+from .lessons import Lesson, Lessons, lesson_of
 from .move_results import UNKNOWN
 from .optimism import Optimism
 from .path_tree import Move
 from .patrol_model import PatrolModel
 from .prize_model import PrizeModel, completes_the_items, worth
+from .rays import Heading
 from .risk import Risk
-from .tried import Tried
+from .tried import Tried, relative
 
 _NEWS = 0.25  # discoveries for each position
 
@@ -60,6 +63,8 @@ class Memory:
         self.first_visits = {self.start: Visit(first.heading, 0, first.life, first.collected)}
         self.surprises: set[tuple[Position, int]] = set()  # where, and at which compass motion
         self._intended = [action.variants[0] for action in rules.actions]
+        # By action: whether the same move among the same blocks always comes out the same.
+        self._is_repeatable = [len(action.variants) == 1 and not rules.prizes for action in rules.actions]
         self._compass_variants = {
             heading: [_compass_variants(action, heading) for action in rules.actions] for heading in HEADINGS
         }
@@ -72,10 +77,12 @@ class Memory:
         self._believe(rules)
         self.look(first)
 
-    def optimism(self) -> Optimism:
+    def optimism(self, however_old: bool = False) -> Optimism:
         """Older bounds are still true, so a large maze makes do with them until enough has been learned."""
-        news = self.discoveries - self._optimism_at
-        if self._optimism is None or news > (self.graph.size * _NEWS if self.graph.is_large else 0):
+        allowed_news = 0.0
+        if self.graph.is_large:
+            allowed_news = inf if however_old else self.graph.size * _NEWS
+        if self._optimism is None or self.discoveries - self._optimism_at > allowed_news:
             self._optimism = Optimism(
                 self.graph, self._goals, timing_matters=bool(self.patrol_model.visitors)
             )
@@ -101,18 +108,25 @@ class Memory:
             self.graph.update(fresh)
 
     def digest(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        if not self._is_routine(before, action, reward, after):
+        graph, (_, motion, cost) = self.graph, self._intended[action]
+        move = graph.include(before.position, before.heading) * graph.width + motion
+        if not self._is_repeatable[action] or self.inference.ambiguous or after.step == self.rules.max_steps:
             self._examine(before, action, reward, after)
-        if not after.ending and after.position not in self.first_visits:
+        elif graph.result_numbers[move] == UNKNOWN:
+            self._digest_probe(before, action, reward, after)
+        elif after.ending or after.life != before.life or not self._is_routine(move, cost, reward, after):
+            self._examine(before, action, reward, after)
+        if after.position not in self.first_visits and after.ending not in (GOAL, HAZARD):
             self._note_visit(after.position, after.step, after)
 
-    def digest_routine(self, moves: list[Move], positions: list[Position], after: Observation) -> None:
+    def digest_routine(self, moves: list[Move], after: Observation) -> None:
         """Known moves that changed nothing but the position."""
         graph, first_step = self.graph, after.step - len(moves) + 1
-        if positions != graph.ends_of(moves):
+        if [after.position] != graph.ends_of(moves[-1:]):
             cell, motion = divmod(moves[0], graph.width)
             self.surprises.add((graph.positions[cell], graph.compass_motion(cell, motion)))
         if len(self.first_visits) < len(graph.positions):  # some cells are known only by sight or inference
+            positions = graph.ends_of(moves)
             for position in filterfalse(self.first_visits.__contains__, positions):
                 self._note_visit(position, first_step + positions.index(position), after)
 
@@ -131,22 +145,29 @@ class Memory:
     def _note_visit(self, position: Position, step: int, after: Observation) -> None:
         self.first_visits[position] = self._visit(after.heading, step, after.life, after.collected)
 
-    def _is_routine(self, before: Observation, action: int, reward: float, after: Observation) -> bool:
+    def _is_routine(self, move: Move, cost: float, reward: float, after: Observation) -> bool:
         """A quick test for most steps of a training: a known move that went just as it always does."""
-        chance, motion, cost = self._intended[action]
         graph = self.graph
-        cell = graph.numbers[before.heading].get(before.position)
-        if cell is None or chance < 1 or after.ending or after.life != before.life or self.rules.prizes:
-            return False
-        move = cell * graph.width + motion
         target = graph.targets[move]
-        if target == FINISH or self.inference.ambiguous or graph.headings[target] != after.heading:
+        if target == FINISH or graph.headings[target] != after.heading:
             return False
         payoff = graph.results.outcomes[graph.result_numbers[move]].payoff
         return graph.positions[target] == after.position and payoff - cost == reward
 
-    def _examine(self, before: Observation, action: int, reward: float, after: Observation) -> None:
-        graph, chosen = self.graph, self.rules.actions[action].variants
+    def _digest_probe(self, before: Observation, action: int, reward: float, after: Observation) -> None:
+        motion = self._compass_variants[before.heading][action][0].motion
+        lessons, step = self._lessons.look_up(before, action, motion, reward, after)
+        if lesson := lessons.get(step):
+            self.discoveries += 1
+            self._learn(before.position, lesson, after.position)
+            return
+        lesson = self._examine(before, action, reward, after)
+        if lesson and not self.surprises and after.ending != GOAL:  # those two teach more than the lesson
+            lessons[step] = lesson
+
+    def _examine(self, before: Observation, action: int, reward: float, after: Observation) -> Lesson | None:
+        """Reason about a step. It returns the lesson, if that is all that came of it."""
+        graph, chosen, lesson = self.graph, self.rules.actions[action].variants, None
         cell = graph.include(before.position, before.heading)
         known = [graph.outcome_with(cell * graph.width + variant.motion, before.life) for variant in chosen]
         variants = self._compass_variants[before.heading][action]
@@ -158,9 +179,12 @@ class Memory:
             for variant, outcome in zip(variants, known, strict=True)
         )
         if not is_expected or after.position[::2] in self.inference.ambiguous:
-            self._learn(before.position, variants, observed, known)
+            self.discoveries += 1
+            if lesson := self._reason(before.position, variants, observed, known):
+                self._learn(before.position, lesson, after.position)
         if self.rules.prizes and observed.ending != HAZARD:
             self._note_prizes(before, variants, observed, after)
+        return lesson
 
     def _note_prizes(
         self, before: Observation, variants: Variants, observed: Outcome, after: Observation
@@ -186,36 +210,37 @@ class Memory:
             return Outcome(after.position, reward, HAZARD, OUT_OF_LIFE, damage=before.life)
         return Outcome(after.position, reward, ending, damage=max(0, before.life - after.life))
 
-    def _learn(
+    def _learn(self, start: Position, lesson: Lesson, end: Position) -> None:
+        probes = [move for motion, _ in lesson.results for move in self.graph.moves_making(start, motion)]
+        self.graph.update(self._take_in(start, lesson), probes, here=end)
+
+    def _reason(
         self, start: Position, variants: Variants, observed: Outcome, known: list[Outcome | None]
-    ) -> None:
+    ) -> Lesson | None:
+        """What a step adds to what is known. One that overturns any of it is dealt with here instead."""
         place = observed.position[::2]
         was_ambiguous = place in self.inference.ambiguous
         fitting = self.inference.explain(start, variants, observed, known)
         is_surprise = not was_ambiguous and (
             all(known) or not any(each.agrees_with_beliefs for each in fitting.values())
         )
-        self.discoveries += 1
         if observed.ending == GOAL:
             intended = MOTIONS[variants[0].motion]
             self._goals.note_reached(self.rules, start, intended, observed.position)
         if is_surprise or not fitting:
             self._take_the_games_word(start, variants, observed, is_either=len(fitting) > 1)
-            return
+            return None
         if all(map(self._pays_more_than_told, fitting.values())):
             self.surprises.add((start, variants[0].motion))
         facts, explanations = self.inference.conclude(start, variants, fitting, known)
-        is_settled = was_ambiguous and place not in self.inference.ambiguous
-        if is_settled:  # the kinder reading of the column may have been wrong, with all that followed from it
-            self.beliefs[place] = self.beliefs.blank
-            self._tried.forget_moves_into(place)
-        self._note(facts)
-        self._note_tried(start, explanations)
-        if is_settled:
-            self._draw_graph()
-        else:
-            probes = [move for each in explanations for move in self.graph.moves_making(start, each.motion)]
-            self.graph.update({fact.place for fact in facts}, probes)
+        if not was_ambiguous or place in self.inference.ambiguous:
+            return lesson_of(self.beliefs, start, facts, explanations)
+        # The kinder reading of the column may have been wrong, with all that followed from it.
+        self.beliefs[place] = self.beliefs.blank
+        self._tried.forget_moves_into(place)
+        self._take_in(start, lesson_of(self.beliefs, start, facts, explanations))
+        self._draw_graph()
+        return None
 
     def _pays_more_than_told(self, explanation: Explanation) -> bool:
         """Then the optimistic bounds were not optimistic enough."""
@@ -233,7 +258,7 @@ class Memory:
             if is_either:  # it may be that of one variant only, so both are learned anew
                 self._tried.forget(start, variant.motion)
             else:
-                self._tried.note(start, variant.motion, as_variant(observed, variant))
+                self._tried.note(start, variant.motion, relative(as_variant(observed, variant), start))
         self._believe(self.rules._replace(one_surface=False, whole_blocks=False))
 
     def _believe(self, rules: Rules) -> None:
@@ -241,33 +266,26 @@ class Memory:
         self.rules = rules
         self.beliefs = Beliefs(rules)
         self.inference = Inference(self.beliefs)
+        self._lessons = Lessons(self.beliefs)
         if rules.whole_blocks:
-            self._note([Fact(Kind.LANDING, self.start[::2], self.start[1], Outcome(self.start))])
+            underfoot = Fact(Kind.LANDING, self.start[::2], self.start[1], Outcome(self.start))
+            self._take_in(self.start, lesson_of(self.beliefs, self.start, [underfoot]))
         self._draw_graph()
 
     def _draw_graph(self) -> None:
         self.graph = KnownGraph(self.beliefs, self._tried, self.start, self._first_heading)
         self._optimism = None
 
-    def _note_tried(self, start: Position, explanations: list[Explanation]) -> None:
-        for motion, outcome, _, _ in explanations:
+    def _take_in(self, start: Position, lesson: Lesson) -> list[Place]:
+        """It returns the columns of which there is news."""
+        (x, _, z), places = start, []
+        for dx, dz, belief in lesson.beliefs:
+            places.append(place := (x + dx, z + dz))
+            self.beliefs[place] = belief
+        for dx, dz, is_deadly in lesson.dangers:
+            self.risk.note((x + dx, z + dz), is_deadly)
+        for motion, outcome in lesson.results:
             known = self._tried.result(start, motion)
             if not known or known.reason == OUT_OF_LIFE:
                 self._tried.note(start, motion, outcome)
-            if outcome.position != start and outcome.reason != OUT_OF_LIFE:
-                self.risk.note(outcome.position[::2], outcome.ending == HAZARD)
-
-    def _note(self, facts: list[Fact]) -> None:
-        beliefs = self.beliefs
-        for kind, place, y, outcome in facts:
-            belief = beliefs[place]
-            if kind is Kind.FREE:
-                beliefs[place] = belief.with_free(y)
-                continue
-            if kind is Kind.LANDING and outcome:
-                beliefs[place] = belief.with_landing(y, outcome)
-            elif kind is Kind.BLOCKED:
-                beliefs[place] = belief.with_blocked(y)
-            else:
-                beliefs[place] = belief.with_bump(y, outcome)
-            self.risk.note(place, outcome is not None and outcome.ending == HAZARD)
+        return places

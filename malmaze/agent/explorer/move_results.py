@@ -10,6 +10,7 @@ from math import inf, nan
 from ...missions.model.movement import GOAL, HAZARD, Outcome
 from ...missions.model.routes import weight
 from ...missions.model.rules import Rules
+from ...missions.world.area import Position
 
 UNKNOWN = 0  # the number of a move whose result is not known
 _LEAST_DEATH_COST = 100.0
@@ -26,6 +27,7 @@ class MoveResults:
         self.weights = [inf]  # what it costs to get about by the move; inf where it leads nowhere
         self.quick_weights = [inf]
         self.damages = [0]
+        self.can_hurt = False
         self._numbers: dict[tuple[Outcome, float], int] = {}
 
         by_chance = sorted(
@@ -45,6 +47,11 @@ class MoveResults:
 
     def number(self, motion: int, outcome: Outcome) -> int:
         return self._number(outcome, self.expected_costs[self.action_for[motion]])
+
+    def offset(self, number: int) -> Position | None:
+        """Where a result leads from (0, 0, 0), unless it ends the episode."""
+        outcome = self.outcomes[number]
+        return None if outcome.ending else outcome.position
 
     def with_risk(self, motion: int, numbers: Sequence[int]) -> int:
         """Under chance, an action also costs its retries, and the chance that its other variant kills.
@@ -74,4 +81,5 @@ class MoveResults:
             self.weights.append(total)
             self.quick_weights.append(1 + _WEIGHT_OF_COST * total + _WEIGHT_OF_DAMAGE * outcome.damage)
             self.damages.append(outcome.damage)
+            self.can_hurt |= outcome.damage > 0
         return number

@@ -25,12 +25,13 @@ def way_along(graph: KnownGraph, trail: Trail, cell: int) -> list[Move]:
 
 def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tuple[int, int]]:
     """Cells, each with its number of steps from the origin, by breadth-first search over safe moves."""
-    targets, safe_cost, queue = graph.targets, graph.results.safe_cost, [(origin, 0)]
+    queue = [(origin, 0)]
     yield origin, 0
+    targets, numbers, width = graph.targets, graph.result_numbers, graph.width
+    weights, safe_cost = graph.results.weights, graph.results.safe_cost
     for cell, steps in queue:
-        first = cell * graph.width
-        for move, target in enumerate(targets[first : first + graph.width], first):
-            if target not in trail and target not in (FINISH, origin) and graph.weight(move) < safe_cost:
+        for move, target in enumerate(targets[cell * width : (cell + 1) * width], cell * width):
+            if target not in trail and target not in (FINISH, origin) and weights[numbers[move]] < safe_cost:
                 trail[target] = move
                 queue.append((target, steps + 1))
                 yield target, steps + 1
@@ -42,6 +43,7 @@ def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | N
     to_x, _, to_z = aim = goal.position if goal else graph.positions[destination]
     trail: Trail = {}
     heap = [(0.0, 0.0, origin)]
+    positions, numbers, weights = graph.positions, graph.result_numbers, graph.results.weights
     while heap:
         _, so_far, cell = heappop(heap)
         if cell == destination:
@@ -49,7 +51,7 @@ def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | N
         for target, move in graph.links(cell).items():
             if target not in trail and target != origin and (target != FINISH or goal):
                 trail[target] = move
-                x, _, z = aim if target == FINISH else graph.positions[target]
-                total = so_far + 1 + graph.weight(move) / COST_OF_A_STEP
+                x, _, z = aim if target == FINISH else positions[target]
+                total = so_far + 1 + weights[numbers[move]] / COST_OF_A_STEP
                 heappush(heap, (total + GREED * (abs(x - to_x) + abs(z - to_z)), total, target))
     return None

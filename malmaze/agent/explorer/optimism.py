@@ -7,10 +7,12 @@ tunnel or carry a bridge, so only distance counts. Zombies, harm and prizes are 
 The proof rests on the bounds never being too high. A bound stays valid as more is learned.
 """
 
+from array import array
 from collections.abc import Callable, Iterator
 from functools import cache
 from heapq import heapify, heappop, heappush
-from math import inf
+from itertools import chain
+from math import inf, isnan, nan
 
 from ...missions.model.actions import LONGEST_REACH, MOTIONS
 from ...missions.model.movement import GOAL, HAZARD
@@ -49,6 +51,7 @@ class Optimism:
             for index in self._compass_costs
         }
         self._costs_after: dict[Move, float] = {}  # of the probes that were asked about lately
+        self._costs_from = array("d")  # by cell; nan until it is asked about
         self._knows_heights = rules.one_surface and ends_on_a_goal
         self.to_go = self._over_heights() if self._knows_heights else self._as_the_crow_flies()
 
@@ -58,8 +61,13 @@ class Optimism:
 
     def cost_from(self, cell: int) -> float:
         """The least that it can cost to get from a cell to a goal, by any move."""
-        x, y, z = self._graph.positions[cell]
-        return self._after_staying((x, z), y)
+        costs = self._costs_from
+        if cell >= len(costs):
+            costs += array("d", [nan]) * (len(self._graph.positions) - len(costs))
+        if isnan(costs[cell]):
+            x, y, z = self._graph.positions[cell]
+            costs[cell] = self._after_staying((x, z), y)
+        return costs[cell]
 
     def cost_after(self, probe: Move) -> float:
         if probe not in self._costs_after:
@@ -167,15 +175,22 @@ class Optimism:
                     yield place, belief
 
         # Beyond one ring of unknown columns, a detour gains nothing that the ring cannot offer.
-        stood_on = Area.around([position[::2] for position in graph.positions])
-        area = Area.around([stood_on[:2], stood_on[2:], *(place for place, _ in informative())]).grown(1)
+        columns = chain(
+            (position[::2] for position in graph.positions), (place for place, _ in informative())
+        )
+        area = Area.around(columns).grown(1)
         padded = area.grown(LONGEST_REACH)
         size, stride = padded.width * padded.depth, padded.depth
         ground = min(y for _, y, _ in graph.positions)
 
+        x1, z1, x2, z2 = area
+        origin = padded.x1 * stride + padded.z1
+
         def index_of(place: Place) -> int:
-            x, z = min(max(place[0], area.x1), area.x2), min(max(place[1], area.z1), area.z2)
-            return (x - padded.x1) * stride + z - padded.z1
+            x, z = place
+            if not (x1 <= x <= x2 and z1 <= z <= z2):
+                x, z = min(max(x, x1), x2), min(max(z, z1), z2)
+            return x * stride + z - origin
 
         lowest: list[float] = [ground] * size
         is_known, is_ring, penalties = [False] * size, [False] * size, [0.0] * size
@@ -186,8 +201,8 @@ class Optimism:
             is_ring[first : last + 1] = [x in (area.x1, area.x2)] * area.depth
             is_ring[first] = is_ring[last] = True
         heap: list[tuple[float, float, int]] = []
-        for (x, z), belief in informative():
-            here = (x - padded.x1) * stride + z - padded.z1
+        for place, belief in informative():
+            here = index_of(place)
             lowest[here] = max(belief.lowest, ground)
             if surface := belief.landing:
                 is_known[here] = True

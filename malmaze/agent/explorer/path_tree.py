@@ -17,6 +17,7 @@ from ...missions.model.routes import FINISH
 
 Move = int  # cell * width + motion
 _NO_MOVE = -1
+_GROWTH_BETWEEN_REFRESHES = 1.5
 
 
 class PathTree:
@@ -28,6 +29,7 @@ class PathTree:
         self.costs = array("d", [inf])
         self.came_by = array("i", [_NO_MOVE])
         self.is_stale = False  # then a way may not be the shortest
+        self._refreshed_at = 0  # cells
 
     def add_cell(self) -> None:
         is_start = len(self.costs) == 1
@@ -48,21 +50,25 @@ class PathTree:
         costs, width = self.costs, self._width
         targets, numbers, weights = self._targets, self._numbers, self._weights
         heap: list[tuple[float, int]] = []
+        self.is_stale |= not in_full
         while True:
             for move in moves:
                 total, target = costs[move // width] + weights[numbers[move]], targets[move]
                 if total < costs[target]:
-                    if target != FINISH and (in_full or costs[target] == inf):
-                        heappush(heap, (total, target))
-                    elif target != FINISH:
-                        self.is_stale = True
                     costs[target], self.came_by[target] = total, move
+                    if in_full and target != FINISH:
+                        heappush(heap, (total, target))
             if not heap:
                 return
             cost, cell = heappop(heap)
             moves = range(cell * width, (cell + 1) * width) if cost == costs[cell] else ()
 
+    def refresh_if_grown(self) -> None:
+        if len(self.costs) > self._refreshed_at * _GROWTH_BETWEEN_REFRESHES:
+            self.refresh()
+
     def refresh(self) -> None:
+        self._refreshed_at = len(self.costs)
         if not self.is_stale:
             return
         from scipy.sparse.csgraph import dijkstra
@@ -71,13 +77,12 @@ class PathTree:
         numbers, by_number = np.asarray(self._numbers).reshape(-1, width), np.array(self._weights)
         targets = np.asarray(self._targets).reshape(-1, width)
         is_link = (by_number < inf)[numbers] & (targets != np.arange(nodes - 1)[:, None])
-        costs = dijkstra(sparse_links(targets, is_link, by_number[numbers[is_link]]), indices=0)
+        links = sparse_links(targets, is_link, by_number[numbers[is_link]])
+        costs = dijkstra(links, indices=0)
+        # A move is on a shortest way if it gets to its target at the least cost.
+        links.data += np.repeat(costs, np.diff(links.indptr))
+        is_shortest = links.data == costs[links.indices]
         came_by = np.full(nodes, _NO_MOVE, np.intc)
-        for motion in range(width):  # one at a time, to keep the arrays small
-            before, after = costs[:-1], costs[targets[:, motion]]
-            cells = np.flatnonzero(
-                (before + by_number[numbers[:, motion]] == after) & (before < after) & (after < inf)
-            )
-            came_by[targets[cells, motion]] = cells * width + motion
+        came_by[links.indices[is_shortest]] = np.flatnonzero(is_link)[is_shortest]
         self.costs, self.came_by = array("d", costs.tobytes()), array("i", came_by.tobytes())
         self.is_stale = False

@@ -100,7 +100,8 @@ class Pilot:
                     return True
                 self._barred[cell] = watched
             self.frontier.drop_top()
-        if self.graph.refresh():  # shorter ways can give new hope to probes that were dropped
+        if self.graph.cheapest.is_stale:  # shorter ways can give new hope to probes that were dropped
+            self.graph.cheapest.refresh()
             self.frontier.rebuild()
             return self.set_out()
         return False
@@ -114,14 +115,14 @@ class Pilot:
 
     def _go(self, way: list[Move] | None, step: int, life: int, probe: Move | None = None) -> bool:
         """Follow a way, if the zombies, the steps left and the life left allow it."""
-        if way is not None:
+        if way:
             way = self._dodger.dodge(step, way)
         if way is None:
             return False
         graph, moves = self.graph, way if probe is None else [*way, probe]
         if step + len(moves) > graph.rules.max_steps:
             return False
-        if any(graph.results.damages) and sum(map(graph.damage, moves)) >= life:
+        if graph.results.can_hurt and sum(map(graph.damage, moves)) >= life:
             return False
         self.follow(way, probe)
         return True
@@ -194,8 +195,10 @@ class Pilot:
 
     def _probe_the_nearest(self, origin: int, step: int, life: int) -> bool:
         """A large maze has so many probes to make that their order matters less than the time to choose."""
+        if (probe := self.frontier.safe_probe_from(origin)) is not None:  # as is usual, with no search
+            return self._go([], step, life, probe)
         trail: Trail = {}
-        for cell, _ in islice(nearest_first(self.graph, origin, trail), self._nearby_cells):
+        for cell, _ in islice(nearest_first(self.graph, origin, trail), 1, self._nearby_cells):
             if (probe := self.frontier.safe_probe_from(cell)) is not None:
                 return self._go(way_along(self.graph, trail, cell), step, life, probe)
         return False
@@ -244,6 +247,8 @@ class Pilot:
         return min(known, key=unease, default=cell * self._width + graph.rules.actions[0].variants[0].motion)
 
     def _still_wanted(self) -> list[Move]:
+        if not self.wanted:
+            return []
         spent = self.frontier.retry_budget.spent
         self.wanted = [
             probe for probe in self.wanted if probe not in spent and self._memory.is_untried(probe)

@@ -5,9 +5,8 @@ either bears it out or teaches something. Once it is no better than a route that
 is the optimum: this is the proof.
 """
 
-from functools import reduce
+from collections.abc import Callable
 from math import inf
-from operator import add
 from typing import NamedTuple
 
 from ...missions.model.decision_process import Model
@@ -15,11 +14,11 @@ from ...missions.model.movement import CUT_OFF
 from ...missions.model.route_planner import plan_route
 from ...missions.model.routes import FINISH
 from ...missions.model.rules import Observation
-from ..q_learning import QTable
 from .frontier import REVIEWS, SAFE_ENOUGH, TOLERANCE
 from .known_graph import LARGE_GRAPH
 from .learned_model import best_finish, cautious_model, hopeful_route_model
 from .memory import Memory
+from .packed_table import PackedTable
 from .path_tree import Move
 from .patrol_model import WatchedPatrols
 from .pilot import Pilot
@@ -43,8 +42,8 @@ class RouteProof:
 
     def __init__(self, memory: Memory):
         self._memory, self._graph = memory, memory.graph
-        self._moves: list[Move] = []  # of this episode, and its reward so far
-        self._reward = 0.0
+        self._moves: list[Move] = []  # of this episode
+        self._rewards: list[float] = []
         self._best_played = NO_ROUTE
         self._best_known: Route | None = None  # until the next episode ends
         self._exploited = _Exploit(cost=inf, prizes=0, discoveries=0)
@@ -62,7 +61,7 @@ class RouteProof:
         return rules.ends_by_clock or not at_the_quota
 
     @property
-    def q_table(self) -> QTable:
+    def packed_table(self) -> PackedTable:
         return route_values(self._memory, self._delivered().moves)
 
     def best_action(self, observation: Observation) -> int:
@@ -79,21 +78,22 @@ class RouteProof:
             self._moves.append(cell * graph.width + graph.rules.actions[action].variants[0].motion)
         if reward > 0 and not after.ending:  # as in the model, a reward that could be farmed does not count
             reward = min(reward, worth(self._memory.rules, after.collected & ~before.collected))
-        self._reward += reward
+        self._rewards.append(reward)
 
     def note_routine(self, moves: list[Move], rewards: list[float]) -> None:
         self._moves += moves
-        costs = rewards if max(rewards) <= 0 else [reward for reward in rewards if reward < 0]
-        self._reward = reduce(add, costs, self._reward)
+        self._rewards += rewards if max(rewards) <= 0 else [min(reward, 0.0) for reward in rewards]
 
     def end_run(self, last: Observation) -> None:
-        rules, reward = self._memory.rules, self._reward
-        if last.ending == CUT_OFF or (rules.cut_off_by_quota and last.step == rules.max_steps):
-            reward -= rules.cut_off_reward
+        rules = self._memory.rules
         is_whole = len(self._moves) == last.step and self._moves[0] < self._graph.width  # from the start on
-        if last.ending == rules.success and is_whole and reward > self._best_played.reward:
-            self._best_played = Route(reward, self._moves)
-        self._moves, self._reward, self._best_known = [], 0.0, None
+        if last.ending == rules.success and is_whole:
+            reward = sum(self._rewards)
+            if last.ending == CUT_OFF or (rules.cut_off_by_quota and last.step == rules.max_steps):
+                reward -= rules.cut_off_reward
+            if reward > self._best_played.reward:
+                self._best_played = Route(reward, self._moves)
+        self._moves, self._rewards, self._best_known = [], [], None
 
     def plan_run(self, pilot: Pilot) -> None:
         pilot.frontier.review()
@@ -112,7 +112,7 @@ class RouteProof:
             return False
         if (now.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
             return False
-        graph.refresh()
+        graph.cheapest.refresh()
         now = self._exploited = now._replace(cost=graph.cheapest.costs[FINISH])
         route = self._known_route(memory.rules.max_steps)
         if graph.knows_a_goal:
@@ -126,11 +126,13 @@ class RouteProof:
         memory = self._memory
         knowledge = (self._graph.known, memory.prize_model.news, memory.patrol_model.until)
         self._idle_audits = self._idle_audits + 1 if knowledge == self._last_audit else 0
-        self._last_audit = knowledge
+        is_first, self._last_audit = not self._last_audit, knowledge
         if self._idle_audits >= _PATIENCE:
             self.finished = True
             return
-        route = self._plan(hopeful_route_model(memory, WatchedPatrols(memory.patrol_model)))
+        # The pilot has tried all that its bounds gave hope for, so they are mostly enough for the proof.
+        optimism = memory.optimism(however_old=is_first)
+        route = self._plan(lambda: hopeful_route_model(memory, WatchedPatrols(memory.patrol_model), optimism))
         if self._play_if_better(pilot, route):
             return
         if not route.is_exact and self._play_if_better(pilot, self._known_route(memory.rules.max_steps)):
@@ -156,13 +158,18 @@ class RouteProof:
         return self._best_known if self._best_known.moves else self._best_played
 
     def _known_route(self, max_steps: int) -> Route:
-        model = cautious_model(self._memory, WatchedPatrols(self._memory.patrol_model))
-        return self._plan(model._replace(rules=model.rules._replace(max_steps=max_steps)))
+        def make_model() -> Model:
+            model = cautious_model(self._memory, WatchedPatrols(self._memory.patrol_model))
+            return model._replace(rules=model.rules._replace(max_steps=max_steps))
 
-    def _plan(self, model: Model) -> Route:
-        route, is_exact, _ = plan_route(model)
+        return self._plan(make_model)
+
+    def _plan(self, make_model: Callable[[], Model]) -> Route:
+        """The model is made twice, so that a large one is not held during the search."""
+        route, is_exact, _ = plan_route(make_model())
         if route is None:
             return NO_ROUTE._replace(is_exact=is_exact)
+        model = make_model()
         rules, cell, moves, reward, prizes = model.rules, 0, [], 0.0, set[int]()
         for action, target in route.legs:
             _, motion, cost = rules.actions[action].variants[0]

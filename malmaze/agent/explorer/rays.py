@@ -1,50 +1,96 @@
-"""Predicting all the moves that go one way from a cell at once, since they meet the same columns."""
+"""Predicting all the moves that go one way from a cell at once, since they meet the same columns.
 
-from typing import NamedTuple
+A large maze asks for hundreds of thousands of forecasts, of which a few thousand differ. So each is made
+once, in the form in which the known graph enters it, and is then found again by its line.
+"""
 
-from ...missions.model.actions import MOTIONS, facing
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, partial
+
+from ...missions.model.actions import MOTIONS
 from ...missions.world.area import Position
 from .beliefs import Beliefs, Unknown
 from .lines import ByLine
 from .move_results import MoveResults
 from .tried import relative
 
+type Heading = str | None
+# By motion: the compass motion that it comes to, and the heading afterwards.
+type Facing = dict[int, tuple[int, Heading]]
+# A motion, with the number of its result, dx and dz of a column that could tell, or None if only trying can.
+type Prediction = tuple[int, int | tuple[int, int] | None]
 
-class Forecast(NamedTuple):
-    motions: int  # bit n is set if motion n can be predicted
-    numbers: list[tuple[int, int]]  # each such motion, and the number of its result
-    awaited: list[tuple[int, int, int]]  # dx and dz of each column that could tell more, and of which motions
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """Moves from one cell that end in the same place."""
+
+    offset: Position | None  # from the cell; None if they end the episode
+    heading: Heading
+    weight: float  # the least of theirs
+    numbers: tuple[tuple[int, int], ...]  # each motion, and the number of its result
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    motions: int  # bit n is set if motion n has a result
+    arrivals: tuple[Arrival, ...]
+    awaited: tuple[tuple[int, int], ...]  # dx and dz of each column that could tell more
 
 
 class Ray:
     """The motions that go one compass way, for an agent with one heading."""
 
-    def __init__(self, beliefs: Beliefs, results: MoveResults, compass_motions: dict[int, int]):
-        self._beliefs, self._results, self._compass_motions = beliefs, results, compass_motions
-        self.motions = sum(1 << motion for motion in compass_motions)
-        self.longest = max(compass_motions.values(), key=lambda made: MOTIONS[made].reach)
-        self.forecasts = ByLine(beliefs.rows, self._forecast)
+    def __init__(self, beliefs: Beliefs, results: MoveResults, facing: Facing):
+        self._beliefs, self._results, self._facing = beliefs, results, facing
+        self.motions = sum(1 << motion for motion in facing)
+        self.longest = max((made for made, _ in facing.values()), key=lambda made: MOTIONS[made].reach)
+        self.forecasts = ByLine(beliefs.rows, self._predict_all).answer
+        self._by_motion = {motion: ByLine(beliefs.rows, partial(self._predict, motion)) for motion in facing}
+        # Many lines come out alike, and share what is made of them.
+        self._forecasts_of = cache(partial(Forecasts, self))
+        self.forecast_of = cache(self._new_forecast)
+        self._arrival = cache(self._new_arrival)
 
-    def _forecast(self, position: Position, _: int) -> Forecast:
-        numbers, awaited = [], dict[tuple[int, int], int]()
-        for motion, made in self._compass_motions.items():
-            try:
-                outcome = self._beliefs.predict(position, made)
-            except Unknown as unknown:
-                x, z = unknown.args[0]
-                offset = (x - position[0], z - position[2])
-                awaited[offset] = awaited.get(offset, 0) | 1 << motion
-            else:
-                if outcome:
-                    numbers.append((motion, self._results.number(motion, relative(outcome, position))))
-        predicted = sum(1 << motion for motion, _ in numbers)
-        return Forecast(predicted, numbers, [(*offset, motions) for offset, motions in awaited.items()])
+    def _predict_all(self, position: Position, _: int) -> Forecasts:
+        motions = self._facing.items()
+        predictions = (self._by_motion[motion].answer(position, made) for motion, (made, _) in motions)
+        return self._forecasts_of(*predictions)
+
+    def _predict(self, motion: int, position: Position, compass_motion: int) -> Prediction:
+        try:
+            outcome = self._beliefs.predict(position, compass_motion)
+        except Unknown as unknown:
+            x, z = unknown.args[0]
+            return motion, (x - position[0], z - position[2])
+        return motion, outcome and self._results.number(motion, relative(outcome, position))
+
+    def _new_forecast(self, *predictions: Prediction) -> Forecast:
+        motions = 0
+        by_end: defaultdict[tuple[Position | None, Heading], list[tuple[int, int]]] = defaultdict(list)
+        for motion, number in predictions:
+            if isinstance(number, int):
+                motions |= 1 << motion
+                _, heading = self._facing[motion]
+                by_end[self._results.offset(number), heading].append((motion, number))
+        arrivals = tuple(self._arrival(*end, *numbers) for end, numbers in by_end.items())
+        awaited = dict.fromkeys(column for _, column in predictions if isinstance(column, tuple))
+        return Forecast(motions, arrivals, tuple(awaited))
+
+    def _new_arrival(self, offset: Position | None, heading: Heading, *numbers: tuple[int, int]) -> Arrival:
+        return Arrival(offset, heading, min(self._results.weights[number] for _, number in numbers), numbers)
 
 
-def rays_for(beliefs: Beliefs, results: MoveResults, motions: list[int], heading: str | None) -> list[Ray]:
-    by_way: dict[str, dict[int, int]] = {}
-    for motion in motions:
-        made, _ = facing(motion, heading)
-        # A motion that goes nowhere meets only its own column, which is on every line.
-        by_way.setdefault(MOTIONS[made].direction or "west", {})[motion] = made
-    return [Ray(beliefs, results, compass_motions) for compass_motions in by_way.values()]
+class Forecasts(dict[int, Forecast]):
+    """What one line foretells, by the set of motions that is asked about."""
+
+    __slots__ = ("_predictions", "_ray")
+
+    def __init__(self, ray: Ray, *predictions: Prediction):
+        self._ray, self._predictions = ray, predictions
+
+    def __missing__(self, asked: int) -> Forecast:
+        wanted = ((motion, answer) for motion, answer in self._predictions if asked >> motion & 1)
+        forecast = self[asked] = self._ray.forecast_of(*wanted)
+        return forecast

@@ -72,13 +72,13 @@ class Risk:
         self._outside.clear()
         self._estimates.clear()
 
-    def __call__(self, place: Place) -> float:
-        if (estimate := self._estimates.get(place)) is None:
-            estimate = self._estimates[place] = self._estimate(place)
+    def at(self, x: int, z: int) -> float:
+        if (estimate := self._estimates.get((x, z))) is None:
+            estimate = self._estimates[x, z] = self._estimate(x, z)
         return estimate
 
-    def _estimate(self, place: Place) -> float:
-        (x, z), rows, share = place, self._deadly, self._share
+    def _estimate(self, x: int, z: int) -> float:
+        rows, share = self._deadly, self._share
         row = rows[x]
         if z in row:
             return float(row[z])

@@ -14,15 +14,19 @@ def relative(outcome: Outcome, start: Position) -> Outcome:
 
 class Tried:
     def __init__(self) -> None:
-        self._by_start: dict[Position, tuple[Result, ...]] = {}
-        self._shared: dict[Result, Result] = {}  # most moves come out like some other
+        # Most moves come out like some other, so a result goes by its number.
+        self._results: list[Result] = []
+        self._numbers: dict[Result, int] = {}
+        self._by_start: dict[Position, tuple[int, ...]] = {}
+        self._shared: dict[tuple[int, ...], tuple[int, ...]] = {}
 
     def __contains__(self, start: Position) -> bool:
         return start in self._by_start
 
     def result(self, start: Position, motion: int) -> Outcome | None:
         """A compass motion's outcome, as if from (0, 0, 0)."""
-        for made, outcome in self._by_start.get(start, ()):
+        for number in self._by_start.get(start, ()):
+            made, outcome = self._results[number]
             if made == motion:
                 return outcome
         return None
@@ -32,16 +36,24 @@ class Tried:
         return result and shifted(result, *start)
 
     def note(self, start: Position, motion: int, outcome: Outcome) -> None:
-        if self.result(start, motion):
-            self.forget(start, motion)
-        result = motion, relative(outcome, start)
-        self._by_start[start] = (*self._by_start.get(start, ()), self._shared.setdefault(result, result))
+        """The outcome is as if from (0, 0, 0)."""
+        result = motion, outcome
+        number = self._numbers.setdefault(result, len(self._results))
+        if number == len(self._results):
+            self._results.append(result)
+        self._keep(start, *self._other_than(start, motion), number)
 
     def forget(self, start: Position, motion: int) -> None:
-        self._by_start[start] = tuple(each for each in self._by_start.get(start, ()) if each[0] != motion)
+        self._keep(start, *self._other_than(start, motion))
 
     def forget_moves_into(self, place: Place) -> None:
-        for start, results in self._by_start.items():
-            for motion, outcome in results:
+        for start, numbers in self._by_start.items():
+            for motion, outcome in map(self._results.__getitem__, numbers):
                 if shifted(outcome, *start).position[::2] == place:
                     self.forget(start, motion)
+
+    def _other_than(self, start: Position, motion: int) -> list[int]:
+        return [number for number in self._by_start.get(start, ()) if self._results[number][0] != motion]
+
+    def _keep(self, start: Position, *numbers: int) -> None:
+        self._by_start[start] = self._shared.setdefault(numbers, numbers)

@@ -5,7 +5,8 @@ one at which the policy is likeliest to be in that state, or else that of the ce
 """
 
 from collections import defaultdict
-from math import inf, nan
+from collections.abc import Iterable, Iterator
+from math import inf
 
 import numpy as np
 
@@ -17,18 +18,19 @@ from ...missions.model.rules import FULL_LIFE, HEADINGS, situation_number
 from ...missions.model.states import START, State
 from ...missions.model.step import flatten, for_python, take_step
 from ...missions.model.value_iteration import Policy, backward_steps, motions_made
-from ..q_learning import QTable, state_number
+from ..q_learning import state_number
 from .frontier import TOLERANCE
 from .learned_model import Unfolded, cautious_model, cautious_states, reward_span
 from .memory import Memory
 from .move_results import UNKNOWN
+from .packed_table import PackedTable
 from .path_tree import Move
 
 Moment = tuple[State, int]  # and a step
 _MOST_STATES = 5_000  # beyond this, the values of a route are not worth a backward induction
 
 
-def policy_values(memory: Memory, unfolded: Unfolded, policy: Policy) -> QTable:
+def policy_values(memory: Memory, unfolded: Unfolded, policy: Policy) -> PackedTable:
     chances: dict[Moment, float] = defaultdict(float)
     for step, number, _, chance in motions_made(unfolded.model, policy):
         chances[unfolded.states[number], step] += chance
@@ -37,15 +39,15 @@ def policy_values(memory: Memory, unfolded: Unfolded, policy: Policy) -> QTable:
     return _table(memory, unfolded.model.patrols.period, moments, _values_at(unfolded, moments, 0.0, policy))
 
 
-def route_values(memory: Memory, route: list[Move]) -> QTable:
+def route_values(memory: Memory, route: list[Move]) -> PackedTable:
     """Without chance, the policy is to take the best known way to a goal, even where dying pays better."""
     return _table(memory, memory.patrol_model.best_guess().period, *_along(memory, route))
 
 
-def _along(memory: Memory, route: list[Move]) -> tuple[list[Moment], np.ndarray]:
+def _along(memory: Memory, route: list[Move]) -> tuple[Iterable[Moment], np.ndarray]:
     """The moments of a route and of all other cells, with their action values."""
     graph, rules = memory.graph, memory.rules
-    graph.refresh()
+    graph.cheapest.refresh()
     model = cautious_model(memory, memory.patrol_model.best_guess())
     met, rewards = _replay(memory, model, route)
     is_cheapest = sum(graph.weight(move) for move in route) <= graph.cheapest.costs[FINISH] + TOLERANCE
@@ -58,13 +60,17 @@ def _along(memory: Memory, route: list[Move]) -> tuple[list[Moment], np.ndarray]
         values = _values_at(unfolded, moments, bonus, None)
         values[values > bonus / 2] -= bonus
         return moments, values
-    moments = _with_other_cells(memory, met, model.patrols.period)
-    values = _values_by_one_search(memory, model, [state.cell for state, _ in moments])
+    period = model.patrols.period
+    del model  # it is large, and so is the search
+    rows = _first_of_each(met, period)
+    along = [met[row] for row in rows]
+    cells = [state.cell for state, _ in _with_other_cells(memory, along, period)]
+    values = _values_by_one_search(memory, cells)
     if not is_plain:  # one search knows nothing of time, life or prizes, but the route's own worth is known
-        values[: len(met)] = np.nan
-        actions = [graph.action_for[move % memory.graph.width] for move in route[: len(met)]]
-        values[np.arange(len(met)), actions] = np.cumsum(rewards[::-1])[::-1]
-    return moments, values
+        values[: len(rows)] = np.nan
+        actions = [graph.action_for[route[row] % graph.width] for row in rows]
+        values[np.arange(len(rows)), actions] = np.cumsum(rewards[::-1])[::-1][rows]
+    return _with_other_cells(memory, along, period), values
 
 
 def _replay(memory: Memory, model: Model, route: list[Move]) -> tuple[list[Moment], list[float]]:
@@ -89,27 +95,32 @@ def _replay(memory: Memory, model: Model, route: list[Move]) -> tuple[list[Momen
 
 def _one_a_state(memory: Memory, unfolded: Unfolded, met: list[Moment]) -> list[Moment]:
     period = unfolded.model.patrols.period
-    by_scene: dict[Moment, Moment] = {}
-    for state, step in _with_other_cells(memory, met, period):
-        if state in unfolded.numbers:
-            by_scene.setdefault((state, step % period), (state, step))
-    return list(by_scene.values())
+    moments = [each for each in _with_other_cells(memory, met, period) if each[0] in unfolded.numbers]
+    return [moments[row] for row in _first_of_each(moments, period)]
 
 
-def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> list[Moment]:
-    cells_met, others = {state.cell for state, _ in met}, []
+def _first_of_each(moments: list[Moment], period: int) -> list[int]:
+    """The index of the first moment of each state and scene."""
+    firsts: dict[Moment, int] = {}
+    for index, (state, step) in enumerate(moments):
+        firsts.setdefault((state, step % period), index)
+    return list(firsts.values())
+
+
+def _with_other_cells(memory: Memory, met: list[Moment], period: int) -> Iterator[Moment]:
+    yield from met
+    cells_met = {state.cell for state, _ in met}
     for position, visit in memory.first_visits.items():
         cell = memory.graph.numbers[visit.heading].get(position)
         if cell is not None and cell not in cells_met:
-            others.append((State(cell, visit.life, visit.collected), visit.step % period))
-    return met + others
+            yield State(cell, visit.life, visit.collected), visit.step % period
 
 
-def _values_by_one_search(memory: Memory, model: Model, cells: list[int]) -> np.ndarray:
+def _values_by_one_search(memory: Memory, cells: list[int]) -> np.ndarray:
     graph = memory.graph
-    onward = model.rules.goal_reward - costs_to_finish(
-        model.targets.T, graph.table(graph.results.weights, float)
-    )
+    targets = np.asarray(graph.targets).reshape(-1, graph.width)
+    onward = memory.rules.goal_reward - costs_to_finish(targets, graph.table(graph.results.weights, float))
+    model = cautious_model(memory, Patrols())
     onward[FINISH] = 0.0
     rows, values = np.array(cells), np.empty((len(cells), len(model.rules.variants)))
     for action, (_, motion, cost) in enumerate(model.rules.variants):
@@ -132,19 +143,15 @@ def _values_at(
     return values
 
 
-def _table(memory: Memory, period: int, moments: list[Moment], values: np.ndarray) -> QTable:
+def _table(memory: Memory, period: int, moments: Iterable[Moment], values: np.ndarray) -> PackedTable:
     """An action that has not been tried has no value."""
-    graph, rules, table = memory.graph, memory.rules, QTable()
+    graph, rules = memory.graph, memory.rules
+    cells, numbers = [], []
+    for (cell, life, collected), step in moments:
+        situation = situation_number(HEADINGS.index(graph.headings[cell]), life, collected)
+        cells.append(cell)
+        numbers.append(state_number(rules, step % period, situation))
     intended = [action.variants[0].motion for action in rules.actions]
-    is_untried = np.asarray(graph.result_numbers).reshape(-1, graph.width)[:, intended] == UNKNOWN
-    values[is_untried[[state.cell for state, _ in moments]]] = inf
-    values[np.isnan(values)] = inf  # which, unlike nan, can be looked up
-    values.round(4, out=values)
-    # Equal values share one float object, since a large table has millions of them and few that differ.
-    shared = {inf: nan, 0.0: 0.0}
-    for (state, step), row in zip(moments, values, strict=True):
-        situation = situation_number(HEADINGS.index(graph.headings[state.cell]), state.life, state.collected)
-        key = graph.positions[state.cell], state_number(rules, step % period, situation)
-        floats = row.tolist()
-        table.setdefault(key, [*map(shared.setdefault, floats, floats, strict=True)])
-    return table
+    is_untried = (np.asarray(graph.result_numbers) == UNKNOWN).reshape(-1, graph.width)[:, intended]
+    values[is_untried[cells] | np.isnan(values)] = inf
+    return PackedTable([graph.positions[cell] for cell in cells], numbers, values.round(4, out=values))

@@ -38,7 +38,8 @@ class Plan(NamedTuple):
 
 def plan_route(model: Model) -> Plan:
     search = RouteSearch(model)
-    plan = _PrizeSearch(search).run() if model.prizes else _without_prizes(search)
+    del model  # unless the caller keeps it, the searches can have its memory
+    plan = _PrizeSearch(search).run() if search.model.prizes else _without_prizes(search)
     if plan.route is None:
         return plan
     legs = [(move // search.maze.variants, cell) for move, cell in plan.route.legs]

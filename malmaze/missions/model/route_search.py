@@ -47,7 +47,9 @@ class RouteSearch:
     """
 
     def __init__(self, model: Model):
-        self.model, self.rules = model, model.rules
+        # It keeps none of the model's large tables, which it has in another form.
+        nothing = np.broadcast_to(0, model.targets.shape)
+        self.model, self.rules = model._replace(targets=nothing, payoffs=nothing, wins=nothing), model.rules
         # The zombies are left out, since their joint period may be too long for a table.
         arrays = flatten(model._replace(patrols=Patrols()))
         shape = (model.cells, arrays.moves)

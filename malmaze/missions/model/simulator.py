@@ -1,6 +1,6 @@
 """A maze played offline, in the shape of a Gymnasium environment."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -14,6 +14,7 @@ from .step import ENDINGS, take_step
 from .true_model import flat_maze
 
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]
+_MOST_LAST_POSITIONS = 1_000
 
 
 class Simulator:
@@ -24,6 +25,8 @@ class Simulator:
         self._thresholds = [ceil(chance * WORD_VALUES) for chance in self.tables.mishap_chances]
         self._period = maze.patrols.period
         self._last_positions: dict[int, Position] = {}  # by entry, of moves that end an episode
+        # By entry, once it coasts: whether the target and the reward are all that ever comes of the step.
+        self._is_plain = bytearray()
         self._rng = seeded(seed, WORLD)
         self._move = 0
         self.place(0, 0)
@@ -78,34 +81,52 @@ class Simulator:
         if cell >= 0:
             self.cell, self.position = cell, self._positions[cell]
         else:
-            entry = left * tables.moves + move
-            try:
-                self.position = self._last_positions[entry]
-            except KeyError:
-                self.position = self._last_positions[entry] = self.outcome.position
+            self.position = self._last_position(left * tables.moves + move)
         return reward
 
-    def coast(self, actions: Iterable[int]) -> tuple[list[Position], list[float]]:
+    def _last_position(self, entry: int) -> Position:
+        """Where the move that has just ended the episode has left the agent."""
+        if entry not in self._last_positions:
+            if len(self._last_positions) >= _MOST_LAST_POSITIONS:
+                self._last_positions.clear()
+            self._last_positions[entry] = self.maze.transitions.end_of(self.cell, self.variant.motion)
+        return self._last_positions[entry]
+
+    def coast(self, actions: Sequence[int]) -> list[float]:
         """Take actions in a maze without chance, up to the first that changes more than the position."""
-        tables, period, headings = self.tables, self._period, self._headings
-        cell, life, collected = self.cell, self.life, self.collected
-        positions, rewards = [], []
-        repeated, reward = None, 0.0  # an action that has just left the agent where no zombie comes
-        for step, action in enumerate(actions, self.steps):
-            if action != repeated or step + 1 == tables.max_steps:  # else it goes as it did before
-                ending, target, left, had, reward = take_step(
-                    tables, cell, life, collected, action, step, step % period
-                )
-                if ending or left != life or had != collected:
-                    break
-                if headings and headings[target] != headings[cell]:
-                    break
-                is_still = target == cell and not (tables.period and tables.guard_rows[cell])
-                cell, repeated = target, action if is_still else None
-            positions.append(self._positions[cell])
+        tables = self.tables
+        is_plain = self._is_plain = self._is_plain or bytearray(len(tables.targets))
+        cell, moves, targets, paid = self.cell, tables.moves, tables.targets, tables.rewards
+        actions = actions[: tables.max_steps - self.steps - 1]  # the last step ends the episode
+        rewards: list[float] = []
+        is_a_wait = actions and is_plain[entry := cell * moves + actions[0]] and targets[entry] == cell
+        if is_a_wait and actions.count(actions[0]) == len(actions):
+            rewards = [paid[entry]] * len(actions)
+        for action in actions[len(rewards) :]:
+            entry = cell * moves + action
+            if is_plain[entry]:
+                cell, reward = targets[entry], paid[entry]
+            elif moved := self._plain_step(cell, action, self.steps + len(rewards)):
+                cell, reward = moved
+            else:
+                break
             rewards.append(reward)
-        self.place(cell, self.steps + len(rewards), life, collected)
-        return positions, rewards
+        self.place(cell, self.steps + len(rewards), self.life, self.collected)
+        return rewards
+
+    def _plain_step(self, cell: int, action: int, step: int) -> tuple[int, float] | None:
+        """The cell and the reward, if nothing else comes of the step. It notes a step that always goes so."""
+        tables, headings = self.tables, self._headings
+        ending, target, life, collected, reward = take_step(
+            tables, cell, self.life, self.collected, action, step, step % self._period
+        )
+        if ending or (life, collected) != (self.life, self.collected):
+            return None
+        if headings and headings[target] != headings[cell]:
+            return None
+        is_guarded = tables.period and tables.guard_rows[target]
+        self._is_plain[cell * tables.moves + action] = not (collected or is_guarded)
+        return target, reward
 
     @property
     def variant(self) -> Variant:

@@ -102,9 +102,14 @@ class Transitions:
         return x, y, z
 
     def outcome(self, cell: int, motion: int) -> Outcome:
-        (dx, dy, dz), *rest = self._outcomes[self.outcome_numbers.item(cell, motion)]
+        return Outcome(
+            self.end_of(cell, motion), *self._outcomes[self.outcome_numbers.item(cell, motion)][1:]
+        )
+
+    def end_of(self, cell: int, motion: int) -> Position:
+        dx, dy, dz = self._outcomes[self.outcome_numbers.item(cell, motion)].position
         x, y, z = self.position(cell)
-        return Outcome._make(((x + dx, y + dy, z + dz), *rest))
+        return x + dx, y + dy, z + dz
 
     def __iter__(self) -> Iterator[tuple[Position, int, Outcome]]:
         for cell, position in enumerate(self.positions):

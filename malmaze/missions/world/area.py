@@ -1,6 +1,6 @@
 """Cells, columns and rectangles of columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -61,6 +61,9 @@ class Area(NamedTuple):
         return Area(x * SIDE, z * SIDE, (x + 1) * SIDE - 1, (z + 1) * SIDE - 1)
 
     @staticmethod
-    def around(places: Sequence[Place]) -> Area:
-        xs, zs = zip(*places, strict=True)
+    def around(places: Iterable[Place]) -> Area:
+        xs, zs = set[int](), set[int]()
+        for x, z in places:
+            xs.add(x)
+            zs.add(z)
         return Area(min(xs), min(zs), max(xs), max(zs))
