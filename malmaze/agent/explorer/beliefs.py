@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...missions.model.actions import MOTIONS
-from ...missions.model.movement import HAZARD, SAFE_DROP, Outcome, resolve
+from ...missions.model.movement import HAZARD, SAFE_DROP, Outcome, Terrain, resolve
 from ...missions.model.rules import Rules
 from ...missions.model.touches import shifted
 from ...missions.world.area import Place, Position
-from .cases import Answer, Case, cases_for
+from .cases import Case, cases_for
 from .column_beliefs import UNKNOWN_FLOORS, UNKNOWN_SURFACE, Belief, FloorsBelief
 from .lines import ByLine
 
@@ -29,7 +29,7 @@ class _BelievedColumn:
     def land(self, y: int) -> Outcome:
         landing = self._certain(self._belief.known_landing(y))
         (x, z), (from_x, _, from_z) = self._place, landing.position
-        return shifted(landing, x - from_x, 0, z - from_z)
+        return landing if (from_x, from_z) == (x, z) else shifted(landing, x - from_x, 0, z - from_z)
 
     def settle(self, y: int) -> Outcome:
         if isinstance(self._belief, FloorsBelief) and self._belief.seen:
@@ -70,15 +70,18 @@ class Beliefs:
         """The columns of which anything has been learned."""
         return (((x, z), belief) for x, row in self.rows.items() for z, belief in row.items())
 
-    def predict(self, position: Position, motion: int) -> Outcome | None:
+    def columns_on(self, position: Position, motion: int) -> dict[Place, Terrain]:
+        """Those that a motion can meet, as they are believed to be."""
+        (x, _, z), way = position, MOTIONS[motion]
+        line = [(x + way.dx * distance, z + way.dz * distance) for distance in range(way.reach + 1)]
+        return {place: _BelievedColumn(place, self[place]) for place in line}
+
+    def predict(self, columns: dict[Place, Terrain], position: Position, motion: int) -> Outcome | None:
         """A motion's outcome, or None if only trying it can tell. Raises Unknown if a column could tell."""
         rules = self.rules
         if not rules.whole_blocks:
             return None
-        (x, _, z), way = position, MOTIONS[motion]
-        line = [(x + way.dx * distance, z + way.dz * distance) for distance in range(way.reach + 1)]
-        columns = {place: _BelievedColumn(place, self[place]) for place in line}
-        outcome = resolve(columns, position, way, rules.auto_jump, rules.auto_fall)
+        outcome = resolve(columns, position, MOTIONS[motion], rules.auto_jump, rules.auto_fall)
         if not rules.one_surface and outcome.ending != HAZARD and self.may_hurt(position, motion, outcome):
             return None
         if outcome.prizes and rules.prizes:  # a prize in sight has to be fetched once, to learn which it is
@@ -91,10 +94,12 @@ class Beliefs:
 
     def _open_cases(self, position: Position, motion: int) -> list[Case]:
         """The ways that a motion can go, for all that is known. The farthest comes first."""
-        (x, y, z), dx, dz = position, MOTIONS[motion].dx, MOTIONS[motion].dz
-
-        def is_ruled_out(answer: Answer) -> bool:
-            belief = self[x + dx * answer.distance, z + dz * answer.distance]
-            return belief.knows_free(y + answer.height) is (not answer.is_free)
-
-        return [case for case in self.cases[motion] if not any(map(is_ruled_out, case.answers))]
+        (x, y, z), way, cases = position, MOTIONS[motion], []
+        line = [self[x + way.dx * distance, z + way.dz * distance] for distance in range(way.reach + 1)]
+        for case in self.cases[motion]:
+            for distance, height, is_free in case.answers:
+                if line[distance].knows_free(y + height) is (not is_free):
+                    break
+            else:
+                cases.append(case)
+        return cases

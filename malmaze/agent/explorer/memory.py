@@ -116,7 +116,7 @@ class Memory:
             self._digest_probe(before, action, reward, after)
         elif after.ending or after.life != before.life or not self._is_routine(move, cost, reward, after):
             self._examine(before, action, reward, after)
-        if after.position not in self.first_visits and after.ending not in (GOAL, HAZARD):
+        if after.position not in self.first_visits and after.ending in (None, ZOMBIE):
             self._note_visit(after.position, after.step, after)
 
     def digest_routine(self, moves: list[Move], after: Observation) -> None:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from ...missions.model.actions import MOTIONS
-from ...missions.world.area import Position
+from ...missions.model.movement import Terrain
+from ...missions.world.area import Place, Position
 from .beliefs import Beliefs, Unknown
 from .lines import ByLine
 from .move_results import MoveResults
@@ -47,20 +48,19 @@ class Ray:
         self.motions = sum(1 << motion for motion in facing)
         self.longest = max((made for made, _ in facing.values()), key=lambda made: MOTIONS[made].reach)
         self.forecasts = ByLine(beliefs.rows, self._predict_all).answer
-        self._by_motion = {motion: ByLine(beliefs.rows, partial(self._predict, motion)) for motion in facing}
         # Many lines come out alike, and share what is made of them.
         self._forecasts_of = cache(partial(Forecasts, self))
         self.forecast_of = cache(self._new_forecast)
         self._arrival = cache(self._new_arrival)
 
-    def _predict_all(self, position: Position, _: int) -> Forecasts:
-        motions = self._facing.items()
-        predictions = (self._by_motion[motion].answer(position, made) for motion, (made, _) in motions)
-        return self._forecasts_of(*predictions)
+    def _predict_all(self, position: Position, longest: int) -> Forecasts:
+        columns = self._beliefs.columns_on(position, longest)
+        return self._forecasts_of(*[self._predict(columns, position, motion) for motion in self._facing])
 
-    def _predict(self, motion: int, position: Position, compass_motion: int) -> Prediction:
+    def _predict(self, columns: dict[Place, Terrain], position: Position, motion: int) -> Prediction:
+        compass_motion, _ = self._facing[motion]
         try:
-            outcome = self._beliefs.predict(position, compass_motion)
+            outcome = self._beliefs.predict(columns, position, compass_motion)
         except Unknown as unknown:
             x, z = unknown.args[0]
             return motion, (x - position[0], z - position[2])
