@@ -12,9 +12,10 @@ from ...missions.model.actions import MOTIONS
 from ...missions.world.area import Position
 
 MOST_REMEMBERED = 10_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
+# By motion: its kind, dx and dz of the next column, and those of the columns beyond.
 _LINES = [
-    (motion.kind, [(motion.dx * step, motion.dz * step) for step in range(1, motion.reach + 1)])
-    for motion in MOTIONS
+    (each.kind, each.dx, each.dz, [(each.dx * step, each.dz * step) for step in range(2, each.reach + 1)])
+    for each in MOTIONS
 ]
 
 
@@ -26,9 +27,9 @@ class ByLine[T]:
         self._answers: dict[tuple[Hashable, ...], T] = {}
 
     def answer(self, position: Position, compass_motion: int) -> T:
-        (x, y, z), (kind, offsets), rows = position, _LINES[compass_motion], self._rows
-        line: tuple[Hashable, ...] = (kind, y, rows[x].get(z))
-        for dx, dz in offsets:
+        (x, y, z), (kind, dx, dz, farther), rows = position, _LINES[compass_motion], self._rows
+        line: tuple[Hashable, ...] = (kind, y, rows[x].get(z), rows[x + dx].get(z + dz))
+        for dx, dz in farther:
             line += (rows[x + dx].get(z + dz),)
         if (answer := self._answers.get(line)) is None:
             if len(self._answers) >= MOST_REMEMBERED:

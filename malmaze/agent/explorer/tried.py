@@ -37,11 +37,11 @@ class Tried:
 
     def note(self, start: Position, motion: int, outcome: Outcome) -> None:
         """The outcome is as if from (0, 0, 0)."""
-        result = motion, outcome
-        number = self._numbers.setdefault(result, len(self._results))
+        number = self._numbers.setdefault((motion, outcome), len(self._results))
         if number == len(self._results):
-            self._results.append(result)
-        self._keep(start, *self._other_than(start, motion), number)
+            self._results.append((motion, outcome))
+        others = self._other_than(start, motion) if start in self._by_start else ()
+        self._keep(start, *others, number)
 
     def forget(self, start: Position, motion: int) -> None:
         self._keep(start, *self._other_than(start, motion))
