@@ -108,9 +108,9 @@ class RouteProof:
         is_cheaper = now.cost < min(ideal - self._best_played.reward, last.cost) - TOLERANCE
         if not (is_cheaper or now.prizes > last.prizes):
             return False
-        if (top := frontier.top()) and top.score < SAFE_ENOUGH:
-            return False
         if (now.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
+            return False
+        if (top := frontier.top()) and top.score < SAFE_ENOUGH:
             return False
         graph.cheapest.refresh()
         now = self._exploited = now._replace(cost=graph.cheapest.costs[FINISH])
