@@ -60,7 +60,7 @@ class Training(Result, kw_only=True):
     @property
     def q_table(self) -> QTable:
         if isinstance(self.table, PackedTable):
-            self.table = dict(self.table.items())
+            self.table = self.table.unpacked()
         return self.table
 
     @q_table.setter

@@ -49,7 +49,7 @@ class Explorer:
 
     @property
     def q_table(self) -> QTable:
-        return dict(self.packed_table.items())
+        return self._strategy.packed_table.unpacked() if self._strategy else QTable()
 
     @property
     def packed_table(self) -> PackedTable | QTable:

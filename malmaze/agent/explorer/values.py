@@ -153,5 +153,7 @@ def _table(memory: Memory, period: int, moments: Iterable[Moment], values: np.nd
         numbers.append(state_number(rules, step % period, situation))
     intended = [action.variants[0].motion for action in rules.actions]
     is_untried = (np.asarray(graph.result_numbers) == UNKNOWN).reshape(-1, graph.width)[:, intended]
-    values[is_untried[cells] | np.isnan(values)] = inf
-    return PackedTable([graph.positions[cell] for cell in cells], numbers, values.round(4, out=values))
+    values[is_untried[cells]] = np.nan
+    values.round(4, out=values)
+    values += 0.0  # so that there is no -0.0
+    return PackedTable([graph.positions[cell] for cell in cells], numbers, values)
