@@ -87,6 +87,8 @@ class Explorer:
         if not (moves := self._pilot.routine(observation)):
             return []
         action_for, width = self.memory.graph.action_for, self.memory.graph.width
+        if moves[0] == moves[-1] and moves.count(moves[0]) == len(moves):  # a long wait
+            return [action_for[moves[0] % width]] * len(moves)
         return [action_for[move % width] for move in moves]
 
     def skip(self, rewards: list[float], after: Observation) -> None:

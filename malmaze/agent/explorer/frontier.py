@@ -41,6 +41,7 @@ _TIE_BREAK = 0.005
 _TIE_BREAKERS = 1_021  # random numbers, used over and over; a prime, so that they fall into no pattern
 _STALE = 0.02  # a score that has risen by more is put back in its place
 _STEPS = [(motion.dx, motion.dz) for motion in MOTIONS]
+_LEAPS = {index for index, motion in enumerate(MOTIONS) if motion.reach > 1}
 
 
 class Candidate(NamedTuple):
@@ -152,12 +153,19 @@ class Frontier:
             probe = cell * self._width + motion
             if dullness is None or self._optimism:  # until a goal is known, a cell's probes are all as dull
                 dullness = self._dullness(probe)
+            if motion in _LEAPS and dullness + _BLIND_LEAP >= lowest and self._is_blind(cell, motion):
+                continue  # it cannot be the best, and scoring it takes time
             if dullness < lowest and probe not in spent:
                 way = cell * len(DIRECTIONS) + motion % len(DIRECTIONS)
                 score = self._danger(cell, motion) + dullness + self._tie_breakers[way % _TIE_BREAKERS]
                 if score < lowest:
                     lowest, best = score, probe
         return None if best is None else Candidate(lowest, best)
+
+    def _is_blind(self, cell: int, leap: int) -> bool:
+        """Whether nothing is known of the first column that it would pass."""
+        (x, _, z), (dx, dz) = self._graph.positions[cell], _STEPS[leap]
+        return z + dz not in self._graph.beliefs.rows[x + dx]
 
     def _first_motion(self, cell: int) -> int | None:
         """The most telling of a cell's probes, if a better route could lead through the cell."""

@@ -7,7 +7,6 @@ known, teaches the same lesson, and in a large maze few steps have to be reasone
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from ...missions.model.actions import MOTIONS
 from ...missions.model.movement import HAZARD
 from ...missions.model.rules import Observation
 from ...missions.world.area import Place, Position
@@ -34,8 +33,6 @@ class Lessons:
         self, before: Observation, action: int, compass_motion: int, reward: float, after: Observation
     ) -> tuple[dict[Hashable, Lesson], Hashable]:
         """The lessons of a step's line, and the step's key among them."""
-        if MOTIONS[compass_motion].reach > 1:  # a long line seldom comes twice, so none of its is kept
-            return {}, None
         (x, y, z), (to_x, to_y, to_z) = before.position, after.position
         result = (to_x - x, to_y - y, to_z - z, reward, after.ending, after.heading, after.life)
         lessons = self._by_line.answer(before.position, compass_motion)

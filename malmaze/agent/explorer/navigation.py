@@ -25,13 +25,14 @@ def way_along(graph: KnownGraph, trail: Trail, cell: int) -> list[Move]:
 
 def nearest_first(graph: KnownGraph, origin: int, trail: Trail) -> Iterator[tuple[int, int]]:
     """Cells, each with its number of steps from the origin, by breadth-first search over safe moves."""
-    queue = [(origin, 0)]
-    yield origin, 0
+    queue, seen = [(origin, 0)], {origin, FINISH}
     targets, numbers, width = graph.targets, graph.result_numbers, graph.width
     weights, safe_cost = graph.results.weights, graph.results.safe_cost
+    yield origin, 0
     for cell, steps in queue:
         for move, target in enumerate(targets[cell * width : (cell + 1) * width], cell * width):
-            if target not in trail and target not in (FINISH, origin) and weights[numbers[move]] < safe_cost:
+            if target not in seen and weights[numbers[move]] < safe_cost:
+                seen.add(target)
                 trail[target] = move
                 queue.append((target, steps + 1))
                 yield target, steps + 1

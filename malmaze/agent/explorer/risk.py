@@ -82,8 +82,11 @@ class Risk:
         row = rows[x]
         if z in row:
             return float(row[z])
-        around = (rows[x - 1].get(z), rows[x + 1].get(z), row.get(z - 1), row.get(z + 1))
-        deadly, met = around.count(True), len(around) - around.count(None)
+        deadly = met = 0
+        for kills in (rows[x - 1].get(z), rows[x + 1].get(z), row.get(z - 1), row.get(z + 1)):
+            if kills is not None:
+                met += 1
+                deadly += 1 if kills else 0
         (column_deadly, column_met), (row_deadly, row_met) = self._lines[0][x], self._lines[1][z]
         in_line = (column_deadly + row_deadly + _LINE_PRIOR * share) / (column_met + row_met + _LINE_PRIOR)
         inside = (deadly + _NEIGHBOUR_PRIOR * in_line) / (met + _NEIGHBOUR_PRIOR)
