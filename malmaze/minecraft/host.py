@@ -119,8 +119,9 @@ class Host:
         self._has_begun |= has_begun
         self._ticks.extend(map(read_tick, observations))
         for *amounts, commands in rewards:
-            self.payments.append(Payment(sum(amounts), round(commands)))
-            self._reward += sum(amounts)
+            amount = sum(amounts)
+            self.payments.append(Payment(amount, round(commands)))
+            self._reward += amount
         for text in messages:
             if "<MissionEnded" in text and isinstance(last := read_control(text.encode()), Closing):
                 self._closing = last

@@ -7,7 +7,7 @@ there is news of that column. What was tried goes before what is predicted.
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ...missions.model.actions import MOTIONS, table_width
+from ...missions.model.actions import MOTIONS
 from ...missions.model.movement import Outcome
 from ...missions.world.area import Place, Position
 from .beliefs import Beliefs
@@ -26,11 +26,11 @@ class Forecaster:
         tried: Tried,
         results: MoveResults,
         facing: dict[Heading, Facing],
+        width: int,
         cells: tuple[list[Position], list[Heading], list[int]],
     ):
-        self._tried, self._results, self._facing = tried, results, facing
+        self._tried, self._results, self._facing, self._width = tried, results, facing, width
         self._positions, self._headings, self._unknown = cells
-        self._width = table_width(list(next(iter(facing.values()))))
         self._rays = {
             heading: [Ray(beliefs, results, way) for way in _by_way(motions)]
             for heading, motions in facing.items()

@@ -68,7 +68,7 @@ class KnownGraph:
         self._new_targets = array("i", [FINISH]) * self.width
         self._new_numbers = array("i", [UNKNOWN]) * self.width
         cells = self.positions, self.headings, self.unknown
-        self._forecaster = Forecaster(beliefs, tried, self.results, self.facing, cells)
+        self._forecaster = Forecaster(beliefs, tried, self.results, self.facing, self.width, cells)
         self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is learned
         self.include(start, heading)
 

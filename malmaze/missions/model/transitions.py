@@ -165,6 +165,6 @@ class Transitions:
         path = [start]
         for letter in moves:
             motion = MOTION_BY_LETTER[letter]
-            path.append(self.outcome(cell, motion).position)
+            path.append(self.end_of(cell, motion))
             cell = self.next_cells.item(cell, motion)
         return path
