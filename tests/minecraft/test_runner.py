@@ -136,6 +136,25 @@ def test_the_clock_waits_for_a_thread_that_is_due_to_run(release):
     assert printed(source) == ["early"]
 
 
+@pytest.mark.parametrize(
+    "beside", ["", "threading.Thread(target=threading.Event().wait, daemon=True).start()"]
+)
+def test_a_thread_that_has_done_its_work_is_over_when_a_long_sleep_ends(beside):
+    """Python takes a thread off its lists a moment before it marks it as ended."""
+    source = f"""
+        import hashlib, threading
+        {beside}
+        still_alive = 0
+        for rounds in range(1, 3000):
+            worker = threading.Thread(target=hashlib.pbkdf2_hmac, args=("sha256", b"", b"", rounds % 300 + 1))
+            worker.start()
+            time.sleep(1000)
+            still_alive += worker.is_alive()
+        print(still_alive)
+    """
+    assert printed(source) == ["0"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a thread is ready to run")
 def test_a_thread_that_is_long_on_one_instruction_is_idle_only_if_it_is_blocked():
     source = """

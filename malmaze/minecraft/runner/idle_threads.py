@@ -13,10 +13,10 @@ from pathlib import Path
 from traceback import walk_stack
 from types import FrameType
 from typing import NamedTuple
+from weakref import WeakSet
 
 _STUCK_SECONDS = 0.05  # real; a thread that stays on one instruction so long waits for input or for a lock
 _STUCK_LOOKS = 10  # at the least, since the whole process may have been held up between two
-_JOINS = ("join", "_wait_for_tstate_lock")
 
 
 class _Stay(NamedTuple):
@@ -28,6 +28,15 @@ class _Stay(NamedTuple):
 class IdleThreads:
     def __init__(self) -> None:
         self._stays: dict[int, _Stay] = {}
+        # Python takes a thread off its own lists a moment before `is_alive` says that it has ended.
+        self._started: WeakSet[threading.Thread] = WeakSet()
+
+    def watch(self, thread: threading.Thread) -> None:
+        self._started.add(thread)
+
+    def is_alone(self) -> bool:
+        """Whether the calling thread is the only one."""
+        return threading.active_count() == 1 and not (self._started and self._alive())
 
     def forget(self, thread: int) -> None:
         self._stays.pop(thread, None)
@@ -39,7 +48,12 @@ class IdleThreads:
         self._stays = {thread: stay for thread, stay in self._stays.items() if thread in frames}
         # All are looked at, so that their stays are timed together, and before the waits, which they may end.
         are_stuck = [self._is_stuck(thread, frame) for thread, frame in awake.items() if thread not in waits]
-        return all(are_stuck) and all(map(_goes_on, waits.values()))
+        is_one_ending = any(thread.ident not in frames for thread in self._alive())
+        return all(are_stuck) and not is_one_ending and all(map(_goes_on, waits.values()))
+
+    def _alive(self) -> list[threading.Thread]:
+        self._started -= {thread for thread in self._started if not thread.is_alive()}
+        return list(self._started)
 
     def _is_stuck(self, thread: int, frame: FrameType) -> bool:
         is_ready = _is_ready_to_run(thread)
@@ -55,7 +69,7 @@ def _is_wait(frame: FrameType) -> bool:
     """A wait for a queue, an event or another thread is spent in the threading module."""
     code = frame.f_code
     return code is threading.Condition.wait.__code__ or (
-        code.co_filename == threading.__file__ and code.co_name in (*_JOINS, "_shutdown")
+        code.co_filename == threading.__file__ and code.co_name in ("join", "_shutdown")
     )
 
 
@@ -66,7 +80,7 @@ def _goes_on(wait: FrameType) -> bool:
         return False  # for a new thread, which has no frame until it runs
     variables = wait.f_locals
     awaited = variables.get("self")
-    if wait.f_code.co_name in _JOINS:
+    if wait.f_code.co_name == "join":
         return awaited in threading.enumerate()
     # A condition takes a waiter off its list as it releases it.
     return awaited is not None and variables.get("waiter") in awaited._waiters

@@ -82,6 +82,18 @@ def use_virtual_time(clock: VirtualClock) -> None:
     _replace(time, "sleep", sleep)
     _replace_readings(clock)
     _replace_timed_waits(clock)
+    _watch_new_threads(clock)
+
+
+def _watch_new_threads(clock: VirtualClock) -> None:
+    real_start = threading.Thread.start
+
+    @wraps(real_start)
+    def start(thread: threading.Thread) -> None:
+        real_start(thread)
+        clock.threads.watch(thread)
+
+    threading.Thread.start = start  # type: ignore[assignment, method-assign]
 
 
 def _replace_readings(clock: VirtualClock) -> None:

@@ -22,10 +22,9 @@ class VirtualClock(Clock):
     def __init__(self) -> None:
         self._now = time.time_ns()
         self._lock = threading.Lock()
-        self._alarms: dict[
-            int, tuple[int, Callable[[], bool]]
-        ] = {}  # by sleeping thread, in order of arrival
-        self._threads = IdleThreads()
+        # By sleeping thread, in order of arrival.
+        self._alarms: dict[int, tuple[int, Callable[[], bool]]] = {}
+        self.threads = IdleThreads()
 
     def now(self) -> int:
         return self._now
@@ -38,7 +37,7 @@ class VirtualClock(Clock):
         self.sleep_until(moment)
 
     def sleep_until(self, moment: int, is_woken: Callable[[], bool] = lambda: False) -> None:
-        if threading.active_count() == 1:
+        if self.threads.is_alone():
             self._now = max(self._now, moment)
             return
         me = threading.get_ident()
@@ -53,14 +52,14 @@ class VirtualClock(Clock):
                     if is_woken():
                         return
                     if self._is_first(me) and (
-                        self._threads.are_all_idle(self._alarms) or time.monotonic() > overdue
+                        self.threads.are_all_idle(self._alarms) or time.monotonic() > overdue
                     ):
                         self._now = max(self._now, moment)
                         return
         finally:
             with self._lock:
                 del self._alarms[me]
-                self._threads.forget(me)
+                self.threads.forget(me)
 
     def _is_first(self, thread: int) -> bool:
         if any(is_woken() for _, is_woken in self._alarms.values()):
