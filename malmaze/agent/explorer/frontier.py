@@ -11,7 +11,6 @@ from functools import cache
 from heapq import heapify, heappop, heappush, heapreplace
 from math import inf
 from random import Random
-from typing import NamedTuple
 
 from ...missions.model.actions import DIRECTIONS, MOTIONS
 from ...missions.model.routes import FINISH
@@ -40,13 +39,11 @@ _NOTHING_NEW = 0.3  # for landing on known ground while a goal is still to be fo
 _TIE_BREAK = 0.005
 _TIE_BREAKERS = 1_021  # random numbers, used over and over; a prime, so that they fall into no pattern
 _STALE = 0.02  # a score that has risen by more is put back in its place
+_WAYS = len(DIRECTIONS)
 _STEPS = [(motion.dx, motion.dz) for motion in MOTIONS]
 _LEAPS = {index for index, motion in enumerate(MOTIONS) if motion.reach > 1}
 
-
-class Candidate(NamedTuple):
-    score: float
-    probe: Move
+type Candidate = tuple[float, Move]  # a score, and the probe that has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,10 +111,11 @@ class Frontier:
                 heappush(heap, best)
         self._listed = len(self._graph.positions)
         while heap:
-            best = self.best_from(heap[0].probe // self._width)
+            old_score, probe = heap[0]
+            best = self.best_from(probe // self._width)
             if best is None:
                 heappop(heap)
-            elif best.score > heap[0].score + _STALE:
+            elif best[0] > old_score + _STALE:
                 heapreplace(heap, best)
             else:
                 return best
@@ -139,28 +137,32 @@ class Frontier:
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""
-        graph, spent = self._graph, self.retry_budget.spent
+        graph = self._graph
         if not graph.unknown[cell]:
             return None
-        motions: tuple[int, ...]
-        if graph.is_large:
-            first = self._first_motion(cell)
-            motions = () if first is None else (first,)
-        else:
-            motions = graph.open_motions(cell)
+        if not graph.is_large:
+            return self._best_of_all(cell)
+        if (motion := self._first_motion(cell)) is None:
+            return None
+        probe = cell * self._width + motion
+        return self._score(cell, motion, self._dullness(probe)), probe
+
+    def _best_of_all(self, cell: int) -> Candidate | None:
         lowest, best, dullness = inf, None, None
-        for motion in motions:
+        for motion in self._graph.open_motions(cell):
             probe = cell * self._width + motion
             if dullness is None or self._optimism:  # until a goal is known, a cell's probes are all as dull
                 dullness = self._dullness(probe)
             if motion in _LEAPS and dullness + _BLIND_LEAP >= lowest and self._is_blind(cell, motion):
                 continue  # it cannot be the best, and scoring it takes time
-            if dullness < lowest and probe not in spent:
-                way = cell * len(DIRECTIONS) + motion % len(DIRECTIONS)
-                score = self._danger(cell, motion) + dullness + self._tie_breakers[way % _TIE_BREAKERS]
-                if score < lowest:
-                    lowest, best = score, probe
-        return None if best is None else Candidate(lowest, best)
+            is_open = dullness < lowest and probe not in self.retry_budget.spent
+            if is_open and (score := self._score(cell, motion, dullness)) < lowest:
+                lowest, best = score, probe
+        return None if best is None else (lowest, best)
+
+    def _score(self, cell: int, motion: int, dullness: float) -> float:
+        way = cell * _WAYS + motion % _WAYS
+        return self._danger(cell, motion) + dullness + self._tie_breakers[way % _TIE_BREAKERS]
 
     def _is_blind(self, cell: int, leap: int) -> bool:
         """Whether nothing is known of the first column that it would pass."""
@@ -170,20 +172,20 @@ class Frontier:
     def _first_motion(self, cell: int) -> int | None:
         """The most telling of a cell's probes, if a better route could lead through the cell."""
         graph, optimism, spent = self._graph, self._optimism, self.retry_budget.spent
-        if optimism and graph.cheapest.costs[cell] + optimism.cost_from(cell) >= self._cost_to_beat():
-            return None
+        if optimism:
+            so_far, to_beat = graph.cheapest.costs[cell], self._cost_to_beat()
+            if so_far + optimism.cost_from(cell) >= to_beat:
+                return None
         for motion in _in_order(graph.unknown[cell] & graph.worth_trying, self._most_telling):
             probe = cell * self._width + motion
             if probe in spent:
                 continue
             # A jump tells of its column for every route. Any other probe must be able to lie on a better one.
-            if optimism is None or self._most_telling >> motion & 1 or self._is_hopeful(optimism, probe):
+            if optimism is None or self._most_telling >> motion & 1:
+                return motion
+            if so_far + optimism.probe_cost(probe) < to_beat:
                 return motion
         return None
-
-    def _is_hopeful(self, optimism: Optimism, probe: Move) -> bool:
-        so_far = self._graph.cheapest.costs[probe // self._width]
-        return so_far + optimism.probe_cost(probe) < self._cost_to_beat()
 
     def _cost_to_beat(self) -> float:
         return self._graph.cheapest.costs[FINISH] + self.detour_cost - 100 * TOLERANCE

@@ -8,15 +8,12 @@ position, and one `ByLine` gives the same answer for each direction.
 
 from collections.abc import Callable, Hashable, Mapping
 
-from ...missions.model.actions import MOTIONS
+from ...missions.model.actions import LONGEST_REACH, MOTIONS
 from ...missions.world.area import Position
 
 MOST_REMEMBERED = 10_000  # where few lines are alike, as under roofs, the answers are forgotten now and then
-# By motion: its kind, dx and dz of the next column, and those of the columns beyond.
-_LINES = [
-    (each.kind, each.dx, each.dz, [(each.dx * step, each.dz * step) for step in range(2, each.reach + 1)])
-    for each in MOTIONS
-]
+_LINES = [(each.kind, each.dx, each.dz, each.reach) for each in MOTIONS]
+assert LONGEST_REACH <= 3, "`answer` looks at no more columns"
 
 
 class ByLine[T]:
@@ -27,10 +24,12 @@ class ByLine[T]:
         self._answers: dict[tuple[Hashable, ...], T] = {}
 
     def answer(self, position: Position, compass_motion: int) -> T:
-        (x, y, z), (kind, dx, dz, farther), rows = position, _LINES[compass_motion], self._rows
-        line: tuple[Hashable, ...] = (kind, y, rows[x].get(z), rows[x + dx].get(z + dz))
-        for dx, dz in farther:
-            line += (rows[x + dx].get(z + dz),)
+        x, y, z = position
+        kind, dx, dz, reach = _LINES[compass_motion]
+        rows, second, last = self._rows, None, None
+        if reach > 1:
+            second, last = rows[x + 2 * dx].get(z + 2 * dz), rows[x + reach * dx].get(z + reach * dz)
+        line = (kind, y, rows[x].get(z), rows[x + dx].get(z + dz), second, last)
         if (answer := self._answers.get(line)) is None:
             if len(self._answers) >= MOST_REMEMBERED:
                 self._answers.clear()

@@ -94,9 +94,10 @@ class Pilot:
         watched = self._memory.patrol_model.until
         while top := self.frontier.top():
             # A way that the zombies bar is left to the audit, until they have been watched twice as long.
-            cell = top.probe // self._width
+            _, probe = top
+            cell = probe // self._width
             if watched > 2 * self._barred.get(cell, -1):
-                if self._set_out_for(top.probe):
+                if self._set_out_for(probe):
                     return True
                 self._barred[cell] = watched
             self.frontier.drop_top()
@@ -176,18 +177,20 @@ class Pilot:
         top = frontier.top()
         if top is None:
             return False
+        top_score, top_probe = top
         trail: Trail = {}
         best_score, choice = inf, None
         for cell, steps in islice(nearest_first(graph, origin, trail), self._nearby_cells):
             fare = frontier.step_price * steps
-            if top.score + fare >= best_score or step + steps >= graph.rules.max_steps:
+            if top_score + fare >= best_score or step + steps >= graph.rules.max_steps:
                 break
-            if (nearby := frontier.best_from(cell)) and nearby.score + fare < best_score:
-                best_score, choice = nearby.score + fare, nearby.probe
-        far_cell = top.probe // self._width
+            score, nearby = frontier.best_from(cell) or (inf, None)
+            if score + fare < best_score:
+                best_score, choice = score + fare, nearby
+        far_cell = top_probe // self._width
         (x, _, z), (far_x, _, far_z) = graph.positions[origin], graph.positions[far_cell]
-        far_score = top.score + frontier.step_price * (abs(x - far_x) + abs(z - far_z))
-        if far_score < best_score and self._go(head_for(graph, origin, far_cell), step, life, top.probe):
+        far_score = top_score + frontier.step_price * (abs(x - far_x) + abs(z - far_z))
+        if far_score < best_score and self._go(head_for(graph, origin, far_cell), step, life, top_probe):
             return True
         return choice is not None and self._go(
             way_along(self.graph, trail, choice // self._width), step, life, choice

@@ -110,7 +110,8 @@ class RouteProof:
             return False
         if (now.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
             return False
-        if (top := frontier.top()) and top.score < SAFE_ENOUGH:
+        top_score, _ = frontier.top() or (inf, None)
+        if top_score < SAFE_ENOUGH:
             return False
         graph.cheapest.refresh()
         now = self._exploited = now._replace(cost=graph.cheapest.costs[FINISH])

@@ -18,6 +18,8 @@ class RetryBudget:
         self._tried_in_this_run.add(probe)
 
     def end_run(self, is_untried: Callable[[Move], bool]) -> None:
-        self._tries.update(filter(is_untried, self._tried_in_this_run))
-        self.spent.update(probe for probe in self._tried_in_this_run if self._tries[probe] >= _TRIES)
+        for probe in filter(is_untried, self._tried_in_this_run):
+            self._tries[probe] += 1
+            if self._tries[probe] >= _TRIES:
+                self.spent.add(probe)
         self._tried_in_this_run.clear()
