@@ -1,5 +1,6 @@
 """Making a way safe from the zombies, with waits and detours. No proof rests on this."""
 
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 
@@ -86,6 +87,7 @@ class Dodger:
         to_x, _, to_z = graph.positions[origin if first == FINISH else first]
         trail: dict[tuple[int, int], Move] = {}
         heap = [(0.0, 0.0, origin, step)]
+        links_of = cache(graph.links)  # it comes to a cell at many steps
         while heap and len(trail) < _DETOUR_STATES:
             _, so_far, cell, now = heappop(heap)
             if cell in rejoin and now > step:
@@ -94,7 +96,7 @@ class Dodger:
                     moves.append(trail[cell, now])
                     cell, now = moves[-1] // graph.width, now - 1
                 return moves[::-1]
-            for target, move in graph.links(cell).items():
+            for target, move in links_of(cell).items():
                 if (target, now + 1) in trail or (target == FINISH and FINISH not in rejoin):
                     continue
                 if self._is_safe(move, now):

@@ -4,6 +4,7 @@ A ray that cannot be predicted yet waits for the column that could tell more, an
 there is news of that column. What was tried goes before what is predicted.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -35,7 +36,7 @@ class Forecaster:
             heading: [Ray(beliefs, results, way) for way in _by_way(motions)]
             for heading, motions in facing.items()
         }
-        self._waiting: dict[Place, list[tuple[int, Ray]]] = {}
+        self._waiting: defaultdict[Place, list[tuple[int, Ray]]] = defaultdict(list)
         self._cells_seen = 0
         self._forecast_of = cache(self._new_forecast)
 
@@ -61,7 +62,7 @@ class Forecaster:
                     if self._cells_seen < len(positions):
                         yield from self._take_up_new_cells(pending)
                 for dx, dz in forecast.awaited:
-                    questions = waiting.setdefault((x + dx, z + dz), [])
+                    questions = waiting[x + dx, z + dz]
                     if question not in questions:
                         questions.append(question)
 

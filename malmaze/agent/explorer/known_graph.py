@@ -8,7 +8,7 @@ arrays by that number. A probe is a move whose outcome is still unknown. A set o
 """
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import compress, count
 from math import inf
@@ -69,7 +69,6 @@ class KnownGraph:
         self._new_numbers = array("i", [UNKNOWN]) * self.width
         cells = self.positions, self.headings, self.unknown
         self._forecaster = Forecaster(beliefs, tried, self.results, self.facing, self.width, cells)
-        self._links: dict[int, dict[int, Move]] = {}  # by cell, until one of its moves is learned
         self.include(start, heading)
 
     @property
@@ -140,21 +139,16 @@ class KnownGraph:
         spread: np.ndarray = np.array(by_result, dtype)[np.asarray(self.result_numbers)]
         return spread.reshape(-1, self.width)
 
-    def links(self, cell: int) -> dict[int, Move]:
+    def links(self, cell: int, except_to: Container[int] = ()) -> dict[int, Move]:
         """The cheapest move to each neighbour."""
-        if cell in self._links:
-            return self._links[cell]
         links: dict[int, Move] = {}
-        least: dict[int, float] = {}
-        first, last, weights = cell * self.width, (cell + 1) * self.width, self.results.weights
-        for move, target, number in zip(
-            count(first), self.targets[first:last], self.result_numbers[first:last]
-        ):
-            if weights[number] < least.get(target, inf):
-                links[target], least[target] = move, weights[number]
-        if len(self._links) >= LARGE_GRAPH:  # all of a large graph's would take more room than the graph
-            self._links.clear()
-        self._links[cell] = links
+        first, numbers, weights = cell * self.width, self.result_numbers, self.results.weights
+        for move, target in enumerate(self.targets[first : first + self.width], first):
+            if target in except_to:
+                continue
+            least = weights[numbers[links[target]]] if target in links else inf
+            if weights[numbers[move]] < least:
+                links[target] = move
         return links
 
     def update(
@@ -197,11 +191,10 @@ class KnownGraph:
         targets, result_numbers, costs = self.targets, self.result_numbers, self.cheapest.costs
         weighs_all, has_goal, learned = self._has_chance or not self.is_large, self.knows_a_goal, []
         for cell, forecast in news:
-            (x, y, z), first = self.positions[cell], cell * self.width
+            x, y, z = self.positions[cell]
+            first = cell * self.width
             self.unknown[cell] -= forecast.motions
             self.known += forecast.motions.bit_count()
-            if cell in self._links:
-                del self._links[cell]
             for arrival in forecast.arrivals:
                 is_weighed = weighs_all
                 if arrival.offset:
@@ -218,9 +211,11 @@ class KnownGraph:
                 if has_goal and costs[cell] + arrival.weight < costs[target]:
                     is_weighed = True
                 for motion, number in arrival.numbers:
-                    targets[first + motion], result_numbers[first + motion] = target, number
+                    move = first + motion
+                    targets[move] = target
+                    result_numbers[move] = number
                     if is_weighed:
-                        learned.append(first + motion)
+                        learned.append(move)
         return learned
 
     def _note_doubtful_deaths(self, first: Move, numbers: Iterable[tuple[int, int]]) -> None:

@@ -49,8 +49,8 @@ def head_for(graph: KnownGraph, origin: int, destination: int) -> list[Move] | N
         _, so_far, cell = heappop(heap)
         if cell == destination:
             return way_along(graph, trail, cell)
-        for target, move in graph.links(cell).items():
-            if target not in trail and target != origin and (target != FINISH or goal):
+        for target, move in graph.links(cell, except_to=trail).items():
+            if target != origin and (target != FINISH or goal):
                 trail[target] = move
                 x, _, z = aim if target == FINISH else positions[target]
                 total = so_far + 1 + weights[numbers[move]] / COST_OF_A_STEP

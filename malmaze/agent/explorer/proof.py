@@ -44,7 +44,8 @@ class RouteProof:
         self._memory, self._graph = memory, memory.graph
         self._moves: list[Move] = []  # of this episode
         self._rewards: list[float] = []
-        self._best_played = NO_ROUTE
+        self._best_played = self._last_planned = NO_ROUTE
+        self._was_best_planned = False
         self._best_known: Route | None = None  # until the next episode ends
         self._exploited = _Exploit(cost=inf, prizes=0, discoveries=0)
         self._last_audit: tuple[int, ...] = ()  # how much was known then
@@ -93,6 +94,7 @@ class RouteProof:
                 reward -= rules.cut_off_reward
             if reward > self._best_played.reward:
                 self._best_played = Route(reward, self._moves)
+                self._was_best_planned = self._moves == self._last_planned.moves
         self._moves, self._rewards, self._best_known = [], [], None
 
     def plan_run(self, pilot: Pilot) -> None:
@@ -143,11 +145,14 @@ class RouteProof:
     def _play_if_better(self, pilot: Pilot, route: Route) -> bool:
         is_better = route.reward > self._best_played.reward + TOLERANCE
         if is_better:
+            self._last_planned = route
             guesses = (step for step, move in enumerate(route.moves) if self._memory.is_untried(move))
             pilot.follow(route.moves[: next(guesses, len(route.moves)) + 1])
         return is_better
 
     def _delivered(self) -> Route:
+        if self._is_proved and self._was_best_planned and self._graph.is_large and not self._memory.surprises:
+            return self._best_played  # planning it again would take long, and find none that is plainer
         if self._best_known is None:
             memory, played = self._memory, self._best_played
             # With a route in hand, it does not rely on steps at which the zombies were never watched.
