@@ -26,6 +26,7 @@ from .retry_budget import RetryBudget
 
 TOLERANCE = 1e-6
 SAFE_ENOUGH = 0.3  # a score that is no real risk
+_EVEN_ODDS = 0.5
 _SMALL_GRAPH = 100  # positions
 REVIEWS = 4  # while a graph of middle size doubles
 
@@ -130,10 +131,17 @@ class Frontier:
         if not unknown or self._passed_over.get(cell) == unknown:
             return None
         motion = self._first_motion(cell)
-        if motion is not None and self._danger(cell, motion) < SAFE_ENOUGH:
+        if motion is not None and self._danger(cell, motion) < self._bearable_danger(motion):
             return cell * self._width + motion
         self._passed_over[cell] = unknown
         return None
+
+    def _bearable_danger(self, motion: int) -> float:
+        """Where hazards are common, any step is a risk, and a search for a safer one gains little."""
+        usual = self._memory.risk.share
+        if motion in _LEAPS or 2 * usual <= SAFE_ENOUGH:
+            return SAFE_ENOUGH
+        return min(2 * usual, _EVEN_ODDS)
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""

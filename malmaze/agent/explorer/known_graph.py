@@ -31,6 +31,8 @@ from .tried import Tried
 
 LARGE_GRAPH = 1_000  # positions
 RAREST_TRIED = 0.001  # a motion that only comes about by a rarer mishap is left to expeditions
+# By how much a large graph grows between refreshes of a tree. Each episode sets out along the quickest.
+_QUICKEST_GROWTH, _CHEAPEST_GROWTH = 1.2, 1.5
 
 
 @cache
@@ -233,6 +235,6 @@ class KnownGraph:
         self.cheapest.relax(moves, in_full=not self.is_large)
         self.quickest.relax(moves, in_full=not self.is_large)
         if self.is_large:
-            self.quickest.refresh_if_grown()
+            self.quickest.refresh_if_grown(_QUICKEST_GROWTH)
             if self.knows_a_goal:  # the cheapest ways are of use only once there is a route to beat
-                self.cheapest.refresh_if_grown()
+                self.cheapest.refresh_if_grown(_CHEAPEST_GROWTH)

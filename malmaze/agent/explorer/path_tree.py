@@ -17,7 +17,6 @@ from ...missions.model.routes import FINISH
 
 Move = int  # cell * width + motion
 _NO_MOVE = -1
-_GROWTH_BETWEEN_REFRESHES = 1.5
 
 
 class PathTree:
@@ -63,8 +62,8 @@ class PathTree:
             cost, cell = heappop(heap)
             moves = range(cell * width, (cell + 1) * width) if cost == costs[cell] else ()
 
-    def refresh_if_grown(self) -> None:
-        if len(self.costs) > self._refreshed_at * _GROWTH_BETWEEN_REFRESHES:
+    def refresh_if_grown(self, factor: float) -> None:
+        if len(self.costs) > self._refreshed_at * factor:
             self.refresh()
 
     def refresh(self) -> None:

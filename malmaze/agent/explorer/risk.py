@@ -48,7 +48,7 @@ class Risk:
         )
         self._outside: dict[tuple[int, int], float] = {}
         self._estimates: dict[Place, float] = {}  # until the next column is met
-        self._share = _USUAL_SHARE
+        self.share = _USUAL_SHARE  # of deadly columns in the maze
         self.is_start_in_a_corner = True  # of the safe ground that is known
 
     def note(self, place: Place, deadly: bool) -> None:
@@ -68,7 +68,7 @@ class Risk:
                 if self._safe_low[axis] < self._start[axis] < self._safe_high[axis]:
                     self.is_start_in_a_corner = False
         if is_inside or not deadly:
-            self._share += (deadly - self._share) / (self._met + _MAZE_PRIOR)
+            self.share += (deadly - self.share) / (self._met + _MAZE_PRIOR)
         self._outside.clear()
         self._estimates.clear()
 
@@ -78,7 +78,7 @@ class Risk:
         return estimate
 
     def _estimate(self, x: int, z: int) -> float:
-        rows, share = self._deadly, self._share
+        rows, share = self._deadly, self.share
         row = rows[x]
         if z in row:
             return float(row[z])
@@ -114,7 +114,7 @@ class Risk:
             odds = 1 / (travelled + layout.usual_width)
             if travelled == 1:
                 odds = _EDGE_BEHIND + layout.per_line_ahead * min(other_way, _LINES_AHEAD)
-            odds /= max(self._share, layout.least_share) ** min(self._lines[axis][line][0], _MOST_DEATHS)
+            odds /= max(self.share, layout.least_share) ** min(self._lines[axis][line][0], _MOST_DEATHS)
             near = self._is_inside(axis, line + inward * LONGEST_REACH) or travelled <= 2 * LONGEST_REACH
             after_edge = _AFTER_AN_EDGE * self._beyond_edge(axis, line + inward) if near else _FAR_OUTSIDE
             self._outside[axis, line] = max(odds / (1 + odds), after_edge)
