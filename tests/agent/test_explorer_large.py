@@ -10,10 +10,11 @@ from mazes import EVERY_ACTION, maze_of, scattered
 from mission_xml import caves
 
 import malmaze
-from malmaze.agent.explorer import known_graph, lines, values
+from malmaze.agent.explorer import known_graph, lines, proof, values
 from malmaze.agent.explorer.beliefs import Beliefs
 from malmaze.agent.explorer.dodging import Dodger
 from malmaze.agent.explorer.explorer import Explorer
+from malmaze.agent.explorer.frontier import Frontier
 from malmaze.agent.explorer.lessons import Lessons
 from malmaze.agent.explorer.memory import Memory
 from malmaze.agent.explorer.patrol_model import PatrolModel
@@ -44,6 +45,35 @@ def test_it_still_proves_the_optimum(make, seed, sight):
     with as_if_large():
         training = malmaze.solve(maze, seed=seed, sight=sight)
     assert training.proved and training.reward == training.optimum
+
+
+@pytest.mark.parametrize("seed", [82, 211, 357])
+def test_where_zombies_bar_the_cheapest_way_the_proof_still_takes_few_searches(seed):
+    """The pilot must learn what the detour costs, or each probe that it leaves takes a search of its own."""
+    audits = patch.object(proof.RouteProof, "_audit", autospec=True, side_effect=proof.RouteProof._audit)
+    with as_if_large(), patch.object(proof, "LARGE_GRAPH", 5), audits as audit:
+        training = malmaze.solve(scattered(seed, 14, zombies=4))
+    assert training.proved and training.reward == training.optimum and audit.call_count <= 2
+
+
+def test_a_best_episode_that_wandered_is_not_delivered():
+    """Where steps are free, it earns as much as one that goes straight."""
+    rows = ["#" * 8, "#S.....#", *["#......#"] * 4, "#..G...#", "#" * 8]
+    with as_if_large():
+        training = malmaze.solve(maze_of(rows, actions=["walk"], costs={"walk": 0}))
+    assert training.proved and len(training.actions) < len(training.history[0].actions)
+    assert len(set(training.path)) == len(training.path)
+
+
+@pytest.mark.parametrize(
+    ("share", "risk", "is_taken"),
+    [(0.05, 0.25, True), (0.05, 0.4, False), (0.25, 0.4, True), (0.6, 0.55, False)],
+)
+def test_a_risky_step_is_taken_at_once_only_where_hazards_are_common(share, risk, is_taken):
+    maze = maze_of(["S.G"])
+    memory = Memory(maze.rules, Simulator(maze).observe())
+    memory.risk.share, memory.risk.at = share, lambda x, z: risk
+    assert (Frontier(memory, Settings()).safe_probe_from(0) is not None) == is_taken
 
 
 @given(st.sampled_from([*MAZES, caves, caves]), st.integers(0, 10**6), st.sampled_from([0, 1]))

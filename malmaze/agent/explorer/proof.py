@@ -47,7 +47,9 @@ class RouteProof:
         self._best_played = self._last_planned = NO_ROUTE
         self._was_best_planned = False
         self._best_known: Route | None = None  # until the next episode ends
-        self._exploited = _Exploit(cost=inf, prizes=0, discoveries=0)
+        self._exploited = _Exploit(cost=inf, prizes=0, discoveries=0, watched=0)
+        rules = memory.rules
+        self._ideal = best_finish(rules) + worth(rules, wanted_prizes(rules))  # a route that costs nothing
         self._last_audit: tuple[int, ...] = ()  # how much was known then
         self._idle_audits = 0
         self.finished = self._is_proved = False
@@ -99,27 +101,45 @@ class RouteProof:
 
     def plan_run(self, pilot: Pilot) -> None:
         pilot.frontier.review()
-        if not (self._exploit(pilot) or pilot.set_out()):
+        if (self._is_time_to_exploit(pilot) and self._exploit(pilot)) or pilot.set_out():
+            return
+        # The pilot drops probes by what it takes to be the route to beat. Were that out of date, the audit
+        # would have to find them one by one, each with a search of the whole graph.
+        is_outdated = self._graph.is_large and self._is_route_to_beat_outdated()
+        if not (is_outdated and (self._exploit(pilot) or pilot.set_out())):
             self._audit(pilot)
 
+    def _is_time_to_exploit(self, pilot: Pilot) -> bool:
+        """A better known route is played before real risks are taken for the sake of the proof."""
+        memory, graph, last = self._memory, self._graph, self._exploited
+        is_cheaper = graph.cheapest.costs[FINISH] < last.cost - TOLERANCE and self._may_know_a_better_route()
+        if not (is_cheaper or memory.prize_model.prizes_found > last.prizes):
+            return False
+        if (memory.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
+            return False
+        top_score, _ = pilot.frontier.top() or (inf, None)
+        return top_score >= SAFE_ENOUGH
+
+    def _is_route_to_beat_outdated(self) -> bool:
+        last = self._exploited
+        is_cheaper = self._graph.cheapest.costs[FINISH] < last.cost - TOLERANCE
+        return (
+            is_cheaper or self._memory.patrol_model.until > last.watched
+        ) and self._may_know_a_better_route()
+
+    def _may_know_a_better_route(self) -> bool:
+        """Whether the cheapest known way, if nothing barred it, would beat the best route played."""
+        return self._graph.cheapest.costs[FINISH] < self._ideal - self._best_played.reward - TOLERANCE
+
     def _exploit(self, pilot: Pilot) -> bool:
-        """Play a better known route before taking real risks for the sake of the proof."""
-        memory, graph, frontier, last = self._memory, self._graph, pilot.frontier, self._exploited
-        now = _Exploit(graph.cheapest.costs[FINISH], memory.prize_model.prizes_found, memory.discoveries)
-        ideal = best_finish(memory.rules) + worth(memory.rules, wanted_prizes(memory.rules))
-        is_cheaper = now.cost < min(ideal - self._best_played.reward, last.cost) - TOLERANCE
-        if not (is_cheaper or now.prizes > last.prizes):
-            return False
-        if (now.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
-            return False
-        top_score, _ = frontier.top() or (inf, None)
-        if top_score < SAFE_ENOUGH:
-            return False
+        """Work out the best known route, tell the pilot what it costs, and play it unless that was done."""
+        memory, graph, frontier = self._memory, self._graph, pilot.frontier
         graph.cheapest.refresh()
-        now = self._exploited = now._replace(cost=graph.cheapest.costs[FINISH])
+        cost, prizes = graph.cheapest.costs[FINISH], memory.prize_model.prizes_found
+        self._exploited = _Exploit(cost, prizes, memory.discoveries, memory.patrol_model.until)
         route = self._known_route(memory.rules.max_steps)
         if graph.knows_a_goal:
-            frontier.detour_cost = ideal - route.reward - now.cost
+            frontier.detour_cost = self._ideal - route.reward - cost
             if frontier.detour_cost > TOLERANCE:
                 frontier.rebuild()
         return self._play_if_better(pilot, route)
@@ -193,3 +213,4 @@ class _Exploit(NamedTuple):
     cost: float  # of the cheapest way to a goal
     prizes: int  # that had been found
     discoveries: int
+    watched: int  # steps, of the zombies
