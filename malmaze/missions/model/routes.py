@@ -117,8 +117,9 @@ def _search(
     cheapest: dict[int, tuple[int, float]] = {}  # the step and the cost of the first arrival, by cell
     # Away from the zombies, coming later gains nothing over coming early and waiting just before them.
     arrivals: dict[int, _Arrivals | None] = {}
-    earliest: dict[tuple[int, int], int] = {}  # by cell and phase
-    queued: dict[tuple[int, int], float] = {}  # the least cost so far, by cell and step
+    # A cell and a step make one number, which takes less room than a pair.
+    earliest: dict[int, int] = {}  # by cell and phase
+    queued: dict[int, float] = {}  # the least cost so far, by cell and step
     parents, actions, cells = array("q"), array("q"), list[int]()  # by state that was expanded
     heap = [(estimate_of(0)[0], 0, 0.0, -1, 0, 0)]
     while heap:
@@ -145,7 +146,7 @@ def _search(
                 continue
             others.add(step, so_far - pause * step)
         # A dearer way to the same state is worth having only if it leaves more steps.
-        state = (cell, zombies.phase(step))
+        state = cell * max_steps + zombies.phase(step)
         if earliest.get(state, inf) <= step:
             continue
         earliest[state] = step
@@ -156,6 +157,7 @@ def _search(
             hint = "shorten the patrols' joint period, or raise max_steps"
             limits.require_within(len(queued), limits.SEARCHED_STATES, "states searched for a route", hint)
         next_step = step + 1
+        parent, negative_step = len(cells) - 1, -next_step  # which all its entries in the heap share
         for cost, target, action in links:
             total = so_far + cost
             others = arrivals.get(target)
@@ -167,8 +169,8 @@ def _search(
             if (
                 total + to_go < below
                 and (has_steps_to_spare or step + steps_to_go < max_steps)
-                and total < queued.get((target, step), inf)
+                and total < queued.get(target * max_steps + step, inf)
             ):
-                queued[target, step] = total
-                heappush(heap, (total + to_go, -next_step, total, len(cells) - 1, action, target))
+                queued[target * max_steps + step] = total
+                heappush(heap, (total + to_go, negative_step, total, parent, action, target))
     return None
