@@ -138,10 +138,9 @@ class Frontier:
 
     def _bearable_danger(self, motion: int) -> float:
         """Where hazards are common, any step is a risk, and a search for a safer one gains little."""
-        usual = self._memory.risk.share
-        if motion in _LEAPS or 2 * usual <= SAFE_ENOUGH:
+        if motion in _LEAPS:
             return SAFE_ENOUGH
-        return min(2 * usual, _EVEN_ODDS)
+        return min(max(2 * self._memory.risk.share, SAFE_ENOUGH), _EVEN_ODDS)
 
     def best_from(self, cell: int) -> Candidate | None:
         """A cell's best probe, if any is worth trying. In a large maze, one stands for them all."""

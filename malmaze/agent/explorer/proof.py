@@ -112,7 +112,7 @@ class RouteProof:
     def _is_time_to_exploit(self, pilot: Pilot) -> bool:
         """A better known route is played before real risks are taken for the sake of the proof."""
         memory, graph, last = self._memory, self._graph, self._exploited
-        is_cheaper = graph.cheapest.costs[FINISH] < last.cost - TOLERANCE and self._may_know_a_better_route()
+        is_cheaper = self._has_found_a_cheaper_way() and self._may_know_a_better_route()
         if not (is_cheaper or memory.prize_model.prizes_found > last.prizes):
             return False
         if (memory.discoveries - last.discoveries) * REVIEWS < graph.size - LARGE_GRAPH:
@@ -121,11 +121,12 @@ class RouteProof:
         return top_score >= SAFE_ENOUGH
 
     def _is_route_to_beat_outdated(self) -> bool:
-        last = self._exploited
-        is_cheaper = self._graph.cheapest.costs[FINISH] < last.cost - TOLERANCE
-        return (
-            is_cheaper or self._memory.patrol_model.until > last.watched
-        ) and self._may_know_a_better_route()
+        has_watched_longer = self._memory.patrol_model.until > self._exploited.watched
+        return (self._has_found_a_cheaper_way() or has_watched_longer) and self._may_know_a_better_route()
+
+    def _has_found_a_cheaper_way(self) -> bool:
+        """Since the best known route was last worked out."""
+        return self._graph.cheapest.costs[FINISH] < self._exploited.cost - TOLERANCE
 
     def _may_know_a_better_route(self) -> bool:
         """Whether the cheapest known way, if nothing barred it, would beat the best route played."""
